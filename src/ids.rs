@@ -1,0 +1,69 @@
+//! The numbers that name things, each as a type of its own.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+macro_rules! id {
+    ($(#[$doc:meta])* $name:ident($int:ty)) => {
+        $(#[$doc])*
+        #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Serialize, Deserialize)]
+        pub struct $name(pub $int);
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                self.0.fmt(f)
+            }
+        }
+    };
+}
+
+id! {
+    /// A player's stable identity. It comes from the platform, never from a payload, and is never 0.
+    MemberId(u64)
+}
+id! {
+    /// A lobby on one platform. Never 0.
+    LobbyId(u64)
+}
+id! {
+    /// Counts the matches of one lobby, so that a late message cannot reach the next one.
+    MatchId(u32)
+}
+id! {
+    /// A place in the match, numbered by the game. A member or the AI plays it.
+    Seat(u32)
+}
+id! {
+    /// An entry's place in the log, counted from 0.
+    Version(u64)
+}
+id! {
+    /// Counts one peer's requests, from 1.
+    RequestId(u64)
+}
+id! {
+    /// Counts the loads that one peer's game was asked for, from 1.
+    LoadId(u64)
+}
+id! {
+    /// Counts the checkpoints that a host has sent to one member, from 1.
+    TransferId(u32)
+}
+
+impl Version {
+    /// The version after this one.
+    pub fn next(self) -> Self {
+        Self(self.0.saturating_add(1))
+    }
+}
+
+/// One host's reign over a match. Epochs order by number first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Epoch {
+    /// Counts the match's hosts, from 0.
+    pub number: u32,
+    /// Who orders the entries.
+    pub host: MemberId,
+}
