@@ -2,6 +2,8 @@
 //!
 //! `tests/conformance` holds every platform to the contract written here and in [`crate::link`].
 
+pub mod memory;
+pub mod offline;
 pub mod pipe;
 
 use crate::error::Result;

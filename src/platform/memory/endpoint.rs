@@ -1,0 +1,232 @@
+//! One peer's place on a memory network.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use bytes::Bytes;
+use parking_lot::Mutex;
+
+use super::socket::Socket;
+use super::world::World;
+use crate::codes::{LinkState, Reason};
+use crate::error::Result;
+use crate::ids::{LobbyId, MemberId};
+use crate::link::{Advert, Command, Ending, Full, Lane, Links, Notice, Query, RoomCode, Target};
+use crate::platform::Platform;
+use crate::time::Time;
+
+/// How many notices one link yields in one pump.
+const NOTICES_PER_PUMP: usize = 1024;
+
+/// A platform on a [`MemoryNetwork`](super::MemoryNetwork).
+///
+/// Dropping it is a crash: the others get no goodbye, only silence.
+#[derive(Debug)]
+pub struct Memory {
+    id: MemberId,
+    world: Arc<Mutex<World>>,
+    /// The last pump.
+    now: Time,
+    hosted: Option<LobbyId>,
+    sockets: Vec<Socket>,
+    /// An attempt to join that has failed, and when we learn of it.
+    refusal: Option<(Time, Ending)>,
+    /// The search that is running, and when it is answered.
+    search: Option<(Time, Query)>,
+    notices: VecDeque<Notice>,
+}
+
+impl Memory {
+    pub(super) fn new(id: MemberId, world: Arc<Mutex<World>>) -> Self {
+        Self {
+            id,
+            world,
+            now: Time::ZERO,
+            hosted: None,
+            sockets: Vec::new(),
+            refusal: None,
+            search: None,
+            notices: VecDeque::new(),
+        }
+    }
+
+    fn create(&mut self, advert: Advert) -> Notice {
+        if let Some(lobby) = self.hosted {
+            let detail = format_args!("this peer already hosts lobby {lobby}; leave it first");
+            return Notice::Failed(Ending::new(Reason::PlatformFailed, detail));
+        }
+        let entrance = self.world.lock().create(self.id, advert);
+        self.hosted = Some(entrance.lobby);
+        Notice::Created(entrance)
+    }
+
+    fn join(&mut self, target: &Target) {
+        self.refusal = None;
+        let superseded = Ending::new(Reason::Left, "the member began another attempt to join");
+        self.close_where(Socket::is_joining, &superseded);
+
+        let mut world = self.world.lock();
+        let attempt = match *target {
+            Target::Lobby(lobby) => world.join(self.now, self.id, lobby),
+            Target::Route(_) => {
+                Err(Ending::new(Reason::NoSuchLobby, "a memory network has only room codes"))
+            }
+        };
+        self.notices.push_back(Notice::Joining(LinkState::FindingRoute));
+        match attempt {
+            Ok(socket) => {
+                self.sockets.push(socket);
+                self.notices.push_back(Notice::Joining(LinkState::Connecting));
+            }
+            Err(ending) => self.refusal = Some((self.now + world.round_trip(), ending)),
+        }
+    }
+
+    fn close(&mut self, member: MemberId, ending: &Ending) {
+        self.close_where(|socket| socket.is_open_to(member), ending);
+        self.notices.retain(|notice| match *notice {
+            Notice::Joined(other)
+            | Notice::Connected(other)
+            | Notice::Message(other, ..)
+            | Notice::Closed(other, _) => other != member,
+            Notice::Created(_) | Notice::Joining(_) | Notice::Failed(_) | Notice::Found(_) => true,
+        });
+    }
+
+    fn leave(&mut self, ending: &Ending) {
+        self.take_arrivals();
+        if let Some(lobby) = self.hosted.take() {
+            self.world.lock().lobbies.remove(&lobby);
+        }
+        self.refusal = None;
+        self.close_where(|_| true, ending);
+        self.notices.retain(|notice| matches!(notice, Notice::Found(_)));
+    }
+
+    fn close_where(&mut self, is_chosen: impl Fn(&Socket) -> bool, ending: &Ending) {
+        for socket in self.sockets.iter_mut().filter(|socket| is_chosen(socket)) {
+            socket.close(self.now, ending);
+        }
+        self.sockets.retain(|socket| !socket.is_done());
+    }
+
+    fn take_arrivals(&mut self) {
+        if let Some(lobby) = self.hosted
+            && let Some(arrivals) = self.world.lock().arrivals(lobby)
+        {
+            self.sockets.append(arrivals);
+        }
+    }
+
+    fn has_arrivals(&self) -> bool {
+        let has_any = |lobby| self.world.lock().arrivals(lobby).is_some_and(|it| !it.is_empty());
+        self.hosted.is_some_and(has_any)
+    }
+
+    fn read_socket(&mut self, index: usize) {
+        for _ in 0..NOTICES_PER_PUMP {
+            let Some(notice) = self.sockets[index].poll_notice(self.now) else { return };
+            if let Notice::Connected(member) | Notice::Joined(member) = notice {
+                self.replace_older_link(member, index);
+            }
+            self.notices.push_back(notice);
+        }
+    }
+
+    fn replace_older_link(&mut self, member: MemberId, newer: usize) {
+        for (index, socket) in self.sockets.iter_mut().enumerate() {
+            if index != newer && socket.is_open_to(member) {
+                let ending = Ending::new(Reason::Replaced, "the same identity connected again");
+                socket.close(self.now, &ending);
+                self.notices.push_back(Notice::Closed(member, ending));
+            }
+        }
+    }
+}
+
+impl Links for Memory {
+    fn send(&mut self, to: MemberId, lane: Lane, message: &Bytes) -> Result<(), Full> {
+        match self.sockets.iter_mut().find(|socket| socket.is_open_to(to)) {
+            Some(socket) if !message.is_empty() => socket.send(lane, message),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Platform for Memory {
+    fn id(&self) -> MemberId {
+        self.id
+    }
+
+    fn parse_target(&self, text: &str) -> Result<Target> {
+        Ok(Target::Lobby(RoomCode::parse(text)?.lobby()))
+    }
+
+    fn handle_command(&mut self, now: Time, command: Command) {
+        self.now = now;
+        match command {
+            Command::Create(advert) => {
+                let answer = self.create(advert);
+                self.notices.push_back(answer);
+            }
+            Command::Advertise(advert) => {
+                let mut world = self.world.lock();
+                if let Some(lobby) = self.hosted.and_then(|lobby| world.lobbies.get_mut(&lobby)) {
+                    lobby.advert = advert;
+                }
+            }
+            Command::Join(target) => self.join(&target),
+            Command::Search(query) => {
+                self.search = Some((now + self.world.lock().round_trip(), query));
+            }
+            Command::Close(member, ending) => self.close(member, &ending),
+            Command::Leave(ending) => self.leave(&ending),
+        }
+    }
+
+    fn receive(&mut self, now: Time) {
+        self.now = now;
+        self.take_arrivals();
+        for index in 0..self.sockets.len() {
+            self.sockets[index].advance(now);
+            self.read_socket(index);
+        }
+        self.sockets.retain(|socket| !socket.is_done());
+
+        if let Some((_, ending)) = self.refusal.take_if(|(due, _)| *due <= now) {
+            self.notices.push_back(Notice::Failed(ending));
+        }
+        if let Some((_, query)) = self.search.take_if(|(due, _)| *due <= now) {
+            self.notices.push_back(Notice::Found(self.world.lock().search(self.id, &query)));
+        }
+    }
+
+    fn poll_notice(&mut self) -> Option<Notice> {
+        self.notices.pop_front()
+    }
+
+    /// A message is given its arrival time when it is sent, so nothing is left to do here.
+    fn transmit(&mut self, _now: Time) {}
+
+    fn poll_timeout(&self) -> Option<Time> {
+        if !self.notices.is_empty() || self.has_arrivals() {
+            return Some(self.now);
+        }
+        let answers = [self.refusal.as_ref().map(|it| it.0), self.search.as_ref().map(|it| it.0)];
+        let links = self.sockets.iter().map(|socket| socket.poll_timeout(self.now));
+        Time::earliest(links.chain(answers)).map(|due| due.max(self.now))
+    }
+
+    fn is_lingering(&self) -> bool {
+        self.sockets.iter().any(Socket::is_lingering)
+    }
+}
+
+impl Drop for Memory {
+    fn drop(&mut self) {
+        let mut world = self.world.lock();
+        if let Some(lobby) = self.hosted.and_then(|lobby| world.lobbies.get_mut(&lobby)) {
+            lobby.arrivals = None;
+        }
+    }
+}
