@@ -1,3 +1,42 @@
-//! The commands behind `cargo xtask`.
+//! The commands behind `cargo xtask`: one file for each, and a few that they share.
 
-fn main() {}
+mod bench;
+mod generate;
+mod lint;
+mod plugin;
+mod shell;
+mod test;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Builds, checks and measures Instep.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Run every test
+    Test,
+    /// Check formatting, lints and documentation, with warnings denied
+    Lint,
+    /// Refresh the C header and the C# imports
+    Gen,
+    /// Measure Instep beside its baselines
+    Bench(bench::Options),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Task::parse() {
+        Task::Test => test::run(),
+        Task::Lint => lint::run(),
+        Task::Gen => generate::run(),
+        Task::Bench(options) => bench::run(&options),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}

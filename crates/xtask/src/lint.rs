@@ -1,0 +1,15 @@
+//! `cargo xtask lint`: formatting, lints and documentation, with warnings denied.
+
+use anyhow::Result;
+
+use crate::shell::{self, cargo};
+
+pub fn run() -> Result<()> {
+    shell::require("rustfmt", &mut cargo("fmt --version"), "rustup component add rustfmt")?;
+    shell::require("clippy", &mut cargo("clippy --version"), "rustup component add clippy")?;
+
+    shell::run(&mut cargo("fmt --all --check"))?;
+    shell::run(&mut cargo("clippy --workspace --all-targets -- -D warnings"))?;
+    shell::run(&mut cargo("clippy --package instep --no-default-features -- -D warnings"))?;
+    shell::run(cargo("doc --workspace --no-deps").env("RUSTDOCFLAGS", "-D warnings"))
+}

@@ -1,0 +1,75 @@
+//! Building the native library, and finding what the build left.
+
+use std::env::consts::DLL_SUFFIX;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use serde_json::Value;
+
+use crate::shell::{self, cargo};
+
+/// A finished build. Cargo reports these paths, so they are right for any target folder.
+#[derive(Debug, PartialEq)]
+pub struct Plugin {
+    /// `libinstep.so`, `libinstep.dylib` or `instep.dll`.
+    pub library: PathBuf,
+    /// The build script's `OUT_DIR`.
+    pub generated: PathBuf,
+}
+
+impl Plugin {
+    /// Builds the library with a cargo profile: `dev` or `release`.
+    pub fn build(profile: &str) -> Result<Self> {
+        let mut build =
+            cargo("build --package instep --lib --message-format json-render-diagnostics");
+        Self::from_messages(&shell::read(build.args(["--profile", profile]))?)
+    }
+
+    fn from_messages(lines: &str) -> Result<Self> {
+        let messages: Vec<Value> = lines
+            .lines()
+            .map(serde_json::from_str)
+            .collect::<Result<_, _>>()
+            .context("cannot read cargo's messages")?;
+        let artifact = messages
+            .iter()
+            .find(|it| it["reason"] == "compiler-artifact" && it["target"]["name"] == "instep")
+            .context("cargo did not report building instep")?;
+        let library = (artifact["filenames"].as_array().into_iter().flatten())
+            .filter_map(Value::as_str)
+            .find(|file| file.ends_with(DLL_SUFFIX))
+            .with_context(|| format!("building instep gave no {DLL_SUFFIX} file"))?;
+        let generated = messages
+            .iter()
+            .filter(|it| it["package_id"] == artifact["package_id"])
+            .find_map(|it| it["out_dir"].as_str())
+            .context("cargo did not report running instep's build script")?;
+        Ok(Self { library: library.into(), generated: generated.into() })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn our_outputs_are_picked_from_among_those_of_dependencies() {
+        let library = format!("elsewhere/instep{DLL_SUFFIX}");
+        let artifact = |name: &str, files: &[&str]| {
+            let (reason, target) = ("compiler-artifact", json!({ "name": name }));
+            json!({ "reason": reason, "package_id": name, "target": target, "filenames": files })
+        };
+        let messages = [
+            json!({ "reason": "build-script-executed", "package_id": "ring", "out_dir": "theirs" }),
+            artifact("serde_derive", &[&format!("serde_derive{DLL_SUFFIX}")]),
+            json!({ "reason": "build-script-executed", "package_id": "instep", "out_dir": "ours" }),
+            artifact("instep", &["libinstep.rlib", &library]),
+        ];
+        assert_eq!(
+            Plugin::from_messages(&messages.map(|it| it.to_string()).join("\n")).unwrap(),
+            Plugin { library: library.into(), generated: "ours".into() }
+        );
+    }
+}
