@@ -8,6 +8,7 @@ use instep::link::{Command, Lane, Notice};
 use instep::platform::Platform;
 use instep::platform::memory::MemoryNetwork;
 use instep::platform::pipe::Conditions;
+use instep::random::Random;
 use instep::time::Time;
 
 use crate::rig::MemoryRig;
@@ -289,4 +290,50 @@ fn a_seed_decides_the_whole_run() {
     };
     assert!(run(7) == run(7));
     assert!(run(7) != run(8));
+}
+
+#[test]
+fn whatever_faults_come_and_go_reliable_lanes_deliver_and_the_network_comes_to_rest() {
+    const LANES: [Lane; 3] = [Lane::Control, Lane::Bulk, Lane::Unreliable];
+    let tiny = Conditions { buffer_bytes: 2000, ..MemoryRig::BAD };
+    let all_conditions = [Conditions::default(), narrow(), MemoryRig::BAD, tiny];
+    for seed in 0..100 {
+        let (network, mut stage) = set_up(seed, delayed());
+        let (host, [member]) = stage.lobby();
+        let directions = [(host, member), (member, host)];
+        let mut random = Random::from_seed(seed);
+        let mut pick = |bound: usize| random.below(bound as u64) as usize;
+        let mut sent: [[Vec<_>; 3]; 2] = Default::default();
+
+        // At most 24 s pass, so no cut can time the link out.
+        for step in 0..80 {
+            let direction = pick(2);
+            let (from, to) = directions[direction];
+            match pick(8) {
+                0 => network.set_cut(stage.id(from), stage.id(to), pick(2) == 0),
+                1 => network.set_refusing(stage.id(from), pick(2) == 0),
+                2 => network.set_path(stage.id(from), stage.id(to), all_conditions[pick(4)]),
+                3 | 4 => pass(&mut stage, Duration::from_millis(pick(300) as u64)),
+                _ => {
+                    let lane = pick(3);
+                    let size = 1 + (pick(LANES[lane].max_message_bytes()) >> pick(12));
+                    let burst = messages(step, [size; 3]);
+                    stage.send(from, to, LANES[lane], &burst);
+                    sent[direction][lane].extend(burst);
+                }
+            }
+        }
+
+        for (from, to) in directions {
+            network.set_cut(stage.id(from), stage.id(to), false);
+            network.set_refusing(stage.id(from), false);
+        }
+        let is_idle = |stage: &Stage, peer| stage.platform(peer).poll_timeout().is_none();
+        stage.until("rest", |stage| is_idle(stage, host) && is_idle(stage, member));
+        for ((from, to), sent) in directions.into_iter().zip(&sent) {
+            for (lane, sent) in LANES.into_iter().zip(sent).take(2) {
+                assert!(stage.take_messages(to, from, lane) == *sent, "seed {seed}, {lane:?}");
+            }
+        }
+    }
 }
