@@ -6,5 +6,6 @@ pub mod error;
 pub mod ids;
 pub mod link;
 pub mod platform;
+pub mod quic;
 pub mod random;
 pub mod time;

@@ -2,6 +2,7 @@
 //!
 //! `tests/conformance` holds every platform to the contract written here and in [`crate::link`].
 
+pub mod direct;
 pub mod memory;
 pub mod offline;
 pub mod pipe;

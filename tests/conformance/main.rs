@@ -6,6 +6,7 @@
 
 mod alone;
 mod closing;
+mod direct;
 mod joining;
 mod lanes;
 mod memory;
@@ -97,3 +98,6 @@ macro_rules! suite {
 suite!(alone offline: crate::rig::OfflineRig::default());
 suite!(online memory_perfect: crate::rig::MemoryRig::perfect());
 suite!(online memory_bad: crate::rig::MemoryRig::bad());
+suite!(online direct_perfect: crate::direct::SeededRig::new(Default::default()));
+suite!(online direct_bad: crate::direct::SeededRig::new(crate::rig::MemoryRig::BAD));
+suite!(online direct_loopback: crate::direct::LoopbackRig::new());

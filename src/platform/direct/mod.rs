@@ -1,0 +1,84 @@
+//! The direct platform: QUIC straight to the host, on a LAN or by IP address, with no server.
+//!
+//! `docs/direct.md` describes it, and gives its formats.
+
+mod door;
+mod lan;
+mod platform;
+mod route;
+pub mod seeded;
+mod sockets;
+mod udp;
+
+use std::net::{Ipv4Addr, SocketAddr};
+use std::time::{Duration, Instant};
+
+use self::platform::Direct;
+pub use self::sockets::Sockets;
+use self::udp::UdpSockets;
+use super::Platform;
+use crate::error::{Result, ensure, error};
+use crate::quic;
+pub use crate::quic::Identity;
+use crate::random::Random;
+
+/// How to set up the direct platform.
+#[derive(Debug, Clone)]
+pub struct DirectConfig {
+    /// Who we are, or `None` for a new identity.
+    pub identity: Option<Identity>,
+    /// Where to listen. On a loopback address, nothing leaves this machine.
+    pub listen: SocketAddr,
+    /// The address to put in invites, such as a forwarded public one; port 0 stands for the port
+    /// that we listen on. By default it is the listen address, or this machine's on its LAN.
+    pub advertise: Option<SocketAddr>,
+    /// The first of the 16 ports on which hosts hear LAN searches. 0 turns off LAN search and room
+    /// codes.
+    pub search_port: u16,
+    /// A link that hears nothing for this long has timed out.
+    pub link_timeout: Duration,
+}
+
+impl Default for DirectConfig {
+    fn default() -> Self {
+        Self {
+            identity: None,
+            listen: (Ipv4Addr::UNSPECIFIED, 0).into(),
+            advertise: None,
+            // Under every system's range of ephemeral ports.
+            search_port: 28_640,
+            link_timeout: quic::Config::LINK_TIMEOUT,
+        }
+    }
+}
+
+/// Opens the platform on real sockets, which wake `registry`'s poll. Time counts from `epoch`.
+pub fn open(
+    config: DirectConfig,
+    registry: &mio::Registry,
+    epoch: Instant,
+) -> Result<impl Platform + use<>> {
+    let DirectConfig { identity, listen, advertise, search_port, link_timeout } = config;
+    ensure!(
+        (Duration::from_millis(100)..=Duration::from_secs(86_400)).contains(&link_timeout),
+        BadArgument,
+        "the link timeout is {link_timeout:?}, and must be from 100 ms to a day"
+    );
+    if let Some(address) = advertise {
+        ensure!(
+            route::names_a_machine(address.ip()),
+            BadArgument,
+            "nobody can join at {address}: advertise this machine's address, or its router's"
+        );
+    }
+    let identity = identity.map_or_else(Identity::generate, Ok)?;
+    #[expect(clippy::disallowed_methods, reason = "a room code must be unpredictable")]
+    let seed = getrandom::u64()
+        .map_err(|cause| error!(PlatformFailed, "there is no randomness for codes: {cause}"))?;
+    let sockets = UdpSockets::bind(listen, advertise, registry).map_err(|cause| {
+        error!(PlatformFailed, "cannot listen on {listen}: {cause}; try another port, or port 0")
+    })?;
+    let endpoint =
+        quic::Endpoint::new(quic::Config { link_timeout, ..quic::Config::new(identity, epoch) });
+    Ok(Direct::new(sockets, endpoint, search_port, Random::from_seed(seed)))
+}

@@ -1,0 +1,36 @@
+//! Authenticated, encrypted links with three lanes, over QUIC.
+//!
+//! There is no socket, clock or thread here, and no lobby: an [`Endpoint`] takes datagrams and the
+//! time, and both dials and accepts. `docs/direct.md` gives the formats.
+
+mod config;
+mod congestion;
+mod endpoint;
+mod frames;
+mod identity;
+mod lanes;
+mod link;
+mod tls;
+
+use bytes::Bytes;
+
+pub use self::config::Config;
+pub use self::endpoint::Endpoint;
+pub use self::identity::{Fingerprint, Identity};
+pub use self::link::HANDSHAKE_TIMEOUT;
+use crate::link::{Ending, Lane};
+
+/// One link of one endpoint. Ids are never reused.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct LinkId(u64);
+
+/// What happened on a link.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Event {
+    /// The other side has proved that it holds this key. An accepted link is not heard of before.
+    Opened(Fingerprint),
+    /// A whole message, within its lane's size.
+    Message(Lane, Bytes),
+    /// The other side closed the link, or it failed, or dialling did. This is its last event.
+    Closed(Ending),
+}

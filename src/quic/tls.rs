@@ -1,0 +1,150 @@
+//! TLS 1.3 with raw public keys (RFC 7250): each side proves a key, and nobody vouches for it.
+
+use std::sync::Arc;
+
+use quinn_proto::crypto::rustls::{QuicClientConfig, QuicServerConfig};
+use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
+use rustls::client::{AlwaysResolvesClientRawPublicKeys, Resumption};
+use rustls::crypto::{
+    CryptoProvider, WebPkiSupportedAlgorithms, ring, verify_tls13_signature_with_raw_key,
+};
+use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
+use rustls::server::AlwaysResolvesServerRawPublicKeys;
+use rustls::server::danger::{ClientCertVerified, ClientCertVerifier};
+use rustls::sign::CertifiedKey;
+use rustls::version::TLS13;
+use rustls::{
+    CertificateError, DigitallySignedStruct, DistinguishedName, Error, PeerIncompatible,
+    SignatureScheme,
+};
+
+use super::Fingerprint;
+
+/// Names the framing. Two sides that differ here do not finish a handshake.
+const ALPN: &[u8] = b"instep/1";
+const RING_HAS_TLS13: &str = "ring provides TLS 1.3 and QUIC's initial cipher suite";
+
+#[allow(deprecated, reason = "ring has no post-quantum key exchange, but builds for every target")]
+fn provider() -> Arc<CryptoProvider> {
+    ring::default_provider().into()
+}
+
+/// For dialling a side that must have the key `pin`, if one is given.
+pub fn client(key: Arc<CertifiedKey>, pin: Option<Fingerprint>) -> Arc<QuicClientConfig> {
+    let mut config = rustls::ClientConfig::builder_with_provider(provider())
+        .with_protocol_versions(&[&TLS13])
+        .expect(RING_HAS_TLS13)
+        .dangerous()
+        .with_custom_certificate_verifier(KeyVerifier::new(pin))
+        .with_client_cert_resolver(Arc::new(AlwaysResolvesClientRawPublicKeys::new(key)));
+    config.alpn_protocols = vec![ALPN.into()];
+    config.enable_sni = false;
+    // Every link proves both keys afresh.
+    config.resumption = Resumption::disabled();
+    Arc::new(config.try_into().expect(RING_HAS_TLS13))
+}
+
+/// For accepting anyone who proves a key.
+pub fn server(key: Arc<CertifiedKey>) -> Arc<QuicServerConfig> {
+    let mut config = rustls::ServerConfig::builder_with_provider(provider())
+        .with_protocol_versions(&[&TLS13])
+        .expect(RING_HAS_TLS13)
+        .with_client_cert_verifier(KeyVerifier::new(None))
+        .with_cert_resolver(Arc::new(AlwaysResolvesServerRawPublicKeys::new(key)));
+    config.alpn_protocols = vec![ALPN.into()];
+    config.send_tls13_tickets = 0;
+    Arc::new(config.try_into().expect(RING_HAS_TLS13))
+}
+
+/// The key that the other side of a finished handshake proved.
+pub fn proven_key(connection: &quinn_proto::Connection) -> Option<Fingerprint> {
+    let keys = connection.crypto_session().peer_identity()?;
+    Some(Fingerprint::of(keys.downcast_ref::<Vec<CertificateDer>>()?.first()?))
+}
+
+/// Checks that the other side signed the handshake with the Ed25519 key that it shows.
+#[derive(Debug)]
+struct KeyVerifier {
+    pin: Option<Fingerprint>,
+    algorithms: WebPkiSupportedAlgorithms,
+}
+
+impl KeyVerifier {
+    fn new(pin: Option<Fingerprint>) -> Arc<Self> {
+        let algorithms = provider().signature_verification_algorithms;
+        Arc::new(Self { pin, algorithms })
+    }
+}
+
+/// The methods that rustls's two verifier traits have in common.
+macro_rules! signature_methods {
+    () => {
+        fn verify_tls12_signature(
+            &self,
+            _message: &[u8],
+            _key: &CertificateDer<'_>,
+            _signature: &DigitallySignedStruct,
+        ) -> Result<HandshakeSignatureValid, Error> {
+            Err(PeerIncompatible::Tls13RequiredForQuic.into())
+        }
+
+        fn verify_tls13_signature(
+            &self,
+            message: &[u8],
+            key: &CertificateDer<'_>,
+            signature: &DigitallySignedStruct,
+        ) -> Result<HandshakeSignatureValid, Error> {
+            if signature.scheme != SignatureScheme::ED25519 {
+                return Err(PeerIncompatible::NoSignatureSchemesInCommon.into());
+            }
+            let key = key.as_ref().into();
+            verify_tls13_signature_with_raw_key(message, &key, signature, &self.algorithms)
+        }
+
+        fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
+            vec![SignatureScheme::ED25519]
+        }
+
+        fn requires_raw_public_keys(&self) -> bool {
+            true
+        }
+    };
+}
+
+impl ServerCertVerifier for KeyVerifier {
+    fn verify_server_cert(
+        &self,
+        key: &CertificateDer<'_>,
+        _intermediates: &[CertificateDer<'_>],
+        _name: &ServerName<'_>,
+        _ocsp_response: &[u8],
+        _now: UnixTime,
+    ) -> Result<ServerCertVerified, Error> {
+        match self.pin {
+            // This becomes the alert `access_denied`, before our own key is shown.
+            Some(pin) if pin != Fingerprint::of(key) => {
+                Err(CertificateError::ApplicationVerificationFailure.into())
+            }
+            _ => Ok(ServerCertVerified::assertion()),
+        }
+    }
+
+    signature_methods!();
+}
+
+impl ClientCertVerifier for KeyVerifier {
+    fn root_hint_subjects(&self) -> &[DistinguishedName] {
+        &[]
+    }
+
+    fn verify_client_cert(
+        &self,
+        _key: &CertificateDer<'_>,
+        _intermediates: &[CertificateDer<'_>],
+        _now: UnixTime,
+    ) -> Result<ClientCertVerified, Error> {
+        Ok(ClientCertVerified::assertion())
+    }
+
+    signature_methods!();
+}
