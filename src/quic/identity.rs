@@ -91,6 +91,13 @@ impl Identity {
         self.fingerprint
     }
 
+    /// Shows the public key of `victim`, and signs with ours.
+    #[cfg(test)]
+    pub(super) fn posing_as(&self, victim: &Self) -> Self {
+        let key = CertifiedKey::new(victim.key.cert.clone(), self.key.key.clone());
+        Self { key: key.into(), ..victim.clone() }
+    }
+
     pub(super) fn key(&self) -> Arc<CertifiedKey> {
         self.key.clone()
     }

@@ -9,7 +9,7 @@ use rustls::AlertDescription;
 
 use super::frames::{self, Frame};
 use super::lanes::{Farewell, Lanes};
-use super::{Event, tls};
+use super::{Event, congestion, tls};
 use crate::codes::Reason;
 use crate::link::{Ending, Full, Lane};
 
@@ -25,6 +25,8 @@ pub struct Link {
     phase: Phase,
     /// How QUIC ended. It is told after the messages that came before it.
     lost: Option<ConnectionError>,
+    /// Whether the next packet begins with a new control or unreliable message.
+    is_urgent: bool,
 }
 
 enum Phase {
@@ -43,7 +45,12 @@ enum Phase {
 
 impl Link {
     pub fn new(now: Instant, connection: Connection) -> Self {
-        Self { connection, phase: Phase::Opening { deadline: now + HANDSHAKE_TIMEOUT }, lost: None }
+        Self {
+            connection,
+            phase: Phase::Opening { deadline: now + HANDSHAKE_TIMEOUT },
+            lost: None,
+            is_urgent: false,
+        }
     }
 
     pub fn is_opening(&self) -> bool {
@@ -60,6 +67,7 @@ impl Link {
 
     /// A link that is not open drops the message.
     pub fn send(&mut self, lane: Lane, message: &Bytes) -> Result<(), Full> {
+        self.is_urgent |= lane != Lane::Bulk;
         match &mut self.phase {
             Phase::Open(lanes) => lanes.send(&mut self.connection, lane, message),
             _ => Ok(()),
@@ -151,7 +159,13 @@ impl Link {
     /// Writes the next datagram into `datagram`, and says where it goes.
     pub fn poll_transmit(&mut self, now: Instant, datagram: &mut Vec<u8>) -> Option<SocketAddr> {
         datagram.clear();
-        Some(self.connection.poll_transmit(now, 1, datagram)?.destination)
+        let mut poll = |connection: &mut Connection| connection.poll_transmit(now, 1, datagram);
+        let transmit = match poll(&mut self.connection) {
+            None if self.is_urgent => congestion::with_headroom(&mut self.connection, poll),
+            polled => polled,
+        }?;
+        self.is_urgent = false;
+        Some(transmit.destination)
     }
 
     /// Hands QUIC the messages that wait for it.

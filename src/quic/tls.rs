@@ -148,3 +148,46 @@ impl ClientCertVerifier for KeyVerifier {
 
     signature_methods!();
 }
+
+#[cfg(test)]
+mod tests {
+    use std::net::SocketAddr;
+
+    use crate::codes::Reason;
+    use crate::platform::direct::seeded::SeededNetwork;
+    use crate::quic::{Endpoint, Event, Identity};
+    use crate::time::Time;
+
+    /// The first event at the dialler, which pins the key that the other shows, and at the other.
+    fn shake_hands(dialler: Identity, acceptor: Identity) -> [Option<Event>; 2] {
+        let network = SeededNetwork::new(1, Default::default());
+        let (pin, address) = (acceptor.fingerprint(), SocketAddr::from(([10, 0, 0, 1], 1)));
+        let mut ends = [dialler, acceptor].map(|key| Endpoint::new(network.quic_config(key)));
+        ends[0].dial(Time::ZERO, address, Some(pin)).unwrap();
+        for _ in 0..8 {
+            let [from, to] = &mut ends;
+            from.transmit(Time::ZERO, |_, bytes| to.handle_datagram(Time::ZERO, address, bytes));
+            to.advance(Time::ZERO);
+            ends.reverse();
+        }
+        ends.map(|mut end| Some(end.poll_event()?.1))
+    }
+
+    #[test]
+    fn each_side_learns_the_key_of_the_other() {
+        let [one, other] = [1, 2].map(|byte| Identity::from_secret([byte; 32]));
+        let expected = [&other, &one].map(|key| Some(Event::Opened(key.fingerprint())));
+        assert_eq!(shake_hands(one, other), expected);
+    }
+
+    #[test]
+    fn showing_a_public_key_without_its_secret_opens_no_link() {
+        let [honest, thief, victim] = [1, 2, 3].map(|byte| Identity::from_secret([byte; 32]));
+        let [_, at_acceptor] = shake_hands(thief.posing_as(&victim), honest.clone());
+        assert_eq!(at_acceptor, None);
+        match shake_hands(honest, thief.posing_as(&victim)) {
+            [Some(Event::Closed(ending)), None] => assert_eq!(ending.reason, Reason::WrongIdentity),
+            other => panic!("{other:?}"),
+        }
+    }
+}
