@@ -34,7 +34,10 @@ pub struct SeededRig {
 
 impl SeededRig {
     pub fn new(conditions: Conditions) -> Self {
-        let network = SeededNetwork::new(1, conditions);
+        Self::on(SeededNetwork::new(1, conditions))
+    }
+
+    pub fn on(network: SeededNetwork) -> Self {
         Self { network, identities: Identities::default(), now: Time::ZERO }
     }
 }
@@ -59,7 +62,8 @@ pub struct LoopbackRig {
     polls: Vec<Poll>,
     identities: Identities,
     epoch: Instant,
-    search_port: u16,
+    /// Each platform gets these settings, with an identity of its own.
+    pub config: DirectConfig,
 }
 
 #[expect(clippy::disallowed_methods, reason = "real sockets run on the real clock")]
@@ -71,7 +75,11 @@ impl LoopbackRig {
             polls: Vec::new(),
             identities: Identities::default(),
             epoch: Instant::now(),
-            search_port: NEXT_SEARCH_PORT.fetch_add(16, Ordering::Relaxed),
+            config: DirectConfig {
+                listen: (Ipv4Addr::LOCALHOST, 0).into(),
+                search_port: NEXT_SEARCH_PORT.fetch_add(16, Ordering::Relaxed),
+                ..DirectConfig::default()
+            },
         }
     }
 
@@ -84,9 +92,7 @@ impl Rig for LoopbackRig {
     fn add(&mut self, identity: Option<MemberId>) -> Box<dyn Platform> {
         let config = DirectConfig {
             identity: Some(self.identities.get(identity, || Identity::generate().unwrap())),
-            listen: (Ipv4Addr::LOCALHOST, 0).into(),
-            search_port: self.search_port,
-            ..DirectConfig::default()
+            ..self.config.clone()
         };
         let poll = Poll::new().unwrap();
         let platform = direct::open(config, poll.registry(), self.epoch).unwrap();

@@ -1,0 +1,17 @@
+//! What is particular to the direct platform and its QUIC links. `tests/conformance` has the rest.
+
+mod congestion;
+mod flows;
+mod joining;
+mod links;
+mod loopback;
+mod machines;
+
+#[allow(dead_code, reason = "the conformance suite uses the rest")]
+#[path = "../conformance/rig.rs"]
+mod rig;
+#[path = "../conformance/direct.rs"]
+mod rigs;
+#[allow(dead_code, reason = "the conformance suite uses the rest")]
+#[path = "../conformance/stage.rs"]
+mod stage;
