@@ -125,3 +125,179 @@ pub enum Visibility {
     /// Only those who are given its room code, id or invite can find it.
     Private = 2,
 }
+
+/// Where a peer stands with a lobby.
+#[repr(u32)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum LobbyState {
+    /// In no lobby.
+    None = 0,
+    /// Waiting for the platform to open our lobby.
+    Creating = 1,
+    /// Connecting, or waiting for the host to admit us.
+    Joining = 2,
+    /// In a lobby, as its host or as a member.
+    InLobby = 3,
+    /// Out of the lobby, with goodbyes still on their way. Creating or joining need not wait.
+    Leaving = 4,
+}
+
+/// How a peer takes part in its match.
+#[repr(u32)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Mode {
+    /// It has no match, or does not have its seats yet.
+    None = 0,
+    /// It plays on the offline platform.
+    Single = 1,
+    /// It holds a seat online.
+    Multi = 2,
+    /// It is in the match online, with no seat.
+    Spectator = 3,
+}
+
+/// Where a peer stands with its match.
+#[repr(u32)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum MatchPhase {
+    /// It has no match.
+    None = 0,
+    /// The host is writing the opening state.
+    Opening = 1,
+    /// It is waiting for a checkpoint, receiving one, or loading one.
+    Loading = 2,
+    /// It has loaded the opening state, and others have not.
+    Waiting = 3,
+    /// Play goes on.
+    Playing = 4,
+    /// The host has committed the end, and members are still applying what remains.
+    Ending = 5,
+}
+
+/// How a member is doing, as the host judges it.
+#[repr(u32)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum MemberState {
+    /// Not known yet.
+    None = 0,
+    /// In good health. It may be behind.
+    Ok = 1,
+    /// It quit the match, left the lobby, or was kicked.
+    Left = 2,
+    /// Its link is gone, or its game is in the menu during play.
+    Disconnected = 3,
+    /// It is silent, its game has stopped calling, or its load makes no progress.
+    Timeout = 4,
+    /// Its state differs from the host's, and it is waiting for repair.
+    Error = 5,
+    /// It is receiving or loading a checkpoint.
+    Loading = 6,
+}
+
+/// What a request asks of the host.
+#[repr(u32)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum RequestKind {
+    /// To execute an action.
+    Action = 0,
+    /// To change the member's choice in the lobby.
+    Choice = 1,
+}
+
+/// Why a request was rejected.
+#[repr(u32)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Rejection {
+    /// It was not rejected.
+    None = 0,
+    /// The host's game said no, and gave a code of its own.
+    ByGame = 1,
+    /// Another action was committed that the sender had not applied.
+    Stale = 2,
+    /// The sender does not hold that seat.
+    NotYourSeat = 3,
+    /// The seat is not among the active ones.
+    NotYourTurn = 4,
+    /// The host began the action and aborted it.
+    Aborted = 5,
+    /// The choice crossed the start of a match, or came during one.
+    MatchStarted = 6,
+    /// The match ended first.
+    MatchEnded = 7,
+    /// We left the match or the lobby before hearing. The host may have applied it.
+    Abandoned = 8,
+}
+
+/// What an entry of the log is.
+#[repr(u32)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum EntryKind {
+    /// Version 0: the seed, the roster and the opening state. It is loaded, not executed.
+    Start = 0,
+    /// An action for the game to execute.
+    Action = 1,
+    /// A member is out of the match. The library applies this itself.
+    Departure = 2,
+    /// An identity is banned. The library applies this itself.
+    Ban = 3,
+    /// The last entry. There is nothing to execute, but it is a checkpoint.
+    End = 4,
+}
+
+/// Whether a commit is a checkpoint.
+#[repr(u32)]
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, FromRepr)]
+#[non_exhaustive]
+pub enum CheckpointChoice {
+    /// Online, every action is. Offline, those that change the turn id are.
+    #[default]
+    Default = 0,
+    /// This one is.
+    Yes = 1,
+    /// This one is not. Refused for a match's first and last entries, and when the entries since
+    /// the last checkpoint fill half the log.
+    No = 2,
+}
+
+/// Why the game has to load the store.
+#[repr(u32)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum LoadCause {
+    /// There is no load.
+    None = 0,
+    /// The match is starting.
+    Start = 1,
+    /// Our state differed from the host's.
+    Repair = 2,
+    /// We asked for a force update, or the host pushed one.
+    ForceUpdate = 3,
+    /// We fell so far behind that the host no longer holds our next entry.
+    FellBehind = 4,
+    /// We are the host, and aborted an entry.
+    Abort = 5,
+}
+
+/// How a match ended for one peer.
+#[repr(u32)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum MatchEnd {
+    /// It has not ended.
+    None = 0,
+    /// We applied its last entry.
+    Finished = 1,
+    /// We quit it, and are still in the lobby.
+    Quit = 2,
+    /// We are no longer in the lobby.
+    LeftLobby = 3,
+    /// The host ended it, and gave up waiting for us to apply the rest.
+    LeftBehind = 4,
+}

@@ -1,11 +1,99 @@
-//! The whole netcode of a deterministic game.
+//! The whole netcode of a deterministic game: lobbies, links, ordering, health, hashing and repair.
+//!
+//! The game keeps its rules, its data types and its serializer. It makes a [`Driver`], and calls the
+//! [`Peer`] inside; the library never calls back. Most games use the C ABI in `include/instep.h`,
+//! which has the same calls. `docs/concepts.md` explains the model.
+//!
+//! ```
+//! use instep::{CheckpointChoice, Config, Driver, Event, LobbyOptions, Seat, Turn};
+//!
+//! let driver = Driver::offline(Config::new("Dice", "1.0", "Player"))?;
+//! driver.peer().create_lobby(&LobbyOptions::default())?;
+//!
+//! let mut peer = driver.peer();
+//! let turn = Turn { id: 0, active: vec![Seat(0)] };
+//! let seats = [(Seat(0), Some(peer.id()))].into();
+//! peer.begin_match(7, seats)?;
+//! peer.write("score", 0, &[0])?;
+//! peer.commit(turn.clone(), CheckpointChoice::Default)?;
+//! while let Some(event) = peer.next_event() {
+//!     if let Event::Load { load, .. } = event {
+//!         assert_eq!(peer.read("score", 0)?, Some(&[0][..]));
+//!         peer.loaded(load)?;
+//!     }
+//! }
+//!
+//! peer.begin_action(Some(Seat(0)), b"roll")?;
+//! let roll = peer.random().range(1, 7)? as u8;
+//! peer.write("score", 0, &[roll])?;
+//! peer.commit(turn, CheckpointChoice::Yes)?;
+//! assert_eq!(peer.read("score", 0)?, Some(&[roll][..]));
+//! # Ok::<(), instep::Error>(())
+//! ```
 
-pub mod codec;
-pub mod codes;
-pub mod error;
-pub mod ids;
-pub mod link;
+// A module imports only from those in the groups below its own. The hidden ones are public for our
+// own tests and benchmarks, and are no part of the API.
+
+mod driver;
+
+mod node;
+
+mod peer;
+#[doc(hidden)]
 pub mod platform;
+
+#[doc(hidden)]
 pub mod quic;
+mod turn;
+
+mod recovery;
+
+mod health;
+mod lobby;
+mod sequence;
+
+#[doc(hidden)]
+pub mod wire;
+
+#[doc(hidden)]
+pub mod action_log;
+mod store;
+
+#[doc(hidden)]
+pub mod codec;
+#[doc(hidden)]
+pub mod codes;
+mod config;
+#[doc(hidden)]
+pub mod error;
+mod event;
+#[doc(hidden)]
+pub mod ids;
+mod job;
+#[doc(hidden)]
+pub mod link;
+#[doc(hidden)]
 pub mod random;
+#[doc(hidden)]
 pub mod time;
+
+#[doc(hidden)]
+pub use self::driver::VirtualClock;
+#[doc(inline)]
+pub use self::{
+    action_log::{Entry, Turn, Waivers},
+    codes::*,
+    config::{Config, Limits, Timings},
+    driver::{Driver, Network, PeerGuard},
+    error::{Error, Result},
+    event::Event,
+    ids::{LoadId, LobbyId, MemberId, RequestId, Seat, Version},
+    link::{Ending, Entrance, Listing, LobbyData, Target, keys},
+    lobby::{Lobby, LobbyOptions, Member},
+    peer::{MatchInfo, Peer, Seats},
+    platform::direct::{DirectConfig, Identity},
+    platform::pipe::Conditions,
+    random::Random,
+    turn::Request,
+    wire::{Audience, Health},
+};

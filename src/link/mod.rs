@@ -13,7 +13,9 @@ use serde::{Deserialize, Serialize};
 
 pub use self::listing::{Listing, LobbyData, Query, keys};
 pub use self::room_code::RoomCode;
+use crate::codec::Malformed;
 use crate::codes::{LinkState, Reason, Visibility};
+use crate::error::Error;
 use crate::ids::{LobbyId, MemberId};
 
 /// How a message travels. Order holds within a reliable lane, and not between lanes.
@@ -55,6 +57,7 @@ pub trait Links {
 
 /// Why something ended: a reason for the game to act on, and a sentence for a person to read.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "(Reason, String)")]
 pub struct Ending {
     /// The kind of ending.
     pub reason: Reason,
@@ -73,6 +76,26 @@ impl Ending {
         let mut detail = detail.to_string().replace(is_break, " ");
         detail.truncate(detail.floor_char_boundary(Self::MAX_DETAIL_BYTES));
         Self { reason, detail }
+    }
+}
+
+impl From<(Reason, String)> for Ending {
+    fn from((reason, detail): (Reason, String)) -> Self {
+        Self::new(reason, detail)
+    }
+}
+
+/// Bytes that do not parse cost their sender its link.
+impl From<Malformed> for Ending {
+    fn from(fault: Malformed) -> Self {
+        Self::new(Reason::BadMessage, fault)
+    }
+}
+
+/// So does a message that the sender's own library would have refused.
+impl From<Error> for Ending {
+    fn from(error: Error) -> Self {
+        Self::new(Reason::BadMessage, error)
     }
 }
 

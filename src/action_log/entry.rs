@@ -1,0 +1,136 @@
+//! One step of a match.
+
+use blake3::{Hash, Hasher};
+use bytes::Bytes;
+use serde::{Deserialize, Serialize};
+
+use super::Roster;
+use crate::codec;
+use crate::codes::EntryKind;
+use crate::ids::{Epoch, MemberId, RequestId, Seat, Version};
+
+/// One step of a match, which every peer sees at the same version.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Entry {
+    /// Its place in the log.
+    pub version: Version,
+    #[doc(hidden)]
+    pub epoch: Epoch,
+    /// Whether every peer brings the store up to date after it, and compares hashes.
+    pub is_checkpoint: bool,
+    #[doc(hidden)]
+    pub body: Body,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Body {
+    Start { seed: u64, roster: Box<Roster>, turn: Turn },
+    Action { action: Action, turn: Turn },
+    Departure(MemberId),
+    Ban(MemberId),
+    End,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Action {
+    /// `None` for one that is nobody's, such as the start of a turn.
+    pub seat: Option<Seat>,
+    /// `None` for the host's own.
+    pub origin: Option<Origin>,
+    pub bytes: Bytes,
+}
+
+/// The request that an action answers.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Origin {
+    pub member: MemberId,
+    pub request: RequestId,
+    pub waivers: Waivers,
+}
+
+/// The library's checks that a request asks to pass. It must still come from the seat's holder.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Waivers {
+    /// The seat need not be active, as for a surrender.
+    pub out_of_turn: bool,
+    /// The sender need not have applied the latest action, as in simultaneous turns.
+    pub any_version: bool,
+}
+
+/// Who may act next.
+#[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Turn {
+    /// The game's own number, which changes when a new turn starts.
+    pub id: u64,
+    /// None, one or several.
+    pub active: Vec<Seat>,
+}
+
+impl Entry {
+    /// What the entry is.
+    pub fn kind(&self) -> EntryKind {
+        match self.body {
+            Body::Start { .. } => EntryKind::Start,
+            Body::Action { .. } => EntryKind::Action,
+            Body::Departure(_) => EntryKind::Departure,
+            Body::Ban(_) => EntryKind::Ban,
+            Body::End => EntryKind::End,
+        }
+    }
+
+    /// An action's bytes. Other entries have none.
+    pub fn bytes(&self) -> &[u8] {
+        self.action().map_or(&[], |action| &action.bytes)
+    }
+
+    /// The seat that acts, if one does.
+    pub fn seat(&self) -> Option<Seat> {
+        self.action()?.seat
+    }
+
+    /// Who asked for the action, departed, or was banned.
+    pub fn member(&self) -> Option<MemberId> {
+        match self.body {
+            Body::Departure(member) | Body::Ban(member) => Some(member),
+            _ => Some(self.action()?.origin?.member),
+        }
+    }
+
+    /// The request of [`Entry::member`] that the action answers.
+    pub fn request(&self) -> Option<RequestId> {
+        Some(self.action()?.origin?.request)
+    }
+
+    /// Who may act after a start or an action.
+    pub fn turn(&self) -> Option<&Turn> {
+        match &self.body {
+            Body::Start { turn, .. } | Body::Action { turn, .. } => Some(turn),
+            _ => None,
+        }
+    }
+
+    fn action(&self) -> Option<&Action> {
+        match &self.body {
+            Body::Action { action, .. } => Some(action),
+            _ => None,
+        }
+    }
+
+    /// Whether the game applies the entry. The library applies the others by itself.
+    pub(crate) fn is_for_game(&self) -> bool {
+        matches!(self.body, Body::Action { .. } | Body::End)
+    }
+
+    /// The chain hash of a log that ends with this entry. The start follows 32 zero bytes.
+    pub(crate) fn chain_after(&self, previous: Option<&Hash>) -> Hash {
+        let mut hasher = Hasher::new();
+        hasher.update(previous.map_or(&[0; 32][..], Hash::as_slice));
+        codec::encode_into(self, &mut hasher);
+        hasher.finalize()
+    }
+
+    /// About what the entry costs in memory, and the same on every machine.
+    pub(crate) fn weight_bytes(&self) -> usize {
+        256 + self.bytes().len() + self.turn().map_or(0, |turn| 4 * turn.active.len())
+    }
+}

@@ -1,0 +1,168 @@
+//! What keeps a peer going: a clock, a lock, and on a real network one thread.
+
+mod clock;
+mod network;
+mod thread;
+
+use std::any::Any;
+use std::ops::{Deref, DerefMut};
+use std::sync::{Arc, OnceLock};
+
+use parking_lot::{Mutex, MutexGuard};
+
+use self::clock::Clock;
+pub use self::network::{Network, VirtualClock};
+use self::thread::{Sleep, Thread};
+use crate::config::Config;
+use crate::error::{Result, error};
+use crate::link::Target;
+use crate::node::Node;
+use crate::peer::Peer;
+use crate::platform::direct::{self, DirectConfig};
+use crate::platform::offline::Offline;
+
+/// A [`Peer`] on a platform. Any thread may use it.
+///
+/// Dropping it leaves the lobby. On a real network that waits a moment, at most a quarter of a
+/// second, for the goodbyes to arrive, and then ends the thread and frees the ports.
+pub struct Driver {
+    shared: Arc<Shared>,
+    thread: Option<Thread>,
+}
+
+struct Shared {
+    state: Mutex<State>,
+    clock: Clock,
+    /// What a panic said. After one, the node is never touched again.
+    panic: OnceLock<String>,
+}
+
+struct State {
+    node: Node,
+    sleep: Sleep,
+}
+
+/// The peer, locked. Releasing it sends what the calls made on it have queued.
+pub struct PeerGuard<'a> {
+    driver: &'a Driver,
+    state: MutexGuard<'a, State>,
+}
+
+impl Driver {
+    /// A single player: no socket and no thread.
+    pub fn offline(config: Config) -> Result<Self> {
+        let clock = Clock::real();
+        let node = Node::new(config, Box::new(Offline::new()), entropy()?, clock.now())?;
+        Ok(Self::new(node, clock))
+    }
+
+    /// A player on a LAN or the internet, over QUIC. Its thread keeps links, heartbeats and
+    /// transfers going while the game's is busy.
+    pub fn direct(config: Config, direct: DirectConfig) -> Result<Self> {
+        let (poll, epoch) = (thread::poll()?, clock::epoch());
+        let direct = DirectConfig { link_timeout: config.timings.link, ..direct };
+        let platform = direct::open(direct, poll.registry(), epoch)?;
+        let clock = Clock::Real(epoch);
+        let node = Node::new(config, Box::new(platform), entropy()?, clock.now())?;
+        let mut driver = Self::new(node, clock);
+        driver.thread = Some(Thread::spawn(driver.shared.clone(), poll)?);
+        Ok(driver)
+    }
+
+    fn new(node: Node, clock: Clock) -> Self {
+        let state = Mutex::new(State { node, sleep: Sleep::Awake });
+        Self { shared: Arc::new(Shared { state, clock, panic: OnceLock::new() }), thread: None }
+    }
+
+    /// Locks the peer for one call or several. The thread waits meanwhile, so hold it briefly.
+    pub fn peer(&self) -> PeerGuard<'_> {
+        let mut state = self.shared.state.lock();
+        state.node.peer.handle_call(self.shared.clock.now());
+        PeerGuard { driver: self, state }
+    }
+
+    /// Takes in what has arrived. Call it once a frame, before polling the queues.
+    pub fn update(&self) {
+        self.peer().pump();
+    }
+
+    /// Reads an invite, a room code or an address, as a player typed or pasted it.
+    pub fn parse_target(&self, text: &str) -> Result<Target> {
+        self.shared.state.lock().node.platform.parse_target(text)
+    }
+
+    /// Refuses a driver that a panic has stopped.
+    pub fn check(&self) -> Result<()> {
+        match self.shared.panic.get() {
+            None => Ok(()),
+            Some(message) => Err(error!(Panicked, "a bug in Instep stopped this peer: {message}")),
+        }
+    }
+
+    /// Stops the driver for good, because a call panicked and may have left it half changed.
+    pub(crate) fn poison(&self, panic: &(dyn Any + Send)) {
+        self.shared.poison(panic);
+        self.thread.iter().for_each(Thread::wake);
+    }
+}
+
+impl Shared {
+    fn poison(&self, panic: &(dyn Any + Send)) {
+        self.panic.get_or_init(|| panic_message(panic).into());
+    }
+}
+
+impl Drop for Driver {
+    fn drop(&mut self) {
+        if self.check().is_ok() && !std::thread::panicking() {
+            self.peer().leave_lobby();
+        }
+    }
+}
+
+impl PeerGuard<'_> {
+    fn pump(&mut self) {
+        let State { node, sleep } = &mut *self.state;
+        let now = self.driver.shared.clock.now();
+        let Some(thread) = &self.driver.thread else { return node.pump_to_rest(now) };
+        // Sending from the caller's thread saves a wake-up on the way of every action.
+        node.pump(now);
+        if sleep.is_overtaken_by(node) {
+            *sleep = Sleep::Awake;
+            thread.wake();
+        }
+    }
+}
+
+impl Drop for PeerGuard<'_> {
+    fn drop(&mut self) {
+        if self.take_wants_pump() && !std::thread::panicking() {
+            self.pump();
+        }
+    }
+}
+
+impl Deref for PeerGuard<'_> {
+    type Target = Peer;
+
+    fn deref(&self) -> &Peer {
+        &self.state.node.peer
+    }
+}
+
+impl DerefMut for PeerGuard<'_> {
+    fn deref_mut(&mut self) -> &mut Peer {
+        &mut self.state.node.peer
+    }
+}
+
+#[expect(clippy::disallowed_methods, reason = "the driver is where ambient randomness comes in")]
+fn entropy() -> Result<u64> {
+    getrandom::u64()
+        .map_err(|cause| error!(PlatformFailed, "the system gave no randomness: {cause}"))
+}
+
+pub(crate) fn panic_message(panic: &(dyn Any + Send)) -> &str {
+    let owned = panic.downcast_ref::<String>().map(String::as_str);
+    owned.or(panic.downcast_ref::<&str>().copied()).unwrap_or("a panic with no message")
+}

@@ -1,0 +1,99 @@
+//! Several peers in one process, on virtual time.
+
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::{Arc, Weak};
+use std::time::Duration;
+
+use parking_lot::Mutex;
+
+use super::clock::Clock;
+use super::{Driver, Shared};
+use crate::config::Config;
+use crate::error::Result;
+use crate::ids::MemberId;
+use crate::node::Node;
+use crate::platform::Platform;
+use crate::platform::memory::MemoryNetwork;
+use crate::platform::pipe::Conditions;
+use crate::time::Time;
+
+/// A simulated network for a game's own tests. One seed and one script give one run.
+pub struct Network {
+    wires: MemoryNetwork,
+    clock: VirtualClock,
+}
+
+impl Network {
+    /// A network with no peers yet.
+    pub fn new(seed: u64, conditions: Conditions) -> Self {
+        Self { wires: MemoryNetwork::new(seed, conditions), clock: VirtualClock::default() }
+    }
+
+    /// Adds a peer, with an identity of its own.
+    pub fn add(&self, config: Config) -> Result<Driver> {
+        self.clock.drive(config, self.wires.add())
+    }
+
+    /// Lets time pass. Messages arrive and timers fire on every peer, as its thread would see to on
+    /// a real network. Hold no [`super::PeerGuard`] meanwhile.
+    pub fn advance(&self, span: Duration) {
+        self.clock.advance(span);
+    }
+
+    /// Changes how bad every path is.
+    pub fn set_conditions(&self, conditions: Conditions) {
+        self.wires.set_conditions(conditions);
+    }
+
+    /// Cuts or heals one direction between two peers.
+    pub fn set_cut(&self, from: MemberId, to: MemberId, is_cut: bool) {
+        self.wires.set_cut(from, to, is_cut);
+    }
+}
+
+/// Drives peers on any platform that runs on virtual time.
+#[doc(hidden)]
+#[derive(Default)]
+pub struct VirtualClock {
+    now: Arc<Mutex<Time>>,
+    drivers: Mutex<Vec<Weak<Shared>>>,
+}
+
+impl VirtualClock {
+    pub fn now(&self) -> Time {
+        *self.now.lock()
+    }
+
+    pub fn drive(&self, config: Config, platform: impl Platform + 'static) -> Result<Driver> {
+        let seed = platform.id().0;
+        let node = Node::new(config, Box::new(platform), seed, self.now())?;
+        let driver = Driver::new(node, Clock::Virtual(self.now.clone()));
+        self.drivers.lock().push(Arc::downgrade(&driver.shared));
+        Ok(driver)
+    }
+
+    pub fn advance(&self, span: Duration) {
+        let mut drivers = self.drivers.lock();
+        drivers.retain(|driver| driver.strong_count() > 0);
+        let alive: Vec<_> = drivers.iter().filter_map(Weak::upgrade).collect();
+        let end = self.now() + span;
+        loop {
+            let healthy = alive.iter().filter(|driver| driver.panic.get().is_none());
+            let timers =
+                healthy.filter_map(|one| Some((one.state.lock().node.poll_timeout()?, one)));
+            let Some((due, driver)) =
+                timers.min_by_key(|(due, _)| *due).filter(|(due, _)| *due <= end)
+            else {
+                break;
+            };
+            let mut state = driver.state.lock();
+            let now = due.max(self.now());
+            *self.now.lock() = now;
+            if let Err(panic) = catch_unwind(AssertUnwindSafe(|| state.node.pump_to_rest(now))) {
+                driver.poison(&*panic);
+                resume_unwind(panic);
+            }
+        }
+        *self.now.lock() = end;
+    }
+}

@@ -1,0 +1,74 @@
+//! What the library tells the game.
+
+mod queue;
+
+use bytes::Bytes;
+
+pub(crate) use self::queue::Events;
+use crate::codes::{LinkState, LoadCause, MatchEnd, MemberState, Rejection};
+use crate::ids::{LoadId, LobbyId, MemberId, RequestId, Version};
+use crate::link::Ending;
+
+/// Something that happened. The peer has already changed, and may have changed again since.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each variant's sentence covers its fields")]
+pub enum Event {
+    /// Our lobby is open. [`Event::LobbyEntered`] follows.
+    LobbyCreated(LobbyId),
+    /// We are in the lobby, as its host or as a member.
+    LobbyEntered(LobbyId),
+    /// Creating or joining failed.
+    LobbyFailed(Ending),
+    /// We are out of the lobby.
+    LobbyLeft(Ending),
+    /// Our link to the host changed state.
+    LinkChanged(LinkState),
+    /// A search ended with this many listings.
+    SearchFinished(usize),
+    /// Someone else entered the lobby after us.
+    MemberJoined(MemberId),
+    /// Someone else is out of the lobby.
+    MemberLeft(MemberId, Ending),
+    /// We are the host, and turned someone away.
+    MemberRefused(MemberId, Ending),
+    /// A member's state changed. It may be our own.
+    MemberStateChanged(MemberId, MemberState),
+    /// The host set the lobby's settings, or sent them on request.
+    SettingsChanged,
+    /// The lobby's data changed.
+    DataChanged,
+    /// The host accepted this member's choice.
+    ChoiceChanged(MemberId),
+    /// A chat line. Our own come back too, in the order that everyone sees.
+    Chat(MemberId, String),
+    /// Another member's debug string.
+    Debug(MemberId, String),
+    /// A message of the game's own.
+    Message { from: MemberId, reliable: bool, bytes: Bytes },
+    /// This many messages or lobby events were lost, because we did not take them in time.
+    Dropped(u64),
+    /// A match is starting. Exactly one [`Event::MatchEnded`] follows.
+    MatchStarting,
+    /// So much of a compressed checkpoint has reached `member`.
+    Transfer { member: MemberId, bytes: u64, total_bytes: u64 },
+    /// Replace the game's state with the store's, which is that of `version`, then call `loaded`.
+    Load { load: LoadId, cause: LoadCause, version: Version },
+    /// While loading, the game wrote back `count` records with other bytes than it had read. This
+    /// was the first.
+    LoadDiffers { table: String, id: u64, count: u64 },
+    /// We have loaded the opening state, and so has everyone who is worth waiting for.
+    MatchStarted,
+    /// We are the host, and may begin entries. Derive any follow-up from the game's state now.
+    HostReady,
+    /// Our request took effect. An action is at or before `version`; a choice has version 0.
+    RequestApplied { request: RequestId, version: Version },
+    /// Our request did not take effect. `game_code` goes with [`Rejection::ByGame`].
+    RequestRejected { request: RequestId, rejection: Rejection, game_code: u32 },
+    /// At `version`, a member's state was not the host's. The member and the host are told.
+    Desync { member: MemberId, version: Version },
+    /// We are the host, and have aborted `count` times without getting past `version`.
+    RepeatedAbort { version: Version, count: u64 },
+    /// The match is over for us. Its store and log can be read until the next match or lobby.
+    MatchEnded(MatchEnd),
+}

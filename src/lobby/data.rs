@@ -1,0 +1,70 @@
+//! The rules for lobby data, which are Steam's so that a game behaves the same everywhere.
+
+use crate::config::Config;
+use crate::error::{Result, check_size, ensure};
+use crate::link::{LobbyData, keys};
+
+const MAX_KEY_BYTES: usize = 255;
+const MAX_VALUE_BYTES: usize = 8191;
+/// The game's keys and values together. With ours they fit one answer to a search.
+const MAX_TOTAL_BYTES: usize = 14 << 10;
+/// What a key counts towards that total, beside its text.
+const KEY_OVERHEAD_BYTES: usize = 6;
+
+const RESERVED: [&str; 7] = [
+    keys::GAME,
+    keys::OWNER,
+    keys::VERSION,
+    keys::ROOM_NAME,
+    keys::ROOM_CODE,
+    keys::GAME_STATE,
+    keys::DISBANDED,
+];
+
+/// A new lobby's data.
+pub(crate) fn initial(config: &Config, room_name: &str) -> Result<LobbyData> {
+    let room_name = match config.limits.check_name("the room's name", room_name)? {
+        "" => &config.player_name,
+        name => name,
+    };
+    let pairs = [
+        (keys::GAME, &*config.game),
+        (keys::OWNER, &config.player_name),
+        (keys::VERSION, &config.game_version),
+        (keys::ROOM_NAME, room_name),
+        (keys::GAME_STATE, "0"),
+    ];
+    Ok(pairs.into_iter().map(|(key, value)| (key.into(), value.into())).collect())
+}
+
+/// `data` with one of the game's keys, or the room's name, set. An empty value removes a key.
+pub(crate) fn with(data: &LobbyData, key: &str, value: &str, config: &Config) -> Result<LobbyData> {
+    let mut data = data.clone();
+    if key == keys::ROOM_NAME {
+        data.insert(key.into(), config.limits.check_name("the room's name", value)?.into());
+        return Ok(data);
+    }
+
+    check_size("the key", key.len(), MAX_KEY_BYTES)?;
+    check_size("the value", value.len(), MAX_VALUE_BYTES)?;
+    ensure!(!key.is_empty(), BadArgument, "the key is empty");
+    ensure!(
+        !key.contains('\0') && !value.contains('\0'),
+        BadArgument,
+        "lobby data cannot hold a NUL"
+    );
+    ensure!(!is_reserved(key), BadArgument, "the key {key:?} is the library's; choose another");
+    match value {
+        "" => data.remove(key),
+        _ => data.insert(key.into(), value.into()),
+    };
+
+    let own = data.iter().filter(|(key, _)| !is_reserved(key));
+    let total = own.map(|(key, value)| key.len() + value.len() + KEY_OVERHEAD_BYTES).sum();
+    check_size("the game's lobby data", total, MAX_TOTAL_BYTES)?;
+    Ok(data)
+}
+
+fn is_reserved(key: &str) -> bool {
+    RESERVED.iter().any(|reserved| reserved.eq_ignore_ascii_case(key))
+}

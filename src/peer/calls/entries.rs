@@ -1,0 +1,97 @@
+//! Making entries on the host, and applying them everywhere.
+
+use crate::action_log::{Entry, Turn};
+use crate::codes::CheckpointChoice;
+use crate::error::{Result, check_size, error};
+use crate::event::Event;
+use crate::ids::{Seat, Version};
+use crate::peer::{Peer, Role, host};
+
+impl Peer {
+    /// Begins an action of the host's own: its player's, the AI's, or with no seat a follow-up such
+    /// as the start of a turn. Execute it, write the state, then commit or abort.
+    pub fn begin_action(&mut self, seat: Option<Seat>, action: &[u8]) -> Result<()> {
+        check_size("the action", action.len(), self.cx.config.limits.payload_bytes)?;
+        self.host_only(|host, cx| host.begin_action(cx, seat, action))
+    }
+
+    /// Whether committing the begun entry with this turn id, and the default choice, makes it a
+    /// checkpoint. If not, the game need not write its state.
+    pub fn is_checkpoint_due(&mut self, turn_id: u64) -> Result<bool> {
+        self.host_only(|_, cx| host::is_checkpoint(cx, turn_id, CheckpointChoice::Default))
+    }
+
+    /// Appends the begun entry to the log and sends it, with who may act next.
+    pub fn commit(&mut self, turn: Turn, checkpoint: CheckpointChoice) -> Result<Version> {
+        self.as_host(|host, cx| host.commit(cx, turn, checkpoint))
+    }
+
+    /// Gives up the begun entry. Unless that was a match's start, the game is asked to load the
+    /// last checkpoint, and then applies the entries since.
+    pub fn abort(&mut self) -> Result<()> {
+        self.as_host(|host, cx| host.abort(cx))
+    }
+
+    /// The next entry to execute. If it is a checkpoint, write the state too. Then call
+    /// [`Peer::applied`] or [`Peer::failed`].
+    pub fn next_entry(&mut self) -> Result<Option<Entry>> {
+        self.next_entry_if(|_| Ok(()))
+    }
+
+    /// Takes the next entry only if `fits` agrees.
+    pub(crate) fn next_entry_if(
+        &mut self,
+        fits: impl FnOnce(&Entry) -> Result<()>,
+    ) -> Result<Option<Entry>> {
+        if !self.cx.is_in_match() || self.is_awaiting_checkpoint() {
+            return Ok(None);
+        }
+        let Some(replica) = self.cx.play.replica_mut() else { return Ok(None) };
+        let before = replica.applied_ledger().version;
+        let Some(entry) = replica.peek_entry()?.cloned() else {
+            // The library's own entries may have been all that a host had left to apply.
+            if replica.applied_ledger().version != before {
+                self.changed();
+            }
+            return Ok(None);
+        };
+        fits(&entry)?;
+        replica.start_applying();
+        Ok(Some(entry))
+    }
+
+    /// Finishes the entry just taken. At a checkpoint the hashes are compared, and if they differ
+    /// an [`Event::Desync`] and a repair follow.
+    pub fn applied(&mut self) -> Result<()> {
+        let cx = &mut self.cx;
+        if let Some(version) = cx.play.require_mut()?.applied(cx.config.report_only)? {
+            cx.events.push(Event::Desync { member: cx.id, version });
+        }
+        cx.settle_applied();
+        self.changed();
+        Ok(())
+    }
+
+    /// Says that the game could not execute the entry just taken. A member is repaired, and a host
+    /// rolls back again.
+    pub fn failed(&mut self) -> Result<()> {
+        let cx = &mut self.cx;
+        let version = cx.play.require_mut()?.failed()?;
+        match &mut self.role {
+            Role::Host(host) => host.roll_back(cx),
+            _ => cx.events.push(Event::Desync { member: cx.id, version }),
+        }
+        self.changed();
+        Ok(())
+    }
+
+    /// An entry of the retained log, applied or not.
+    pub fn log_entry(&self, version: Version) -> Result<&Entry> {
+        let log = &self.cx.play.require()?.log;
+        let (first, last) = (log.first().entry.version, log.head().entry.version);
+        let logged = log.get(version).ok_or_else(|| {
+            error!(NotFound, "the log holds versions {first} to {last}, and not {version}")
+        })?;
+        Ok(&logged.entry)
+    }
+}

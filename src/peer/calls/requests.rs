@@ -1,0 +1,101 @@
+//! Asking the host for an action or a choice, and on the host, answering.
+
+use bytes::Bytes;
+
+use super::no_lobby;
+use crate::action_log::Waivers;
+use crate::codes::RequestKind;
+use crate::config::MAX_CHOICE_BYTES;
+use crate::error::{Result, check_size, ensure, error};
+use crate::ids::{RequestId, Seat};
+use crate::peer::{Peer, Role};
+use crate::turn::Request;
+use crate::wire::{Proposal, ToHost};
+
+impl Peer {
+    /// Asks the host to execute an action for `seat`. Exactly one outcome follows, as an event. A
+    /// host may ask itself, and then finds the request in its own queue.
+    pub fn propose(&mut self, seat: Seat, waivers: Waivers, action: &[u8]) -> Result<RequestId> {
+        check_size("the action", action.len(), self.cx.config.limits.payload_bytes)?;
+        let replica = self.cx.play.require()?;
+        let ledger = replica.applied_ledger();
+        ensure!(self.cx.is_in_match() && !ledger.ended, WrongPhase, "the match is over");
+        let after = replica.executing().unwrap_or(ledger.version);
+        let request = self.cx.pending.next_id(action.len(), &self.cx.config.limits)?;
+        let proposal =
+            Proposal { request, seat, after, waivers, bytes: Bytes::copy_from_slice(action) };
+
+        match &mut self.role {
+            Role::Host(_) => self.ask_ourselves(Request::action(self.cx.id, proposal))?,
+            Role::Member(member) => {
+                let match_id = member.match_id().unwrap_or_default();
+                member.send(&self.cx, ToHost::Propose(match_id, proposal))?;
+                self.cx.pending.insert(request, RequestKind::Action, action.len());
+            }
+            _ => return Err(no_lobby()),
+        }
+        self.changed();
+        Ok(request)
+    }
+
+    /// Asks the host's game to accept a choice, such as a civilisation. Exactly one outcome
+    /// follows, as an event.
+    pub fn choose(&mut self, choice: &[u8]) -> Result<RequestId> {
+        check_size("the choice", choice.len(), MAX_CHOICE_BYTES)?;
+        let request = self.cx.pending.next_id(choice.len(), &self.cx.config.limits)?;
+        let bytes = Bytes::copy_from_slice(choice);
+        match &mut self.role {
+            Role::Host(_) => self.ask_ourselves(Request::choice(self.cx.id, request, bytes))?,
+            Role::Member(member) => {
+                member.send(&self.cx, ToHost::Choose(request, bytes))?;
+                self.cx.pending.insert(request, RequestKind::Choice, choice.len());
+            }
+            _ => return Err(no_lobby()),
+        }
+        self.changed();
+        Ok(request)
+    }
+
+    fn ask_ourselves(&mut self, request: Request) -> Result<()> {
+        self.as_host(|host, cx| {
+            cx.pending.insert(request.id, request.kind(), request.bytes.len());
+            host.handle_request(cx, request).map_err(|ending| error!(Busy, "{}", ending.detail))
+        })
+    }
+
+    /// The next request that has passed the library's checks. Only a host ever has one. Answer it
+    /// before anything else: begin it, accept it, or reject it.
+    pub fn next_request(&mut self) -> Result<Option<Request>> {
+        self.next_request_if(|_| Ok(()))
+    }
+
+    /// Takes the next request only if `fits` agrees.
+    pub(crate) fn next_request_if(
+        &mut self,
+        fits: impl FnOnce(&Request) -> Result<()>,
+    ) -> Result<Option<Request>> {
+        let Role::Host(host) = &mut self.role else { return Ok(None) };
+        // Looking may reject some.
+        self.wants_pump |= host.has_requests();
+        let Some(request) = host.peek_request(&mut self.cx)? else { return Ok(None) };
+        fits(request)?;
+        Ok(host.take_request())
+    }
+
+    /// Begins the entry that answers the request just taken. `action` is what every peer will
+    /// execute: the request's bytes, or others that the game makes of them.
+    pub fn begin_request(&mut self, action: &[u8]) -> Result<()> {
+        check_size("the action", action.len(), self.cx.config.limits.payload_bytes)?;
+        self.host_only(|host, cx| host.begin_request(cx, action))
+    }
+
+    /// Accepts the choice just taken.
+    pub fn accept_choice(&mut self) -> Result<()> {
+        self.as_host(|host, cx| host.accept_choice(cx))
+    }
+
+    /// Rejects the request just taken. Its sender gets `game_code`.
+    pub fn reject_request(&mut self, game_code: u32) -> Result<()> {
+        self.as_host(|host, cx| host.reject_request(cx, game_code))
+    }
+}

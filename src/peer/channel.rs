@@ -1,0 +1,39 @@
+//! Our end of one link.
+
+use crate::event::Event;
+use crate::health::Pulse;
+use crate::ids::MemberId;
+use crate::time::Time;
+use crate::wire::{Message, Outbox, Talk};
+
+pub(super) struct Channel {
+    pub outbox: Outbox,
+    pub pulse: Pulse,
+}
+
+impl Channel {
+    pub fn new(to: MemberId, now: Time) -> Self {
+        Self { outbox: Outbox::new(to), pulse: Pulse::new(now) }
+    }
+
+    /// Notes a sign of life, and deals with pings and pongs. Other messages are the role's.
+    pub fn handle(&mut self, now: Time, message: Message) -> Option<Message> {
+        self.pulse.handle_message(now);
+        match message {
+            Message::Ping(sent) => self.outbox.push(Message::Pong(sent)),
+            Message::Pong(sent) => self.pulse.handle_pong(now, sent),
+            other => return Some(other),
+        }
+        None
+    }
+}
+
+/// The event that delivers `talk` to our game.
+pub(super) fn heard(from: MemberId, talk: Talk) -> Event {
+    match talk {
+        Talk::Chat(text) => Event::Chat(from, text),
+        Talk::Debug(text) => Event::Debug(from, text),
+        Talk::Reliable(bytes) => Event::Message { from, reliable: true, bytes },
+        Talk::Unreliable(bytes) => Event::Message { from, reliable: false, bytes },
+    }
+}

@@ -1,0 +1,166 @@
+//! What a peer has in every role.
+
+use std::collections::VecDeque;
+
+use crate::codes::{LinkState, LoadCause, MatchEnd, Rejection, RequestKind};
+use crate::config::Config;
+use crate::error::{Error, Result, error};
+use crate::event::{Event, Events};
+use crate::health::GAME_STATE_MENU;
+use crate::ids::{LoadId, MemberId};
+use crate::job::Jobs;
+use crate::link::{Command, Ending};
+use crate::sequence::{Checkpoint, Opening, Replica};
+use crate::time::Time;
+use crate::turn::Pending;
+use crate::wire::Outbox;
+
+pub(super) struct Context {
+    pub id: MemberId,
+    pub is_online: bool,
+    pub config: Config,
+    pub now: Time,
+    /// When the game last made a call.
+    pub called_at: Time,
+    pub game_state: u32,
+    pub link_state: LinkState,
+    pub standing: Standing,
+    /// Outlives the match and the lobby, so that the game can finish its step and read the result.
+    pub play: Play,
+    pub pending: Pending,
+    pub events: Events,
+    pub jobs: Jobs,
+    pub commands: VecDeque<Command>,
+    /// The outboxes of links that a queued command closes. Each gets one more try.
+    pub closing: Vec<Outbox>,
+    last_load: LoadId,
+}
+
+/// What the game has been told of its latest match.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Standing {
+    None,
+    Starting,
+    Started,
+    Ended(MatchEnd),
+}
+
+/// What a peer holds of its latest match.
+pub(super) enum Play {
+    None,
+    Opening(Box<Opening>),
+    Match(Box<Replica>),
+}
+
+impl Play {
+    pub fn replica(&self) -> Option<&Replica> {
+        match self {
+            Self::Match(replica) => Some(replica),
+            _ => None,
+        }
+    }
+
+    pub fn replica_mut(&mut self) -> Option<&mut Replica> {
+        match self {
+            Self::Match(replica) => Some(replica),
+            _ => None,
+        }
+    }
+
+    pub fn require(&self) -> Result<&Replica> {
+        self.replica().ok_or_else(no_match)
+    }
+
+    pub fn require_mut(&mut self) -> Result<&mut Replica> {
+        self.replica_mut().ok_or_else(no_match)
+    }
+}
+
+fn no_match() -> Error {
+    error!(WrongPhase, "this peer holds no match; wait for a load event")
+}
+
+impl Context {
+    pub fn new(config: Config, id: MemberId, is_online: bool, now: Time) -> Self {
+        Self {
+            id,
+            is_online,
+            config,
+            now,
+            called_at: now,
+            game_state: GAME_STATE_MENU,
+            link_state: LinkState::None,
+            standing: Standing::None,
+            play: Play::None,
+            pending: Pending::default(),
+            events: Events::default(),
+            jobs: Jobs::default(),
+            commands: VecDeque::new(),
+            closing: Vec::new(),
+            last_load: LoadId(0),
+        }
+    }
+
+    pub fn is_stalled(&self) -> bool {
+        self.now - self.called_at >= self.config.timings.stall
+    }
+
+    pub fn is_in_match(&self) -> bool {
+        matches!(self.standing, Standing::Starting | Standing::Started)
+    }
+
+    pub fn set_link_state(&mut self, state: LinkState) {
+        if std::mem::replace(&mut self.link_state, state) != state {
+            self.events.push(Event::LinkChanged(state));
+        }
+    }
+
+    /// Closes every link, and tells the other ends why.
+    pub fn leave(&mut self, outboxes: impl IntoIterator<Item = Outbox>, ending: Ending) {
+        self.closing.extend(outboxes);
+        self.commands.push_back(Command::Leave(ending));
+    }
+
+    pub fn announce_match(&mut self) {
+        self.standing = Standing::Starting;
+        self.events.push(Event::MatchStarting);
+    }
+
+    pub fn start_match(&mut self) {
+        self.standing = Standing::Started;
+        self.events.push(Event::MatchStarted);
+    }
+
+    /// Ends the match for us, if we are in one, and with it our actions that have no outcome.
+    pub fn end_match(&mut self, end: MatchEnd) {
+        if self.is_in_match() {
+            let rejection = match end {
+                MatchEnd::Finished => Rejection::MatchEnded,
+                _ => Rejection::Abandoned,
+            };
+            self.pending.reject_all(RequestKind::Action, rejection, &mut self.events);
+            self.standing = Standing::Ended(end);
+            self.game_state = GAME_STATE_MENU;
+            self.events.push(Event::MatchEnded(end));
+        }
+    }
+
+    /// Puts `checkpoint` in the place of whatever we held, and asks the game to load it.
+    pub fn load(&mut self, checkpoint: Checkpoint, cause: LoadCause) {
+        let load = (self.next_load(), cause);
+        let replica = Replica::load(checkpoint, self.config.limits, load, &mut self.events);
+        self.play = Play::Match(Box::new(replica));
+    }
+
+    pub fn next_load(&mut self) -> LoadId {
+        self.last_load.0 += 1;
+        self.last_load
+    }
+
+    /// Gives their outcome to our requests that the game's state now includes.
+    pub fn settle_applied(&mut self) {
+        if let Some(replica) = self.play.replica().filter(|_| self.is_in_match()) {
+            self.pending.settle_applied(self.id, replica.applied_ledger(), &mut self.events);
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! How the host's game makes an entry: begin, execute, write, then commit or abort.
+//!
+//! Nothing is sent before the commit, so members never see an entry that was aborted.
+
+use std::mem;
+
+use bytes::Bytes;
+
+use super::Host;
+use super::running::Running;
+use crate::action_log::{Action, Roster, Turn};
+use crate::codes::{CheckpointChoice, Rejection, RequestKind};
+use crate::config::check_seat_count;
+use crate::error::{Result, ensure, error};
+use crate::ids::{Seat, Version};
+use crate::peer::Seats;
+use crate::peer::context::{Context, Play};
+use crate::sequence::{Draft, Opening, Replica};
+
+impl Host {
+    /// Closes the door and settles the choices, so that the lobby holds still while the game
+    /// writes the opening state.
+    pub fn begin_match(&mut self, cx: &mut Context, seed: u64, seats: Seats) -> Result<()> {
+        self.check_between_entries(cx)?;
+        if let Some(running) = &self.running {
+            return Err(error!(WrongPhase, "{}", running.why_no_new_match()));
+        }
+        check_seat_count(seats.len())?;
+        for (seat, holder) in seats.iter().filter_map(|(seat, holder)| Some((seat, (*holder)?))) {
+            ensure!(
+                self.lobby.is_present(holder),
+                NotFound,
+                "seat {seat} is given to member {holder}, who is not in the lobby"
+            );
+        }
+
+        while let Some(choice) = self.inbox.pop() {
+            self.reject(cx, choice.member, choice.id, Rejection::MatchStarted, 0);
+        }
+        let members = self.lobby.present().map(|member| member.id).collect();
+        let roster = Roster { members, seats, admission: self.terms.clone() };
+        cx.play = Play::Opening(Box::new(Opening::new(seed, roster, cx.config.limits)));
+        Ok(())
+    }
+
+    pub fn begin_action(&self, cx: &mut Context, seat: Option<Seat>, bytes: &[u8]) -> Result<()> {
+        self.check_between_entries(cx)?;
+        check_seats(&self.ready(cx)?.applied_ledger().roster, seat.as_slice())?;
+        let action = Action { seat, origin: None, bytes: Bytes::copy_from_slice(bytes) };
+        cx.play.require_mut()?.begin(Draft::Action(action));
+        Ok(())
+    }
+
+    pub fn begin_end(&self, cx: &mut Context) -> Result<()> {
+        self.check_between_entries(cx)?;
+        self.ready(cx)?;
+        cx.play.require_mut()?.begin(Draft::End);
+        Ok(())
+    }
+
+    pub fn is_ready(&self, cx: &Context) -> bool {
+        self.running.as_ref().is_some_and(Running::is_open)
+            && self.taken.is_none()
+            && cx.play.replica().is_some_and(Replica::is_idle)
+    }
+
+    /// The replica, if the match is at a stage that takes entries.
+    pub(super) fn ready<'a>(&self, cx: &'a Context) -> Result<&'a Replica> {
+        let running =
+            self.running.as_ref().ok_or_else(|| error!(WrongPhase, "no match is running"))?;
+        running.check_ready()?;
+        cx.play.require()
+    }
+
+    pub fn commit(
+        &mut self,
+        cx: &mut Context,
+        turn: Turn,
+        choice: CheckpointChoice,
+    ) -> Result<Version> {
+        let is_checkpoint = is_checkpoint(cx, turn.id, choice)?;
+        if let Play::Opening(opening) = &cx.play {
+            check_seats(&opening.roster, &turn.active)?;
+            if let Play::Opening(opening) = mem::replace(&mut cx.play, Play::None) {
+                self.open_match(cx, opening.commit(cx.id, turn));
+            }
+            return Ok(Version(0));
+        }
+
+        let replica = cx.play.require_mut()?;
+        check_seats(&replica.applied_ledger().roster, &turn.active)?;
+        replica.commit(turn, is_checkpoint);
+        let ledger = replica.applied_ledger();
+        let (version, ended) = (ledger.version, ledger.ended);
+        cx.settle_applied();
+        if let Some(running) = self.running.as_mut().filter(|_| ended) {
+            running.start_ending(cx.now);
+            self.inbox.discard(|request| request.kind() == RequestKind::Action);
+        }
+        Ok(version)
+    }
+
+    pub fn abort(&mut self, cx: &mut Context) -> Result<()> {
+        if let Play::Opening(_) = cx.play {
+            cx.play = Play::None;
+            return Ok(());
+        }
+        if let Draft::Action(Action { origin: Some(origin), .. }) = *draft(cx)? {
+            self.reject(cx, origin.member, origin.request, Rejection::Aborted, 0);
+        }
+        self.roll_back(cx);
+        Ok(())
+    }
+}
+
+fn draft(cx: &Context) -> Result<&Draft> {
+    let draft = cx.play.replica().and_then(Replica::draft);
+    draft.ok_or_else(|| error!(WrongPhase, "no entry has been begun"))
+}
+
+/// Whether committing the begun entry in this way makes it a checkpoint.
+pub(in crate::peer) fn is_checkpoint(
+    cx: &Context,
+    turn_id: u64,
+    choice: CheckpointChoice,
+) -> Result<bool> {
+    if matches!(cx.play, Play::Opening(_)) || matches!(draft(cx)?, Draft::End) {
+        ensure!(
+            choice != CheckpointChoice::No,
+            BadArgument,
+            "a match's first and last entries are always checkpoints"
+        );
+        return Ok(true);
+    }
+    let replica = cx.play.require()?;
+    let is_overdue = replica.is_checkpoint_overdue();
+    match choice {
+        CheckpointChoice::Default => {
+            Ok(cx.is_online || is_overdue || turn_id != replica.applied_ledger().turn.id)
+        }
+        CheckpointChoice::Yes => Ok(true),
+        CheckpointChoice::No if is_overdue => Err(error!(
+            LimitExceeded,
+            "the entries since the last checkpoint fill half of the log's {} bytes; write the \
+             state and commit this one as a checkpoint",
+            cx.config.limits.log_bytes
+        )),
+        CheckpointChoice::No => Ok(false),
+    }
+}
+
+fn check_seats(roster: &Roster, seats: &[Seat]) -> Result<()> {
+    check_seat_count(seats.len())?;
+    match seats.iter().find(|seat| !roster.seats.contains_key(seat)) {
+        Some(seat) => Err(error!(NotFound, "the match has no seat {seat}")),
+        None => Ok(()),
+    }
+}

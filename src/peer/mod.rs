@@ -1,0 +1,243 @@
+//! One player's state machine. It has no clock and does no IO: time and notices come in through
+//! `handle_*`, and commands, messages and jobs go out when they are asked for.
+//!
+//! The game's calls are in `calls`. They check the phase and go to the role: `host`, `member`, or
+//! on the way to one of those, `entering`.
+
+mod calls;
+mod channel;
+mod context;
+mod entering;
+mod host;
+mod member;
+
+use std::mem;
+
+pub use self::calls::{MatchInfo, Seats};
+use self::context::Context;
+use self::entering::{Creating, Joining};
+use self::host::Host;
+use self::member::Member;
+use crate::action_log::Body;
+use crate::codes::{LinkState, MatchEnd, Reason, Rejection, RequestKind};
+use crate::config::Config;
+use crate::event::Event;
+use crate::ids::MemberId;
+use crate::job::Job;
+use crate::link::{Command, Ending, Links, Listing, Notice};
+use crate::random::Random;
+use crate::time::Time;
+
+/// One player. The game calls it, and polls its three queues: events, requests and entries.
+///
+/// A call that returns an error has changed nothing.
+pub struct Peer {
+    cx: Context,
+    role: Role,
+    listings: Vec<Listing>,
+    /// Serves draws outside any entry.
+    local_random: Random,
+    /// A call has left something for the platform.
+    wants_pump: bool,
+    is_lingering: bool,
+}
+
+enum Role {
+    Alone,
+    Creating(Creating),
+    Joining(Joining),
+    Host(Box<Host>),
+    Member(Box<Member>),
+}
+
+/// How a link to a host ended.
+enum Parting {
+    /// The platform says so.
+    Reported(Ending),
+    /// We end it, because of something that we found.
+    Found(Ending),
+}
+
+impl<T: Into<Ending>> From<T> for Parting {
+    fn from(fault: T) -> Self {
+        Self::Found(fault.into())
+    }
+}
+
+impl Peer {
+    /// `config` has been checked.
+    pub(crate) fn new(config: Config, id: MemberId, is_online: bool, seed: u64, now: Time) -> Self {
+        Self {
+            cx: Context::new(config, id, is_online, now),
+            role: Role::Alone,
+            listings: Vec::new(),
+            local_random: Random::from_seed(seed),
+            wants_pump: false,
+            is_lingering: false,
+        }
+    }
+
+    pub(crate) fn handle_time(&mut self, now: Time) {
+        self.cx.now = self.cx.now.max(now);
+    }
+
+    /// The game is about to make a call, and so is alive.
+    pub(crate) fn handle_call(&mut self, now: Time) {
+        self.handle_time(now);
+        self.cx.called_at = self.cx.now;
+    }
+
+    pub(crate) fn handle_lingering(&mut self, is_lingering: bool) {
+        self.is_lingering = is_lingering;
+    }
+
+    pub(crate) fn handle_notice(&mut self, notice: Notice) {
+        let cx = &mut self.cx;
+        let result = match (&mut self.role, notice) {
+            (_, Notice::Found(listings)) => {
+                cx.events.push(Event::SearchFinished(listings.len()));
+                self.listings = listings;
+                Ok(None)
+            }
+            (Role::Alone, _) => Ok(None),
+            (Role::Creating(creating), notice) => creating.handle_notice(cx, notice),
+            (Role::Joining(joining), notice) => joining.handle_notice(cx, notice),
+            (Role::Host(host), notice) => {
+                host.handle_notice(cx, notice);
+                Ok(None)
+            }
+            (Role::Member(member), notice) => member.handle_notice(cx, notice).map(|()| None),
+        };
+        match result {
+            Ok(None) => {}
+            Ok(Some(role)) => self.role = role,
+            Err(parting) => self.part(parting),
+        }
+    }
+
+    /// Does whatever the time, the last notices and the last call have made due.
+    pub(crate) fn advance(&mut self) {
+        let cx = &mut self.cx;
+        let result = match &mut self.role {
+            Role::Alone => {
+                finish_alone(cx);
+                Ok(())
+            }
+            Role::Creating(creating) => creating.advance(cx),
+            Role::Joining(joining) => joining.advance(cx),
+            Role::Host(host) => {
+                host.advance(cx);
+                Ok(())
+            }
+            Role::Member(member) => member.advance(cx),
+        };
+        if let Err(parting) = result {
+            self.part(parting);
+        }
+        if !self.is_host()
+            && let Some(replica) = self.cx.play.replica_mut()
+        {
+            // Only a host has use for the checkpoints before its latest.
+            replica.store.retain_from(replica.checkpoint_ledger().version);
+        }
+    }
+
+    /// Ends a call that has changed something.
+    fn changed(&mut self) {
+        self.advance();
+        self.wants_pump = true;
+    }
+
+    pub(crate) fn take_wants_pump(&mut self) -> bool {
+        mem::take(&mut self.wants_pump)
+    }
+
+    fn part(&mut self, parting: Parting) {
+        let (ending, link_state) = match parting {
+            Parting::Found(ending) => (ending, LinkState::ProblemDetected),
+            Parting::Reported(ending) => match ending.reason {
+                Reason::TimedOut
+                | Reason::Unreachable
+                | Reason::NoSuchLobby
+                | Reason::WrongIdentity
+                | Reason::PlatformFailed => (ending, LinkState::ProblemDetected),
+                _ => (ending, LinkState::ClosedByPeer),
+            },
+        };
+        if self.cx.link_state != LinkState::None {
+            self.cx.set_link_state(link_state);
+        }
+        // With the end already in hand, the host's going takes nothing from us.
+        let has_end =
+            self.cx.play.replica().is_some_and(|held| held.log.head().entry.body == Body::End);
+        if !has_end || self.is_awaiting_checkpoint() {
+            self.cx.end_match(MatchEnd::LeftLobby);
+        }
+        self.exit(ending.clone(), ending);
+    }
+
+    /// Gives up the lobby or the way to it. Our game hears `ours`, and the other ends `theirs`.
+    fn exit(&mut self, ours: Ending, theirs: Ending) {
+        let cx = &mut self.cx;
+        let (outboxes, event) = match mem::replace(&mut self.role, Role::Alone) {
+            Role::Alone => return,
+            Role::Creating(_) | Role::Joining(_) => (Vec::new(), Event::LobbyFailed(ours)),
+            Role::Host(host) => (host.into_outboxes(), Event::LobbyLeft(ours)),
+            Role::Member(member) => (vec![member.into_outbox()], Event::LobbyLeft(ours)),
+        };
+        cx.leave(outboxes, theirs);
+        cx.pending.reject_all(RequestKind::Choice, Rejection::Abandoned, &mut cx.events);
+        cx.events.push(event);
+    }
+
+    /// Whether the match that we hold is about to be replaced, so that applying more is wasted.
+    fn is_awaiting_checkpoint(&self) -> bool {
+        matches!(&self.role, Role::Member(member) if member.is_awaiting_checkpoint())
+    }
+
+    /// The next command. Links that it closes are first offered what was queued for them.
+    pub(crate) fn poll_command(&mut self, links: &mut dyn Links) -> Option<Command> {
+        for mut outbox in self.cx.closing.drain(..) {
+            outbox.flush(links, |_| None);
+        }
+        self.cx.commands.pop_front()
+    }
+
+    /// Sends all that the links take.
+    pub(crate) fn flush(&mut self, links: &mut dyn Links) {
+        match &mut self.role {
+            Role::Alone | Role::Creating(_) => {}
+            Role::Joining(joining) => joining.flush(links),
+            Role::Host(host) => host.flush(&self.cx, links),
+            Role::Member(member) => member.flush(links),
+        }
+    }
+
+    pub(crate) fn poll_job(&mut self) -> Option<Job> {
+        self.cx.jobs.pop()
+    }
+
+    pub(crate) fn has_jobs(&self) -> bool {
+        !self.cx.jobs.is_empty()
+    }
+
+    /// When [`Self::advance`] next has something to do.
+    pub(crate) fn poll_timeout(&self) -> Option<Time> {
+        match &self.role {
+            Role::Alone => None,
+            Role::Creating(creating) => Some(creating.deadline),
+            Role::Joining(joining) => Some(joining.deadline),
+            Role::Host(host) => host.poll_timeout(&self.cx),
+            Role::Member(member) => Some(member.poll_timeout(&self.cx)),
+        }
+    }
+}
+
+/// Ends a match whose last entries we were applying after the link had gone.
+fn finish_alone(cx: &mut Context) {
+    match cx.play.replica() {
+        Some(replica) if replica.is_finished() => cx.end_match(MatchEnd::Finished),
+        Some(replica) if replica.is_stopped() => cx.end_match(MatchEnd::LeftLobby),
+        _ => {}
+    }
+}

@@ -1,0 +1,5 @@
+//! Bringing a member back into step.
+
+mod repair;
+
+pub(crate) use self::repair::Repairs;

@@ -1,0 +1,137 @@
+//! The game's shared state, as records: what is stored is what is hashed and what is sent.
+
+mod history;
+mod records;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+use std::mem;
+
+use blake3::{Hash, Hasher};
+use bytes::Bytes;
+
+use self::history::History;
+pub use self::records::MAX_TABLE_NAME_BYTES;
+pub(crate) use self::records::{Key, Record, Records, Totals, digest};
+use crate::config::Limits;
+use crate::error::{Result, check_size, ensure};
+use crate::ids::Version;
+
+/// The records of the latest checkpoint, the writes staged for the next, and the way back to
+/// earlier ones.
+#[derive(Debug)]
+pub(crate) struct Store {
+    version: Version,
+    records: Records,
+    /// `None` is a removal.
+    staged: BTreeMap<Key, Option<Record>>,
+    /// What the records will add up to with the staged writes.
+    staged_totals: Totals,
+    history: History,
+    limits: Limits,
+}
+
+impl Store {
+    pub fn new(version: Version, records: Records, limits: Limits) -> Self {
+        let staged_totals = records.totals();
+        let (staged, history) = Default::default();
+        Self { version, records, staged, staged_totals, history, limits }
+    }
+
+    /// The latest checkpoint's records. Staged writes are not among them.
+    pub fn records(&self) -> &Records {
+        &self.records
+    }
+
+    /// Stages a write, or with `None` a removal.
+    pub fn stage(&mut self, table: &str, id: u64, content: Option<&[u8]>) -> Result<()> {
+        check_table(table)?;
+        let key = self.records.key(table, id);
+        let old = match self.staged.get(&key) {
+            Some(staged) => staged.as_ref(),
+            None => self.records.get(table, id),
+        };
+        // A game that writes everything at each checkpoint pays one comparison for what stood still.
+        if old.map(|old| &*old.bytes) == content {
+            return Ok(());
+        }
+
+        let mut totals = self.staged_totals;
+        totals.replace(old, None);
+        let new = content.map(|content| self.admit(totals, &key, content)).transpose()?;
+        totals.replace(None, new.as_ref());
+        self.staged_totals = totals;
+        self.staged.insert(key, new);
+        Ok(())
+    }
+
+    /// Copies and hashes `content`, if there is room for it beside `others`.
+    fn admit(&self, others: Totals, key: &Key, content: &[u8]) -> Result<Record> {
+        let Limits { store_bytes, store_records, .. } = self.limits;
+        let (bytes, Key { table, id }) = (others.bytes + content.len(), key);
+        ensure!(
+            bytes <= store_bytes,
+            LimitExceeded,
+            "with record {id} of {table:?} the store would be {bytes} bytes, and the limit is \
+             {store_bytes}"
+        );
+        ensure!(
+            others.records < store_records,
+            LimitExceeded,
+            "record {id} of {table:?} is new, and the store is at its limit of {store_records}"
+        );
+        let digest = digest(Hasher::new().update(content), table, *id);
+        Ok(Record { bytes: Bytes::copy_from_slice(content), digest })
+    }
+
+    /// The state hash that a checkpoint would have now.
+    pub fn staged_hash(&self) -> Hash {
+        self.staged_totals.hash()
+    }
+
+    pub fn discard_staged(&mut self) {
+        self.staged.clear();
+        self.staged_totals = self.records.totals();
+    }
+
+    /// Makes the staged writes the checkpoint of `version`, and retains the one before it.
+    pub fn checkpoint(&mut self, version: Version) {
+        let write = |(key, new)| {
+            let old = self.records.set(&key, new);
+            (key, old)
+        };
+        let replaced = mem::take(&mut self.staged).into_iter().map(write).collect();
+        if version > self.version {
+            self.history.push(self.version, replaced);
+        }
+        self.version = version;
+        self.retain_from(Version(0));
+    }
+
+    /// Forgets the checkpoints before `oldest`, and those that do not fit the budget.
+    pub fn retain_from(&mut self, oldest: Version) {
+        self.history.trim(oldest, self.limits.retained_bytes);
+    }
+
+    pub fn retained_bytes(&self) -> usize {
+        self.history.bytes()
+    }
+
+    /// A record as it was at the latest or a retained checkpoint.
+    pub fn read_at(&self, version: Version, table: &str, id: u64) -> Result<Option<&Record>> {
+        ensure!(
+            version == self.version || self.history.holds(version),
+            NotFound,
+            "no checkpoint is held for version {version}; the latest is {}",
+            self.version
+        );
+        let replaced = self.history.replaced_since(version, &self.records.key(table, id));
+        Ok(replaced.unwrap_or_else(|| self.records.get(table, id)))
+    }
+}
+
+pub(crate) fn check_table(name: &str) -> Result<()> {
+    ensure!(!name.is_empty(), BadArgument, "the table's name is empty");
+    check_size("the table's name", name.len(), MAX_TABLE_NAME_BYTES)
+}

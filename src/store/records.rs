@@ -1,0 +1,131 @@
+//! Records, and the hash that follows them.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use blake3::{Hash, Hasher};
+use bytes::Bytes;
+
+/// The longest name of a table.
+pub const MAX_TABLE_NAME_BYTES: usize = 128;
+
+/// Where a record is kept.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Key {
+    pub table: Arc<str>,
+    pub id: u64,
+}
+
+/// A record's content, with the digest of its content and key.
+#[derive(Debug, Clone)]
+pub(crate) struct Record {
+    pub bytes: Bytes,
+    pub digest: Hash,
+}
+
+/// Finishes a record's digest from a hasher that has taken its content. The key goes last so that
+/// a large content stays aligned with BLAKE3's chunks.
+pub(crate) fn digest(content: &mut Hasher, table: &str, id: u64) -> Hash {
+    let mut key = [0; MAX_TABLE_NAME_BYTES + 9];
+    let (name, rest) = key.split_at_mut(table.len());
+    name.copy_from_slice(table.as_bytes());
+    rest[..8].copy_from_slice(&id.to_le_bytes());
+    rest[8] = table.len() as u8;
+    content.update(&key[..table.len() + 9]).finalize()
+}
+
+/// What a set of records adds up to, whatever order they were written in.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Totals {
+    pub records: usize,
+    pub bytes: usize,
+    /// The digests' sum, word by word. It catches accidents, not crafted collisions.
+    sum: [u64; 4],
+}
+
+impl Totals {
+    pub fn replace(&mut self, old: Option<&Record>, new: Option<&Record>) {
+        if let Some(old) = old {
+            self.records -= 1;
+            self.bytes -= old.bytes.len();
+            self.mix(old, u64::wrapping_sub);
+        }
+        if let Some(new) = new {
+            self.records += 1;
+            self.bytes += new.bytes.len();
+            self.mix(new, u64::wrapping_add);
+        }
+    }
+
+    fn mix(&mut self, record: &Record, operation: fn(u64, u64) -> u64) {
+        let (words, _) = record.digest.as_bytes().as_chunks();
+        for (sum, word) in self.sum.iter_mut().zip(words) {
+            *sum = operation(*sum, u64::from_le_bytes(*word));
+        }
+    }
+
+    /// The state hash.
+    pub fn hash(&self) -> Hash {
+        blake3::hash(self.sum.map(u64::to_le_bytes).as_flattened())
+    }
+}
+
+/// All the records of one checkpoint. A clone shares each table until one side writes to it.
+#[derive(Debug, Default, Clone)]
+pub(crate) struct Records {
+    tables: BTreeMap<Arc<str>, Arc<BTreeMap<u64, Record>>>,
+    totals: Totals,
+}
+
+impl Records {
+    pub fn totals(&self) -> Totals {
+        self.totals
+    }
+
+    pub fn get(&self, table: &str, id: u64) -> Option<&Record> {
+        self.tables.get(table)?.get(&id)
+    }
+
+    /// A key that shares its table's name, if the table exists.
+    pub fn key(&self, table: &str, id: u64) -> Key {
+        let shared = self.tables.get_key_value(table).map(|(name, _)| name.clone());
+        Key { table: shared.unwrap_or_else(|| table.into()), id }
+    }
+
+    /// Writes or removes a record, and returns the one that it replaced.
+    pub fn set(&mut self, key: &Key, new: Option<Record>) -> Option<Record> {
+        self.totals.replace(None, new.as_ref());
+        let table = Arc::make_mut(self.tables.entry(key.table.clone()).or_default());
+        let old = match new {
+            Some(record) => table.insert(key.id, record),
+            None => table.remove(&key.id),
+        };
+        if table.is_empty() {
+            self.tables.remove(&key.table);
+        }
+        self.totals.replace(old.as_ref(), None);
+        old
+    }
+
+    /// The names of the tables that have records, in order.
+    pub fn tables(&self) -> impl Iterator<Item = &str> {
+        self.tables.keys().map(|name| &**name)
+    }
+
+    /// A table's ids, in order.
+    pub fn ids(&self, table: &str) -> impl ExactSizeIterator<Item = u64> + use<'_> {
+        self.tables.get(table).map(|records| records.keys()).unwrap_or_default().copied()
+    }
+
+    /// The first record after `key`, or the very first.
+    pub fn after(&self, key: Option<&Key>) -> Option<(Key, &Record)> {
+        use std::ops::Bound::{Excluded, Included, Unbounded};
+        let first_table = key.map_or(Unbounded, |key| Included(&*key.table));
+        self.tables.range::<str, _>((first_table, Unbounded)).find_map(|(table, records)| {
+            let same_table = key.filter(|key| key.table == *table);
+            let first_id = same_table.map_or(Unbounded, |key| Excluded(key.id));
+            let (&id, record) = records.range((first_id, Unbounded)).next()?;
+            Some((Key { table: table.clone(), id }, record))
+        })
+    }
+}

@@ -1,0 +1,75 @@
+//! Requests: how a member asks to act, what the host checks, and the one outcome that each gets.
+
+mod inbox;
+mod pending;
+
+use bytes::Bytes;
+
+pub(crate) use self::inbox::Inbox;
+pub(crate) use self::pending::{Outcome, Pending};
+use crate::action_log::{Ledger, Waivers};
+use crate::codes::{Rejection, RequestKind};
+use crate::config::Limits;
+use crate::ids::{MemberId, RequestId, Seat, Version};
+use crate::wire::Proposal;
+
+/// How many of one member's requests may be waiting for their outcome.
+pub const MAX_PENDING_REQUESTS: usize = 64;
+
+/// Whether a member that has these requests waiting may send one more, of `bytes`. The member asks
+/// this before sending, and the host on receiving.
+fn has_room(waiting: impl Iterator<Item = usize>, bytes: usize, limits: &Limits) -> bool {
+    let (count, total) = waiting.fold((1, bytes), |(count, total), more| (count + 1, total + more));
+    count <= MAX_PENDING_REQUESTS && total <= (4 * limits.payload_bytes).max(1 << 20)
+}
+
+/// What a member asks of the host's game.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Request {
+    /// Who asks, as the platform proved it. It may be the host.
+    pub member: MemberId,
+    /// The sender's number for it.
+    pub id: RequestId,
+    /// The seat that is to act, which the sender holds. `None` for a choice.
+    pub seat: Option<Seat>,
+    /// The last entry that the sender had executed.
+    pub after: Version,
+    /// The checks that it asked to pass. The game decides whether this action may.
+    pub waivers: Waivers,
+    /// The action or the choice.
+    pub bytes: Bytes,
+}
+
+impl Request {
+    pub(crate) fn action(member: MemberId, proposal: Proposal) -> Self {
+        let Proposal { request: id, seat, after, waivers, bytes } = proposal;
+        Self { member, id, seat: Some(seat), after, waivers, bytes }
+    }
+
+    pub(crate) fn choice(member: MemberId, id: RequestId, bytes: Bytes) -> Self {
+        Self { member, id, seat: None, after: Version(0), waivers: Waivers::default(), bytes }
+    }
+
+    /// What it asks for.
+    pub fn kind(&self) -> RequestKind {
+        match self.seat {
+            Some(_) => RequestKind::Action,
+            None => RequestKind::Choice,
+        }
+    }
+
+    /// The library's checks on an action, made when it is the request's turn to be answered.
+    pub(crate) fn check(&self, seat: Seat, ledger: &Ledger) -> Result<(), Rejection> {
+        let is_fresh = (ledger.last_action..=ledger.version).contains(&self.after);
+        if ledger.roster.holder(seat) != Some(self.member) {
+            Err(Rejection::NotYourSeat)
+        } else if !is_fresh && !self.waivers.any_version {
+            Err(Rejection::Stale)
+        } else if !ledger.turn.active.contains(&seat) && !self.waivers.out_of_turn {
+            Err(Rejection::NotYourTurn)
+        } else {
+            Ok(())
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! The messages of a lobby.
+
+use std::collections::BTreeMap;
+
+use blake3::Hash;
+use bytes::Bytes;
+use serde::{Deserialize, Serialize};
+
+use crate::codes::{MemberState, Visibility};
+use crate::config::{Limits, MAX_UNRELIABLE_BYTES};
+use crate::error::{Result, check_size};
+use crate::ids::{MemberId, Version};
+use crate::link::{Ending, Entrance, Lane, LobbyData};
+
+/// What a peer says of itself in order to be admitted.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Application {
+    pub game: String,
+    pub game_version: String,
+    pub name: String,
+    pub content: BTreeMap<String, Hash>,
+    pub limits: Limits,
+    /// Shows that the sender knows the password, and is of no use between any other two peers.
+    pub password_proof: Hash,
+}
+
+/// The lobby as a newcomer finds it.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Welcome {
+    pub entrance: Entrance,
+    pub visibility: Visibility,
+    pub max_members: u32,
+    /// These build the lobby from nothing, the newcomer included.
+    pub changes: Vec<Change>,
+}
+
+/// A change to the lobby. The host applies each to its own copy too.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Change {
+    Joined(MemberId, String),
+    Left(MemberId, Ending),
+    Choice(MemberId, Bytes),
+    Settings(Bytes),
+    Data(LobbyData),
+    /// The host's heartbeat.
+    Health(Vec<(MemberId, Health)>),
+    /// Whether a match is running.
+    Playing(bool),
+}
+
+/// How one member is doing.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Health {
+    /// The host's judgement.
+    pub state: MemberState,
+    /// The latest round trip to the host.
+    pub ping_ms: u32,
+    /// What its game says it is doing: 0 in the menu, 1 playing, or a value of the game's own.
+    pub game_state: u32,
+    /// The version that it last said it had applied.
+    pub applied: Version,
+}
+
+/// Who a member's talk is for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Audience {
+    /// The host, which may be the sender.
+    Host,
+    /// Everyone but the sender.
+    Others,
+    /// One member, which may be the sender.
+    One(MemberId),
+}
+
+/// What players say to each other outside the log.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Talk {
+    Chat(String),
+    Debug(String),
+    Reliable(Bytes),
+    Unreliable(Bytes),
+}
+
+impl Talk {
+    pub(crate) fn lane(&self) -> Lane {
+        match self {
+            Self::Unreliable(_) => Lane::Unreliable,
+            _ => Lane::Control,
+        }
+    }
+
+    pub(crate) fn check(&self, limits: &Limits) -> Result<()> {
+        match self {
+            Self::Chat(text) | Self::Debug(text) => Self::check_text(text, limits),
+            Self::Reliable(bytes) => Self::check_message(bytes, true, limits),
+            Self::Unreliable(bytes) => Self::check_message(bytes, false, limits),
+        }
+    }
+
+    pub(crate) fn check_text(text: &str, limits: &Limits) -> Result<()> {
+        check_size("the line", text.len(), limits.chat_bytes)
+    }
+
+    pub(crate) fn check_message(bytes: &[u8], reliable: bool, limits: &Limits) -> Result<()> {
+        match reliable {
+            true => check_size("the message", bytes.len(), limits.payload_bytes),
+            false => check_size("the unreliable message", bytes.len(), MAX_UNRELIABLE_BYTES),
+        }
+    }
+}

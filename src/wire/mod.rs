@@ -1,0 +1,108 @@
+//! Everything that peers send each other. `docs/protocol.md` describes the bytes.
+//!
+//! A variant's position is its tag, so any change here is a new [`PROTOCOL_VERSION`].
+
+mod lobby;
+mod outbox;
+mod pack;
+mod play;
+mod transfer;
+
+use blake3::Hash;
+use bytes::Bytes;
+use serde::{Deserialize, Serialize};
+
+pub use self::lobby::{Application, Audience, Change, Health, Talk, Welcome};
+pub(crate) use self::outbox::Outbox;
+pub use self::play::{Chunk, Offer, Position, Progress, Proposal, Report, Stage};
+pub(crate) use self::transfer::{Download, Packs, Upload};
+use crate::action_log::Entry;
+use crate::codec::{self, Malformed};
+use crate::codes::Rejection;
+use crate::ids::{MatchId, MemberId, RequestId};
+use crate::link::Lane;
+use crate::time::Time;
+
+/// A host admits only peers that speak the same version.
+pub const PROTOCOL_VERSION: u32 = 1;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Message {
+    /// A link's first message. It has this shape in every version, so that any host can say why it
+    /// refuses. `application` is an encoded [`Application`].
+    Hello {
+        protocol: u32,
+        application: Bytes,
+    },
+    /// The sender's clock, for the other side to echo at once.
+    Ping(Time),
+    Pong(Time),
+    ToHost(ToHost),
+    ToMember(ToMember),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ToHost {
+    Report(Report),
+    Propose(MatchId, Proposal),
+    Choose(RequestId, Bytes),
+    Talk(Audience, Talk),
+    SendSettings,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ToMember {
+    Welcome(Box<Welcome>),
+    Change(Change),
+    Talk(MemberId, Talk),
+    /// So many relayed messages did not fit the member's queue.
+    Dropped(u64),
+    ChoiceAccepted(RequestId),
+    Rejected(RequestId, Rejection, u32),
+    Offer(Box<Offer>),
+    Chunk(Chunk),
+    /// The wait for loading is over.
+    Play(MatchId),
+    /// The next entry, and the host's state hash if it is a checkpoint.
+    Entry(MatchId, Entry, Option<Hash>),
+    /// The match is over, and the host has stopped waiting for this member.
+    LeftBehind(MatchId),
+}
+
+impl Message {
+    /// The one lane on which this message may travel.
+    pub fn lane(&self) -> Lane {
+        match self {
+            Self::Ping(_) | Self::Pong(_) => Lane::Unreliable,
+            Self::ToHost(ToHost::Talk(_, talk)) | Self::ToMember(ToMember::Talk(_, talk)) => {
+                talk.lane()
+            }
+            Self::ToMember(ToMember::Chunk(_)) => Lane::Bulk,
+            _ => Lane::Control,
+        }
+    }
+
+    pub fn encode(&self) -> Bytes {
+        codec::encode(self)
+    }
+
+    pub fn decode(lane: Lane, bytes: &[u8]) -> Result<Self, Malformed> {
+        let message: Self = codec::decode(bytes)?;
+        match message.lane() {
+            proper if proper == lane => Ok(message),
+            proper => Err(Malformed(format!("a {proper:?} message came on the {lane:?} lane"))),
+        }
+    }
+}
+
+impl From<ToHost> for Message {
+    fn from(message: ToHost) -> Self {
+        Self::ToHost(message)
+    }
+}
+
+impl From<ToMember> for Message {
+    fn from(message: ToMember) -> Self {
+        Self::ToMember(message)
+    }
+}
