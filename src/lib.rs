@@ -34,6 +34,8 @@
 // A module imports only from those in the groups below its own. The hidden ones are public for our
 // own tests and benchmarks, and are no part of the API.
 
+mod ffi;
+
 mod driver;
 
 mod node;

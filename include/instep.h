@@ -1,0 +1,1254 @@
+// Instep: the whole netcode of a deterministic game. MIT OR Apache-2.0.
+// Generated from src/ffi by `cargo xtask gen`. docs/c-api.md is the guide.
+//
+// These hold for every function, and are not repeated below.
+//
+// - The library never calls the game. The game polls events, requests and entries.
+// - A function returns an InstepStatus. After a negative one nothing has changed, and
+//   instep_last_error names the cause.
+// - Any thread may call, and no call waits on the network. Only destroying a peer waits, for at
+//   most 250 ms, until its goodbyes have arrived.
+// - A handle that is zero, destroyed or of another kind gives INSTEP_STATUS_BAD_HANDLE.
+// - An input is a pointer and a length, and is copied before the call returns. Null with length 0
+//   is valid.
+// - An output of varying size is `buffer, capacity, len`. `*len` always gets the size. If that is
+//   more than `capacity`, the status is INSTEP_STATUS_BUFFER_TOO_SMALL and nothing is consumed, so
+//   a null buffer with capacity 0 asks for the size.
+// - Text is UTF-8, and has no terminating NUL in either direction. What comes from other players
+//   is theirs: show it as plain text.
+// - Set `struct_size` to the struct's sizeof, in outputs too. In an input, a field that is 0 has
+//   its default.
+// - Later versions add enum values. Ignore an event of a kind that you do not know.
+
+#ifndef INSTEP_H
+#define INSTEP_H
+
+#include <stdint.h>
+
+// The version of the ABI that this header describes.
+#define INSTEP_ABI_VERSION 1
+
+// The game state of a game that is in its menu.
+#define INSTEP_GAME_STATE_MENU 0
+
+// The game state that the library sets when a match has loaded.
+#define INSTEP_GAME_STATE_PLAYING 1
+
+// The most members that a lobby can hold.
+#define INSTEP_MAX_MEMBERS 64
+
+// In place of a member id: the host, which may be us.
+#define INSTEP_TO_HOST 0
+
+// In place of a member id: everyone but us.
+#define INSTEP_TO_OTHERS UINT64_MAX
+
+// In place of a seat: none.
+#define INSTEP_NO_SEAT UINT32_MAX
+
+// In place of a seat's holder: the AI, which the host's game plays.
+#define INSTEP_AI 0
+
+// The most seats in a match.
+#define INSTEP_MAX_SEATS 256
+
+// A waiver: the seat need not be active, as for a surrender. The sender must still hold it.
+#define INSTEP_WAIVE_TURN 1
+
+// A waiver: the sender need not have applied the latest action, as in simultaneous turns.
+#define INSTEP_WAIVE_VERSION 2
+
+// What a call returns: 0 for success, positive for "nothing to read", negative for an error.
+// A call that fails changes nothing, and `instep_last_error` names the cause.
+enum InstepStatus
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Done.
+  INSTEP_STATUS_OK = 0,
+  // There is nothing to read: the queue is empty, or the record or key does not exist.
+  INSTEP_STATUS_EMPTY = 1,
+  // A pointer that is needed was null.
+  INSTEP_STATUS_NULL_POINTER = -1,
+  // The handle is zero, destroyed, or of another kind.
+  INSTEP_STATUS_BAD_HANDLE = -2,
+  // The buffer is too short. The size needed was stored, and nothing was consumed.
+  INSTEP_STATUS_BUFFER_TOO_SMALL = -3,
+  // Text is not UTF-8.
+  INSTEP_STATUS_BAD_TEXT = -4,
+  // A value makes no sense, such as an unknown enum value or a malformed invite.
+  INSTEP_STATUS_BAD_ARGUMENT = -5,
+  // The call is not possible in the peer's present phase.
+  INSTEP_STATUS_WRONG_PHASE = -6,
+  // Only the host may make this call.
+  INSTEP_STATUS_NOT_HOST = -7,
+  // A size or a count is past its limit.
+  INSTEP_STATUS_LIMIT_EXCEEDED = -8,
+  // A queue or a rate is at its limit for now. Try again on a later frame.
+  INSTEP_STATUS_BUSY = -9,
+  // The member, seat or version that was named does not exist, or is no longer held.
+  INSTEP_STATUS_NOT_FOUND = -10,
+  // The platform or the operating system refused, as when a port is taken.
+  INSTEP_STATUS_PLATFORM_FAILED = -11,
+  // A bug in Instep stopped this handle. Destroy it; other handles are unaffected.
+  INSTEP_STATUS_PANICKED = -12,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum InstepStatus InstepStatus;
+#else
+typedef int32_t InstepStatus;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Where a peer stands with a lobby.
+enum InstepLobbyState
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // In no lobby.
+  INSTEP_LOBBY_STATE_NONE = 0,
+  // Waiting for the platform to open our lobby.
+  INSTEP_LOBBY_STATE_CREATING = 1,
+  // Connecting, or waiting for the host to admit us.
+  INSTEP_LOBBY_STATE_JOINING = 2,
+  // In a lobby, as its host or as a member.
+  INSTEP_LOBBY_STATE_IN_LOBBY = 3,
+  // Out of the lobby, with goodbyes still on their way. Creating or joining need not wait.
+  INSTEP_LOBBY_STATE_LEAVING = 4,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum InstepLobbyState InstepLobbyState;
+#else
+typedef uint32_t InstepLobbyState;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// The state of a member's link to the host.
+enum InstepLinkState
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // There is no link.
+  INSTEP_LINK_STATE_NONE = 0,
+  // Shaking hands.
+  INSTEP_LINK_STATE_CONNECTING = 1,
+  // Looking for the host, or for a way to it.
+  INSTEP_LINK_STATE_FINDING_ROUTE = 2,
+  // Messages flow.
+  INSTEP_LINK_STATE_CONNECTED = 3,
+  // The other side closed the link.
+  INSTEP_LINK_STATE_CLOSED_BY_PEER = 4,
+  // The link failed or timed out.
+  INSTEP_LINK_STATE_PROBLEM_DETECTED = 5,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum InstepLinkState InstepLinkState;
+#else
+typedef uint32_t InstepLinkState;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Where a peer stands with its match.
+enum InstepMatchPhase
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // It has no match.
+  INSTEP_MATCH_PHASE_NONE = 0,
+  // The host is writing the opening state.
+  INSTEP_MATCH_PHASE_OPENING = 1,
+  // It is waiting for a checkpoint, receiving one, or loading one.
+  INSTEP_MATCH_PHASE_LOADING = 2,
+  // It has loaded the opening state, and others have not.
+  INSTEP_MATCH_PHASE_WAITING = 3,
+  // Play goes on.
+  INSTEP_MATCH_PHASE_PLAYING = 4,
+  // The host has committed the end, and members are still applying what remains.
+  INSTEP_MATCH_PHASE_ENDING = 5,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum InstepMatchPhase InstepMatchPhase;
+#else
+typedef uint32_t InstepMatchPhase;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// How a peer takes part in its match.
+enum InstepMode
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // It has no match, or does not have its seats yet.
+  INSTEP_MODE_NONE = 0,
+  // It plays on the offline platform.
+  INSTEP_MODE_SINGLE = 1,
+  // It holds a seat online.
+  INSTEP_MODE_MULTI = 2,
+  // It is in the match online, with no seat.
+  INSTEP_MODE_SPECTATOR = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum InstepMode InstepMode;
+#else
+typedef uint32_t InstepMode;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What happened. Each kind names the fields of `InstepEvent` that it sets, and what it puts in the
+// buffer. The peer has already changed, and may have changed again since.
+enum InstepEventKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Our lobby is open: `lobby`. LOBBY_ENTERED follows.
+  INSTEP_EVENT_KIND_LOBBY_CREATED = 1,
+  // We are in `lobby`, as its host or as a member.
+  INSTEP_EVENT_KIND_LOBBY_ENTERED = 2,
+  // Creating or joining failed: `reason`, and a sentence in the buffer.
+  INSTEP_EVENT_KIND_LOBBY_FAILED = 3,
+  // We are out of the lobby: `reason`, and a sentence in the buffer.
+  INSTEP_EVENT_KIND_LOBBY_LEFT = 4,
+  // Our link to the host is now in `link_state`.
+  INSTEP_EVENT_KIND_LINK_CHANGED = 5,
+  // A search ended with `count` listings.
+  INSTEP_EVENT_KIND_SEARCH_FINISHED = 6,
+  // `member` entered the lobby after us.
+  INSTEP_EVENT_KIND_MEMBER_JOINED = 7,
+  // `member` is out of the lobby: `reason`, and a sentence in the buffer.
+  INSTEP_EVENT_KIND_MEMBER_LEFT = 8,
+  // We are the host, and turned `member` away: `reason`, and a sentence in the buffer.
+  INSTEP_EVENT_KIND_MEMBER_REFUSED = 9,
+  // `member`, which may be us, is now in `member_state`.
+  INSTEP_EVENT_KIND_MEMBER_STATE_CHANGED = 10,
+  // The host set the lobby's settings, or sent them on request.
+  INSTEP_EVENT_KIND_SETTINGS_CHANGED = 11,
+  // The lobby's data changed.
+  INSTEP_EVENT_KIND_DATA_CHANGED = 12,
+  // The host accepted a choice of `member`.
+  INSTEP_EVENT_KIND_CHOICE_CHANGED = 13,
+  // A chat line from `member`, in the buffer. Our own come back too.
+  INSTEP_EVENT_KIND_CHAT = 14,
+  // A debug string from `member`, in the buffer.
+  INSTEP_EVENT_KIND_DEBUG = 15,
+  // A message of the game's own from `member`, in the buffer: `reliable`.
+  INSTEP_EVENT_KIND_MESSAGE = 16,
+  // `count` messages or lobby events were lost, because we did not take them in time.
+  INSTEP_EVENT_KIND_DROPPED = 17,
+  // A match is starting. Exactly one MATCH_ENDED follows.
+  INSTEP_EVENT_KIND_MATCH_STARTING = 18,
+  // `count` of the `total` bytes of a compressed checkpoint have reached `member`.
+  INSTEP_EVENT_KIND_TRANSFER = 19,
+  // Replace the game's state with the store's, which is that of `version`, then call
+  // `instep_match_loaded` with `load`: `load_cause`.
+  INSTEP_EVENT_KIND_LOAD = 20,
+  // While loading, the game wrote back `count` records with other bytes than it had read. The
+  // first was `record`, of the table named in the buffer.
+  INSTEP_EVENT_KIND_LOAD_DIFFERS = 21,
+  // We have loaded the opening state, and so has everyone who is worth waiting for.
+  INSTEP_EVENT_KIND_MATCH_STARTED = 22,
+  // We are the host, and may begin entries. Derive any follow-up from the game's state now.
+  INSTEP_EVENT_KIND_HOST_READY = 23,
+  // Our `request` took effect: an action at or before `version`, or a choice.
+  INSTEP_EVENT_KIND_REQUEST_APPLIED = 24,
+  // Our `request` did not take effect: `rejection`, and with BY_GAME, `game_code`.
+  INSTEP_EVENT_KIND_REQUEST_REJECTED = 25,
+  // At `version`, the state of `member` was not the host's. The member and the host are told.
+  INSTEP_EVENT_KIND_DESYNC = 26,
+  // We are the host, and have aborted `count` times without getting past `version`.
+  INSTEP_EVENT_KIND_REPEATED_ABORT = 27,
+  // The match is over for us: `match_end`. Its store and log can be read until the next match or
+  // lobby.
+  INSTEP_EVENT_KIND_MATCH_ENDED = 28,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum InstepEventKind InstepEventKind;
+#else
+typedef uint32_t InstepEventKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Why a link, a membership or an attempt to join ended.
+enum InstepReason
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // No reason, or one that only a newer version knows.
+  INSTEP_REASON_UNKNOWN = 0,
+  // The member chose to leave.
+  INSTEP_REASON_LEFT = 1,
+  // The host removed the member.
+  INSTEP_REASON_KICKED = 2,
+  // The identity was kicked from this lobby before.
+  INSTEP_REASON_BANNED = 3,
+  // The host closed the lobby.
+  INSTEP_REASON_DISBANDED = 4,
+  // The host chose to leave.
+  INSTEP_REASON_HOST_LEFT = 5,
+  // Nothing was heard from the other side for too long.
+  INSTEP_REASON_TIMED_OUT = 6,
+  // No lobby has this id or room code, or nobody hosts one at this address.
+  INSTEP_REASON_NO_SUCH_LOBBY = 7,
+  // The host could not be reached.
+  INSTEP_REASON_UNREACHABLE = 8,
+  // The peer at the invite's address is not the one who made the invite.
+  INSTEP_REASON_WRONG_IDENTITY = 9,
+  // The lobby has no room.
+  INSTEP_REASON_LOBBY_FULL = 10,
+  // The password is wrong or missing.
+  INSTEP_REASON_WRONG_PASSWORD = 11,
+  // The two sides run different games.
+  INSTEP_REASON_OTHER_GAME = 12,
+  // The two sides run different versions of the game.
+  INSTEP_REASON_OTHER_VERSION = 13,
+  // The two sides have different content or limits.
+  INSTEP_REASON_OTHER_CONTENT = 14,
+  // The two sides speak different versions of Instep's protocol.
+  INSTEP_REASON_OTHER_PROTOCOL = 15,
+  // The lobby's match has already started.
+  INSTEP_REASON_MATCH_RUNNING = 16,
+  // One side sent something malformed, or not allowed for its role.
+  INSTEP_REASON_BAD_MESSAGE = 17,
+  // The member sent more than its rate allows.
+  INSTEP_REASON_FLOODING = 18,
+  // The link could not keep up, and its send queue filled.
+  INSTEP_REASON_OVERWHELMED = 19,
+  // The same identity connected again.
+  INSTEP_REASON_REPLACED = 20,
+  // The platform or the operating system failed.
+  INSTEP_REASON_PLATFORM_FAILED = 21,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum InstepReason InstepReason;
+#else
+typedef uint32_t InstepReason;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// How a member is doing, as the host judges it.
+enum InstepMemberState
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Not known yet.
+  INSTEP_MEMBER_STATE_NONE = 0,
+  // In good health. It may be behind.
+  INSTEP_MEMBER_STATE_OK = 1,
+  // It quit the match, left the lobby, or was kicked.
+  INSTEP_MEMBER_STATE_LEFT = 2,
+  // Its link is gone, or its game is in the menu during play.
+  INSTEP_MEMBER_STATE_DISCONNECTED = 3,
+  // It is silent, its game has stopped calling, or its load makes no progress.
+  INSTEP_MEMBER_STATE_TIMEOUT = 4,
+  // Its state differs from the host's, and it is waiting for repair.
+  INSTEP_MEMBER_STATE_ERROR = 5,
+  // It is receiving or loading a checkpoint.
+  INSTEP_MEMBER_STATE_LOADING = 6,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum InstepMemberState InstepMemberState;
+#else
+typedef uint32_t InstepMemberState;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Why the game has to load the store.
+enum InstepLoadCause
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // There is no load.
+  INSTEP_LOAD_CAUSE_NONE = 0,
+  // The match is starting.
+  INSTEP_LOAD_CAUSE_START = 1,
+  // Our state differed from the host's.
+  INSTEP_LOAD_CAUSE_REPAIR = 2,
+  // We asked for a force update, or the host pushed one.
+  INSTEP_LOAD_CAUSE_FORCE_UPDATE = 3,
+  // We fell so far behind that the host no longer holds our next entry.
+  INSTEP_LOAD_CAUSE_FELL_BEHIND = 4,
+  // We are the host, and aborted an entry.
+  INSTEP_LOAD_CAUSE_ABORT = 5,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum InstepLoadCause InstepLoadCause;
+#else
+typedef uint32_t InstepLoadCause;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Why a request was rejected.
+enum InstepRejection
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // It was not rejected.
+  INSTEP_REJECTION_NONE = 0,
+  // The host's game said no, and gave a code of its own.
+  INSTEP_REJECTION_BY_GAME = 1,
+  // Another action was committed that the sender had not applied.
+  INSTEP_REJECTION_STALE = 2,
+  // The sender does not hold that seat.
+  INSTEP_REJECTION_NOT_YOUR_SEAT = 3,
+  // The seat is not among the active ones.
+  INSTEP_REJECTION_NOT_YOUR_TURN = 4,
+  // The host began the action and aborted it.
+  INSTEP_REJECTION_ABORTED = 5,
+  // The choice crossed the start of a match, or came during one.
+  INSTEP_REJECTION_MATCH_STARTED = 6,
+  // The match ended first.
+  INSTEP_REJECTION_MATCH_ENDED = 7,
+  // We left the match or the lobby before hearing. The host may have applied it.
+  INSTEP_REJECTION_ABANDONED = 8,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum InstepRejection InstepRejection;
+#else
+typedef uint32_t InstepRejection;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// How a match ended for one peer.
+enum InstepMatchEnd
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // It has not ended.
+  INSTEP_MATCH_END_NONE = 0,
+  // We applied its last entry.
+  INSTEP_MATCH_END_FINISHED = 1,
+  // We quit it, and are still in the lobby.
+  INSTEP_MATCH_END_QUIT = 2,
+  // We are no longer in the lobby.
+  INSTEP_MATCH_END_LEFT_LOBBY = 3,
+  // The host ended it, and gave up waiting for us to apply the rest.
+  INSTEP_MATCH_END_LEFT_BEHIND = 4,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum InstepMatchEnd InstepMatchEnd;
+#else
+typedef uint32_t InstepMatchEnd;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Who can find a lobby.
+enum InstepVisibility
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Searches list it.
+  INSTEP_VISIBILITY_PUBLIC = 0,
+  // Friends see it. On a platform that has no friends, the same as private.
+  INSTEP_VISIBILITY_FRIENDS_ONLY = 1,
+  // Only those who are given its room code, id or invite can find it.
+  INSTEP_VISIBILITY_PRIVATE = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum InstepVisibility InstepVisibility;
+#else
+typedef uint32_t InstepVisibility;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What a request asks of the host.
+enum InstepRequestKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // To execute an action.
+  INSTEP_REQUEST_KIND_ACTION = 0,
+  // To change the member's choice in the lobby.
+  INSTEP_REQUEST_KIND_CHOICE = 1,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum InstepRequestKind InstepRequestKind;
+#else
+typedef uint32_t InstepRequestKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What an entry of the log is.
+enum InstepEntryKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Version 0: the seed, the roster and the opening state. It is loaded, not executed.
+  INSTEP_ENTRY_KIND_START = 0,
+  // An action for the game to execute.
+  INSTEP_ENTRY_KIND_ACTION = 1,
+  // A member is out of the match. The library applies this itself.
+  INSTEP_ENTRY_KIND_DEPARTURE = 2,
+  // An identity is banned. The library applies this itself.
+  INSTEP_ENTRY_KIND_BAN = 3,
+  // The last entry. There is nothing to execute, but it is a checkpoint.
+  INSTEP_ENTRY_KIND_END = 4,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum InstepEntryKind InstepEntryKind;
+#else
+typedef uint32_t InstepEntryKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Whether a commit is a checkpoint.
+enum InstepCheckpointChoice
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Online, every action is. Offline, those that change the turn id are.
+  INSTEP_CHECKPOINT_CHOICE_DEFAULT = 0,
+  // This one is.
+  INSTEP_CHECKPOINT_CHOICE_YES = 1,
+  // This one is not. Refused for a match's first and last entries, and when the entries since
+  // the last checkpoint fill half the log.
+  INSTEP_CHECKPOINT_CHOICE_NO = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum InstepCheckpointChoice InstepCheckpointChoice;
+#else
+typedef uint32_t InstepCheckpointChoice;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Where a peer's identity, lobbies and links come from.
+enum InstepPlatform
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // A LAN or the internet, over QUIC, with no server.
+  INSTEP_PLATFORM_DIRECT = 0,
+  // A single player: no socket and no thread.
+  INSTEP_PLATFORM_OFFLINE = 1,
+  // A simulated network in this process, for tests. See `instep_network_create`.
+  INSTEP_PLATFORM_MEMORY = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum InstepPlatform InstepPlatform;
+#else
+typedef uint32_t InstepPlatform;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// UTF-8, with no terminating NUL.
+typedef struct InstepText {
+  const char *data;
+  uint32_t len;
+} InstepText;
+
+// Any bytes.
+typedef struct InstepBytes {
+  const void *data;
+  uint32_t len;
+} InstepBytes;
+
+// Something that must be the same on all peers, such as a mod or a rule file.
+typedef struct InstepContent {
+  // What a refusal calls it. At most 255 bytes.
+  struct InstepText name;
+  // Its version, its hash, or all of it.
+  struct InstepBytes value;
+} InstepContent;
+
+// A peer's settings. Only `struct_size` and `game` are needed.
+typedef struct InstepConfig {
+  uint32_t struct_size;
+  // An `InstepPlatform`.
+  uint32_t platform;
+  // The game's name. Searches list, and hosts admit, only the same game.
+  struct InstepText game;
+  // A host admits only the same version.
+  struct InstepText game_version;
+  // What the other players see.
+  struct InstepText player_name;
+  // A host admits only those who have the same items, at most 1,024, in any order.
+  const struct InstepContent *content;
+  uint32_t content_count;
+  // 1 to report a hash mismatch and play on, instead of stopping for a repair.
+  uint32_t report_only;
+  // Direct: what `instep_peer_identity` gave. By default, a new identity.
+  struct InstepBytes identity;
+  // Direct: `ip:port` to listen on; by default `0.0.0.0:0`. With a loopback address, nothing
+  // leaves the machine.
+  struct InstepText listen_address;
+  // Direct: `ip:port` to put in invites, such as a forwarded public one. By default, this
+  // machine's on its LAN.
+  struct InstepText invite_address;
+  // Direct: the first of the 16 UDP ports for LAN search and room codes; by default 28640.
+  uint32_t search_port;
+  // Direct: 1 to turn off LAN search and room codes.
+  uint32_t no_search;
+  // Memory: the network to be on.
+  uint64_t network;
+  // Between heartbeats; by default 1,000.
+  uint32_t heartbeat_ms;
+  // Silence until a member's state is Timeout; by default 5,000.
+  uint32_t silence_ms;
+  // Silence until its link is closed; by default 30,000.
+  uint32_t link_ms;
+  // Joining a lobby, all attempts together; by default 30,000.
+  uint32_t connect_ms;
+  // How often an unreachable host is tried; by default 4.
+  uint32_t connect_attempts;
+  // A load without progress, or a game that makes no call, until its state is Timeout; by
+  // default 120,000.
+  uint32_t stall_ms;
+  // An action, a reliable message or the lobby's settings; by default 256 KiB, at most 400,000.
+  // A host admits only those who have the same value of this limit and of those that follow.
+  uint32_t payload_bytes;
+  // A chat line or a debug string; by default 2 KiB, at most 64 KiB.
+  uint32_t chat_bytes;
+  // A player's or a room's name; by default 128, at most 256.
+  uint32_t name_bytes;
+  // All records together; by default 256 MiB.
+  uint32_t store_bytes;
+  // How many records there are; by default 2,000,000.
+  uint32_t store_records;
+  // What a host keeps in order to rebuild earlier checkpoints; by default 128 MiB.
+  uint32_t retained_bytes;
+  // The log in memory; by default 64 MiB.
+  uint32_t log_bytes;
+  // A member's chat and messages; by default 512 KiB. Each counts 2 KiB more than its size, and
+  // a line of text 64 KiB more.
+  uint32_t send_bytes_per_second;
+} InstepConfig;
+
+// One player, on one platform.
+typedef uint64_t InstepPeer;
+
+// Where a peer stands.
+typedef struct InstepPeerInfo {
+  uint32_t struct_size;
+  InstepLobbyState lobby_state;
+  // Our member id, which is never 0.
+  uint64_t id;
+  // Of our link to the host. A host has none.
+  InstepLinkState link_state;
+  InstepMatchPhase match_phase;
+  InstepMode mode;
+  // 1 if we host a lobby.
+  uint32_t is_host;
+  // 1 if we are the host, and may begin an entry now.
+  uint32_t is_host_ready;
+  // See `instep_peer_set_game_state`.
+  uint32_t game_state;
+} InstepPeerInfo;
+
+// An event. The fields that its kind does not name are 0.
+typedef struct InstepEvent {
+  uint32_t struct_size;
+  InstepEventKind kind;
+  uint64_t lobby;
+  uint64_t member;
+  uint64_t request;
+  uint64_t load;
+  uint64_t version;
+  uint64_t record;
+  uint64_t count;
+  uint64_t total;
+  InstepReason reason;
+  InstepLinkState link_state;
+  InstepMemberState member_state;
+  InstepLoadCause load_cause;
+  InstepRejection rejection;
+  uint32_t game_code;
+  InstepMatchEnd match_end;
+  uint32_t reliable;
+} InstepEvent;
+
+// How to open a lobby.
+typedef struct InstepLobbyOptions {
+  uint32_t struct_size;
+  // An `InstepVisibility`.
+  uint32_t visibility;
+  // What searches show; by default, the host's name.
+  struct InstepText room_name;
+  // By default, none. Spaces around it do not count; letter case does.
+  struct InstepText password;
+  // How many fit, the host and spectators included; by default 10, at most 64.
+  uint32_t max_members;
+  // Must be 0.
+  uint32_t reserved;
+} InstepLobbyOptions;
+
+// The lobby that a peer is in.
+typedef struct InstepLobbyInfo {
+  uint32_t struct_size;
+  InstepVisibility visibility;
+  uint64_t lobby;
+  // The host's member id.
+  uint64_t host;
+  // How many are in it now, the host included.
+  uint32_t members;
+  uint32_t max_members;
+  // 1 while a match is running.
+  uint32_t is_playing;
+  uint32_t reserved;
+} InstepLobbyInfo;
+
+// One result of a search. Its names and version are in `instep_listing_data`.
+typedef struct InstepListingInfo {
+  uint32_t struct_size;
+  // 1 while a match is running.
+  uint32_t is_playing;
+  // For `instep_lobby_join_id`.
+  uint64_t lobby;
+  // The host's member id.
+  uint64_t host;
+  uint32_t members;
+  uint32_t max_members;
+} InstepListingInfo;
+
+// How a member is doing, as of the host's latest heartbeat.
+typedef struct InstepMemberInfo {
+  uint32_t struct_size;
+  InstepMemberState state;
+  // The version that it last said it had applied.
+  uint64_t applied;
+  // Its latest round trip to the host.
+  uint32_t ping_ms;
+  // See `instep_peer_set_game_state`.
+  uint32_t game_state;
+  uint32_t is_host;
+  // 0 for one who dropped out of the lobby during the running match.
+  uint32_t is_present;
+} InstepMemberInfo;
+
+// A seat and who holds it. One member may hold several.
+typedef struct InstepSeat {
+  // A member id, or `INSTEP_AI`.
+  uint64_t holder;
+  // The game's own number for it.
+  uint32_t seat;
+  // Ignored, and read as 0.
+  uint32_t padding;
+} InstepSeat;
+
+// Where a peer stands in the match that it holds.
+typedef struct InstepMatchInfo {
+  uint32_t struct_size;
+  // What the host keeps in order to rebuild earlier checkpoints.
+  uint32_t retained_bytes;
+  // The seed of the shared randomness.
+  uint64_t seed;
+  // As of the last entry applied.
+  uint64_t turn_id;
+  // The oldest entry that the log holds.
+  uint64_t oldest;
+  // The entry whose state the store holds.
+  uint64_t checkpoint;
+  // The last entry applied.
+  uint64_t applied;
+  // The last entry received. Being behind it is no error.
+  uint64_t received;
+  // The hash of the store.
+  uint8_t state_hash[32];
+  // The hash of the entries up to the last applied.
+  uint8_t chain_hash[32];
+} InstepMatchInfo;
+
+// What a member asks of the host's game.
+typedef struct InstepRequest {
+  uint32_t struct_size;
+  InstepRequestKind kind;
+  // Who asks, as the platform proved it. It may be the host.
+  uint64_t member;
+  // The sender's number for it.
+  uint64_t request;
+  // The last entry that the sender had executed.
+  uint64_t after;
+  // The seat that is to act, which the sender holds. `INSTEP_NO_SEAT` for a choice.
+  uint32_t seat;
+  // The checks that it asked to pass. The game decides whether this action may.
+  uint32_t waivers;
+} InstepRequest;
+
+// One step of a match.
+typedef struct InstepEntry {
+  uint32_t struct_size;
+  InstepEntryKind kind;
+  uint64_t version;
+  // Who asked for the action, departed, or was banned. 0 for an action that the host began.
+  uint64_t member;
+  // The request of `member` that the action answers, or 0.
+  uint64_t request;
+  // The turn after a start or an action.
+  uint64_t turn_id;
+  // The seat that acts, or `INSTEP_NO_SEAT`.
+  uint32_t seat;
+  // 1 if the game must write its state before it calls `instep_entry_applied`.
+  uint32_t is_checkpoint;
+} InstepEntry;
+
+// A random stream that belongs to no match.
+typedef uint64_t InstepStream;
+
+// How bad a simulated network is, in each direction. All 0 is perfect.
+typedef struct InstepConditions {
+  uint32_t struct_size;
+  // The least time that a message travels: half the round trip.
+  uint32_t delay_ms;
+  // A message travels up to this much longer.
+  uint32_t jitter_ms;
+  // How many messages in a million are lost. A reliable one is sent again.
+  uint32_t loss_per_million;
+  // The bandwidth; by default, no limit.
+  uint32_t bytes_per_second;
+  // The send buffer; by default 512 KiB.
+  uint32_t buffer_bytes;
+} InstepConditions;
+
+// A simulated network, on virtual time.
+typedef uint64_t InstepNetwork;
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// The library's ABI version. A program works with any library whose version is at least the
+// `INSTEP_ABI_VERSION` that it was built with.
+uint32_t instep_abi_version(void);
+
+// Writes the 32 bytes of the plain BLAKE3 hash of `data` to `out32`.
+InstepStatus instep_hash(const uint8_t *data, uint32_t len, uint8_t *out32);
+
+// The cause of this thread's latest failed call, in English, or no text if none has failed. This
+// call never replaces it, so it can be made again with a larger buffer.
+InstepStatus instep_last_error(char *buffer, uint32_t capacity, uint32_t *len);
+
+// Destroys every handle, and so ends every thread and frees every port. The library can be used
+// again afterwards. Call it before a script reload, or before unloading the library.
+InstepStatus instep_shutdown_all(void);
+
+// Makes a peer. On the direct platform that opens a UDP port and starts one thread.
+InstepStatus instep_peer_create(const struct InstepConfig *config, InstepPeer *peer);
+
+// Leaves the lobby, ends the peer's thread and frees its ports and memory.
+InstepStatus instep_peer_destroy(InstepPeer peer);
+
+// Takes in what has arrived. Call it once a frame, before polling the queues. Links, heartbeats
+// and transfers go on without it, but a game that makes no call for `stall_ms` is timed out.
+InstepStatus instep_peer_update(InstepPeer peer);
+
+// Reads where the peer stands. Valid in every phase.
+InstepStatus instep_peer_info(InstepPeer peer, struct InstepPeerInfo *info);
+
+// Sets what our heartbeats say the game is doing: `INSTEP_GAME_STATE_MENU`, `_PLAYING`, or a value
+// of the game's own. The library sets playing when a match has loaded, and menu when it ends. A
+// member that is in the menu during play, and is not loading, is shown as disconnected.
+InstepStatus instep_peer_set_game_state(InstepPeer peer, uint32_t game_state);
+
+// Exports the peer's secret key. A later peer that is given it has the same member id. Empty on a
+// platform whose identities are not keys.
+InstepStatus instep_peer_identity(InstepPeer peer, void *buffer, uint32_t capacity, uint32_t *len);
+
+// Takes the oldest event, with its text or bytes in `buffer`. Empty if there is none.
+InstepStatus instep_event_next(InstepPeer peer,
+                               struct InstepEvent *event,
+                               void *buffer,
+                               uint32_t capacity,
+                               uint32_t *len);
+
+// Starts to open a lobby, with us as its host. LOBBY_CREATED or LOBBY_FAILED follows. A single
+// player needs one too.
+InstepStatus instep_lobby_create(InstepPeer peer, const struct InstepLobbyOptions *options);
+
+// Starts to join a lobby by what a player typed or pasted: an invite, a room code, or on the direct
+// platform `ip:port`. Letter case and spaces around it do not matter. LOBBY_ENTERED or
+// LOBBY_FAILED follows.
+InstepStatus instep_lobby_join(InstepPeer peer,
+                               const char *target,
+                               uint32_t target_len,
+                               const char *password,
+                               uint32_t password_len);
+
+// Starts to join a lobby by its id, as a listing gives it. LOBBY_ENTERED or LOBBY_FAILED follows.
+InstepStatus instep_lobby_join_id(InstepPeer peer,
+                                  uint64_t lobby,
+                                  const char *password,
+                                  uint32_t password_len);
+
+// Leaves the lobby and its match, or gives up entering one. In no lobby it does nothing. When the
+// host leaves, the lobby ends.
+InstepStatus instep_lobby_leave(InstepPeer peer);
+
+// Host: closes the lobby for everyone.
+InstepStatus instep_lobby_disband(InstepPeer peer);
+
+// Host: closes a member's link, and bans its identity for as long as the lobby lasts.
+InstepStatus instep_lobby_kick(InstepPeer peer, uint64_t member);
+
+// Reads the lobby that we are in.
+InstepStatus instep_lobby_info(InstepPeer peer, struct InstepLobbyInfo *info);
+
+// Reads the lobby's room code, which is short enough to say aloud. Offline it has no text.
+InstepStatus instep_lobby_room_code(InstepPeer peer,
+                                    char *buffer,
+                                    uint32_t capacity,
+                                    uint32_t *len);
+
+// Reads the lobby's invite: one word to paste, which on the direct platform carries the host's
+// address and key. It does not carry the password. Offline it has no text.
+InstepStatus instep_lobby_invite(InstepPeer peer, char *buffer, uint32_t capacity, uint32_t *len);
+
+// Host: sets a key of the lobby's public data, or with an empty value removes it. A key has at most
+// 255 bytes, a value 8,191, and all together 14 KiB. The library writes `Game`, `Owner`,
+// `Version`, `RoomName`, `RoomCode`, `GameState` and `disbanded`; of those, only `RoomName` can be
+// set.
+InstepStatus instep_lobby_set_data(InstepPeer peer,
+                                   const char *key,
+                                   uint32_t key_len,
+                                   const char *value,
+                                   uint32_t value_len);
+
+// Reads a key of the lobby's data. Empty if it is not set.
+InstepStatus instep_lobby_data(InstepPeer peer,
+                               const char *key,
+                               uint32_t key_len,
+                               char *buffer,
+                               uint32_t capacity,
+                               uint32_t *len);
+
+// Host: sets the lobby's settings, in the game's own bytes. Members get them when they change and
+// when they enter.
+InstepStatus instep_lobby_set_settings(InstepPeer peer,
+                                       const void *settings,
+                                       uint32_t settings_len);
+
+// Reads the lobby's settings.
+InstepStatus instep_lobby_settings(InstepPeer peer, void *buffer, uint32_t capacity, uint32_t *len);
+
+// Asks the host for the settings again. SETTINGS_CHANGED follows.
+InstepStatus instep_lobby_request_settings(InstepPeer peer);
+
+// Starts a search for this game's public lobbies, in any of its versions. `text` is part of a
+// room's name or a whole room code, in any letter case, or empty for all. Lobbies whose match is
+// running are listed only if `include_playing` is 1. SEARCH_FINISHED follows; a new search
+// replaces one that is still running.
+InstepStatus instep_lobby_search(InstepPeer peer,
+                                 const char *text,
+                                 uint32_t text_len,
+                                 uint32_t include_playing);
+
+// Reads one of the latest search's listings, counted from 0.
+InstepStatus instep_listing_info(InstepPeer peer, uint32_t index, struct InstepListingInfo *info);
+
+// Reads a key of a listing's data: `Owner`, `RoomName`, `Version`, `RoomCode`, or one of the game's
+// own. Empty if it is not set.
+InstepStatus instep_listing_data(InstepPeer peer,
+                                 uint32_t index,
+                                 const char *key,
+                                 uint32_t key_len,
+                                 char *buffer,
+                                 uint32_t capacity,
+                                 uint32_t *len);
+
+// Reads the members' ids, in the order of joining; `capacity` and `len` count ids. Those who drop
+// out during a match are listed until it ends.
+InstepStatus instep_lobby_members(InstepPeer peer,
+                                  uint64_t *buffer,
+                                  uint32_t capacity,
+                                  uint32_t *len);
+
+// Reads how a member is doing. Not found if it has just left.
+InstepStatus instep_member_info(InstepPeer peer, uint64_t member, struct InstepMemberInfo *info);
+
+// Reads a member's name.
+InstepStatus instep_member_name(InstepPeer peer,
+                                uint64_t member,
+                                char *buffer,
+                                uint32_t capacity,
+                                uint32_t *len);
+
+// Reads a member's latest choice that the host accepted. Before the first it has no bytes.
+InstepStatus instep_member_choice(InstepPeer peer,
+                                  uint64_t member,
+                                  void *buffer,
+                                  uint32_t capacity,
+                                  uint32_t *len);
+
+// Sends a chat line through the host to everyone, ourselves included. Busy past about eight lines
+// a second.
+InstepStatus instep_chat_send(InstepPeer peer, const char *text, uint32_t text_len);
+
+// Sends a string that is meant for a log, not for a player. `to` is a member id, `INSTEP_TO_HOST`
+// or `INSTEP_TO_OTHERS`.
+InstepStatus instep_debug_send(InstepPeer peer, uint64_t to, const char *text, uint32_t text_len);
+
+// Sends a message of the game's own, outside the log. `to` is a member id, `INSTEP_TO_HOST` or
+// `INSTEP_TO_OTHERS`. If `reliable` is 1, one sender's messages arrive in order. If it is 0, the
+// message has at most 1,024 bytes, and may be lost or overtaken. Busy when the link or the
+// member's rate has no room.
+InstepStatus instep_message_send(InstepPeer peer,
+                                 uint64_t to,
+                                 uint32_t reliable,
+                                 const void *message,
+                                 uint32_t message_len);
+
+// Host: begins a match's first entry, version 0. Write the opening state, then call
+// `instep_entry_commit`; everyone, the host too, then gets a LOAD event. From this call on nobody
+// is admitted, and choices are rejected. A member with no seat is a spectator.
+InstepStatus instep_match_begin(InstepPeer peer,
+                                uint64_t seed,
+                                const struct InstepSeat *seats,
+                                uint32_t seat_count);
+
+// Host: begins a match's last entry. Write the state, then call `instep_entry_commit`. Each member
+// gets MATCH_ENDED when it has applied the rest, and the host when they all have. The lobby, its
+// settings and its choices remain.
+InstepStatus instep_match_begin_end(InstepPeer peer);
+
+// Member: leaves the match, and stays in the lobby for the next.
+InstepStatus instep_match_quit(InstepPeer peer);
+
+// Says that the game's state is now the store's, as the LOAD event with this id asked. It may come
+// many frames later; the store does not change meanwhile.
+InstepStatus instep_match_loaded(InstepPeer peer, uint64_t load);
+
+// Host: has one member, or with `INSTEP_TO_OTHERS` all, load the latest checkpoint.
+InstepStatus instep_match_force_update(InstepPeer peer, uint64_t member);
+
+// Member: stops applying entries, and asks the host for its latest checkpoint. Asking again before
+// the LOAD event changes nothing.
+InstepStatus instep_match_request_force_update(InstepPeer peer);
+
+// Reads the match that the peer holds: from its first LOAD event until the next match or lobby.
+InstepStatus instep_match_info(InstepPeer peer, struct InstepMatchInfo *info);
+
+// Reads the match's seats, in the order of their numbers; `capacity` and `len` count seats.
+InstepStatus instep_match_seats(InstepPeer peer,
+                                struct InstepSeat *buffer,
+                                uint32_t capacity,
+                                uint32_t *len);
+
+// Reads the seats that may act after the last applied entry; `capacity` and `len` count seats.
+InstepStatus instep_match_active_seats(InstepPeer peer,
+                                       uint32_t *buffer,
+                                       uint32_t capacity,
+                                       uint32_t *len);
+
+// Asks the host to execute an action for `seat`, and gives the request's id. Exactly one
+// REQUEST_APPLIED or REQUEST_REJECTED follows. `waivers` is 0, or `INSTEP_WAIVE_` flags. A host may
+// ask itself. Busy while 64 requests, or 1 MiB of them, have no outcome.
+InstepStatus instep_action_propose(InstepPeer peer,
+                                   uint32_t seat,
+                                   uint32_t waivers,
+                                   const void *action,
+                                   uint32_t action_len,
+                                   uint64_t *request);
+
+// Asks the host's game to accept a choice of at most 1,024 bytes, such as a civilisation, and gives
+// the request's id. Exactly one REQUEST_APPLIED or REQUEST_REJECTED follows. A host asks itself.
+InstepStatus instep_lobby_choose(InstepPeer peer,
+                                 const void *choice,
+                                 uint32_t choice_len,
+                                 uint64_t *request);
+
+// Takes the next request that has passed the library's checks of sender, seat, version and turn,
+// with its bytes in `buffer`. Empty if there is none, as always on a member. Answer it before
+// taking another or beginning an entry: begin it, accept it, or reject it.
+InstepStatus instep_request_next(InstepPeer peer,
+                                 struct InstepRequest *request,
+                                 void *buffer,
+                                 uint32_t capacity,
+                                 uint32_t *len);
+
+// Host: begins the entry that answers the action request just taken. `action` is what every peer
+// will execute: the request's bytes, or others that the game makes of them. Execute it, write the
+// state, then commit or abort.
+InstepStatus instep_request_begin(InstepPeer peer, const void *action, uint32_t action_len);
+
+// Host: accepts the choice just taken. Everyone gets CHOICE_CHANGED.
+InstepStatus instep_request_accept_choice(InstepPeer peer);
+
+// Host: rejects the request just taken. Its sender gets `game_code`.
+InstepStatus instep_request_reject(InstepPeer peer, uint32_t game_code);
+
+// Host: begins an action of its own: its player's, the AI's, or with `INSTEP_NO_SEAT` a follow-up
+// such as the start of a turn. Execute it, write the state, then commit or abort. Refused until
+// HOST_READY, and inside another entry.
+InstepStatus instep_action_begin(InstepPeer peer,
+                                 uint32_t seat,
+                                 const void *action,
+                                 uint32_t action_len);
+
+// Host: sets `is_due` to 1 if committing the begun entry with this turn id, and the default choice,
+// makes it a checkpoint. If not, the game need not write its state.
+InstepStatus instep_entry_checkpoint_due(InstepPeer peer, uint64_t turn_id, uint32_t *is_due);
+
+// Host: appends the begun entry to the log and sends it. `active_seats` may act next: none, one or
+// several. `turn_id` is the game's own number, which changes when a new turn starts. `checkpoint`
+// is an `InstepCheckpointChoice`.
+InstepStatus instep_entry_commit(InstepPeer peer,
+                                 const uint32_t *active_seats,
+                                 uint32_t active_count,
+                                 uint64_t turn_id,
+                                 uint32_t checkpoint);
+
+// Host: gives up the begun entry, which no member ever sees. Unless it was a match's start, a LOAD
+// event takes the game back to the last checkpoint, `instep_entry_next` gives the entries since,
+// and HOST_READY follows.
+InstepStatus instep_entry_abort(InstepPeer peer);
+
+// Takes the next entry, with an action's bytes in `buffer`. Empty if there is none. Execute it,
+// write the state if it is a checkpoint, then say that it was applied or that it failed. A game may
+// leave entries waiting while it animates. A host has entries only after an abort.
+InstepStatus instep_entry_next(InstepPeer peer,
+                               struct InstepEntry *entry,
+                               void *buffer,
+                               uint32_t capacity,
+                               uint32_t *len);
+
+// Finishes the entry just taken. At a checkpoint the hashes are compared. If they differ, this call
+// still succeeds: the member stops, and a DESYNC event and a repair follow.
+InstepStatus instep_entry_applied(InstepPeer peer);
+
+// Says that the game could not execute the entry just taken. A member is repaired, and a host rolls
+// back again.
+InstepStatus instep_entry_failed(InstepPeer peer);
+
+// Reads an entry of the retained log, applied or not, with an action's bytes in `buffer`. The log
+// holds the versions from `oldest` to `received` of `InstepMatchInfo`.
+InstepStatus instep_log_read(InstepPeer peer,
+                             uint64_t version,
+                             struct InstepEntry *entry,
+                             void *buffer,
+                             uint32_t capacity,
+                             uint32_t *len);
+
+// Writes a record, during an entry. It takes effect at the next checkpoint, and records that are
+// not written stay as they were. A table's name has 1 to 128 bytes. During a load the record is only
+// compared with the store's, and LOAD_DIFFERS reports a difference.
+InstepStatus instep_store_write(InstepPeer peer,
+                                const char *table,
+                                uint32_t table_len,
+                                uint64_t id,
+                                const void *content,
+                                uint32_t content_len);
+
+// Removes a record, as `instep_store_write` writes one. It need not exist.
+InstepStatus instep_store_remove(InstepPeer peer,
+                                 const char *table,
+                                 uint32_t table_len,
+                                 uint64_t id);
+
+// Reads a record as of the latest checkpoint. Empty if it does not exist.
+InstepStatus instep_store_read(InstepPeer peer,
+                               const char *table,
+                               uint32_t table_len,
+                               uint64_t id,
+                               void *buffer,
+                               uint32_t capacity,
+                               uint32_t *len);
+
+// Reads a record as of a retained checkpoint. Empty if it did not exist then; not found if the
+// checkpoint is not held. Within its budget, a host retains those from each member's last agreed
+// one on, so on a DESYNC event it can show what the member should have had.
+InstepStatus instep_store_read_at(InstepPeer peer,
+                                  uint64_t version,
+                                  const char *table,
+                                  uint32_t table_len,
+                                  uint64_t id,
+                                  void *buffer,
+                                  uint32_t capacity,
+                                  uint32_t *len);
+
+// Reads the name of a table that has records, counted from 0 in the order of the names' bytes.
+// Empty past the last.
+InstepStatus instep_store_table(InstepPeer peer,
+                                uint32_t index,
+                                char *buffer,
+                                uint32_t capacity,
+                                uint32_t *len);
+
+// Reads the ids of a table's records, in ascending order; `capacity` and `len` count ids.
+InstepStatus instep_store_ids(InstepPeer peer,
+                              const char *table,
+                              uint32_t table_len,
+                              uint64_t *buffer,
+                              uint32_t capacity,
+                              uint32_t *len);
+
+// Reads the state hash of the latest checkpoint, as 64 lower-case hexadecimal digits.
+// `InstepMatchInfo` has it as bytes.
+InstepStatus instep_store_hash_text(InstepPeer peer,
+                                    char *buffer,
+                                    uint32_t capacity,
+                                    uint32_t *len);
+
+// Draws 64 bits from `source`, which is a peer or a stream. During an entry, a peer's draws are the
+// same on every peer. At any other time they are local, so previews and AI thinking do no harm.
+InstepStatus instep_random_next(uint64_t source, uint64_t *value);
+
+// Draws a number from `min` up to but not including `max`, without bias. See `instep_random_next`.
+InstepStatus instep_random_range(uint64_t source, int64_t min, int64_t max, int64_t *value);
+
+// Fills all of `buffer`, with one 64-bit draw for each eight bytes or part of them. See
+// `instep_random_next`.
+InstepStatus instep_random_fill(uint64_t source, void *buffer, uint32_t buffer_len);
+
+// Makes a stream that gives the same numbers for the same seed on every machine, for map generation
+// or simulation.
+InstepStatus instep_stream_create(uint64_t seed, InstepStream *stream);
+
+// Frees a stream.
+InstepStatus instep_stream_destroy(InstepStream stream);
+
+// Makes a network for peers of the memory platform. They have no threads, and their time stands
+// still between calls of `instep_network_advance`, so one seed and one script give one run.
+InstepStatus instep_network_create(uint64_t seed,
+                                   const struct InstepConditions *conditions,
+                                   InstepNetwork *network);
+
+// Frees a network. Time stops for any peers that are still on it.
+InstepStatus instep_network_destroy(InstepNetwork network);
+
+// Lets virtual time pass: messages arrive and timers fire on every peer of the network.
+InstepStatus instep_network_advance(InstepNetwork network, uint32_t span_ms);
+
+// Changes how bad every path is.
+InstepStatus instep_network_set_conditions(InstepNetwork network,
+                                           const struct InstepConditions *conditions);
+
+// With `is_cut` 1, lets nothing through from one member id to another; with 0, heals that. Reliable
+// messages wait, unless the cut lasts long enough to close the link.
+InstepStatus instep_network_set_cut(InstepNetwork network,
+                                    uint64_t from,
+                                    uint64_t to,
+                                    uint32_t is_cut);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* INSTEP_H */

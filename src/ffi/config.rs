@@ -1,0 +1,196 @@
+//! A peer's settings, as C gives them.
+
+use std::ffi::{c_char, c_void};
+use std::net::SocketAddr;
+use std::time::Duration;
+
+use strum::FromRepr;
+
+use super::args;
+use crate::config::Config;
+use crate::error::{Result, ensure, error};
+use crate::platform::direct::{DirectConfig, Identity};
+
+/// Where a peer's identity, lobbies and links come from.
+#[repr(u32)]
+#[derive(Clone, Copy, FromRepr)]
+pub enum Platform {
+    /// A LAN or the internet, over QUIC, with no server.
+    Direct = 0,
+    /// A single player: no socket and no thread.
+    Offline = 1,
+    /// A simulated network in this process, for tests. See `instep_network_create`.
+    Memory = 2,
+}
+
+/// UTF-8, with no terminating NUL.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct InstepText {
+    pub data: *const c_char,
+    pub len: u32,
+}
+
+/// Any bytes.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct InstepBytes {
+    pub data: *const c_void,
+    pub len: u32,
+}
+
+/// Something that must be the same on all peers, such as a mod or a rule file.
+#[repr(C)]
+pub struct InstepContent {
+    /// What a refusal calls it. At most 255 bytes.
+    pub name: InstepText,
+    /// Its version, its hash, or all of it.
+    pub value: InstepBytes,
+}
+
+/// A peer's settings. Only `struct_size` and `game` are needed.
+#[repr(C)]
+pub struct InstepConfig {
+    pub struct_size: u32,
+    /// An `InstepPlatform`.
+    pub platform: u32,
+    /// The game's name. Searches list, and hosts admit, only the same game.
+    pub game: InstepText,
+    /// A host admits only the same version.
+    pub game_version: InstepText,
+    /// What the other players see.
+    pub player_name: InstepText,
+    /// A host admits only those who have the same items, at most 1,024, in any order.
+    pub content: *const InstepContent,
+    pub content_count: u32,
+    /// 1 to report a hash mismatch and play on, instead of stopping for a repair.
+    pub report_only: u32,
+
+    /// Direct: what `instep_peer_identity` gave. By default, a new identity.
+    pub identity: InstepBytes,
+    /// Direct: `ip:port` to listen on; by default `0.0.0.0:0`. With a loopback address, nothing
+    /// leaves the machine.
+    pub listen_address: InstepText,
+    /// Direct: `ip:port` to put in invites, such as a forwarded public one. By default, this
+    /// machine's on its LAN.
+    pub invite_address: InstepText,
+    /// Direct: the first of the 16 UDP ports for LAN search and room codes; by default 28640.
+    pub search_port: u32,
+    /// Direct: 1 to turn off LAN search and room codes.
+    pub no_search: u32,
+    /// Memory: the network to be on.
+    pub network: u64,
+
+    /// Between heartbeats; by default 1,000.
+    pub heartbeat_ms: u32,
+    /// Silence until a member's state is Timeout; by default 5,000.
+    pub silence_ms: u32,
+    /// Silence until its link is closed; by default 30,000.
+    pub link_ms: u32,
+    /// Joining a lobby, all attempts together; by default 30,000.
+    pub connect_ms: u32,
+    /// How often an unreachable host is tried; by default 4.
+    pub connect_attempts: u32,
+    /// A load without progress, or a game that makes no call, until its state is Timeout; by
+    /// default 120,000.
+    pub stall_ms: u32,
+
+    /// An action, a reliable message or the lobby's settings; by default 256 KiB, at most 400,000.
+    /// A host admits only those who have the same value of this limit and of those that follow.
+    pub payload_bytes: u32,
+    /// A chat line or a debug string; by default 2 KiB, at most 64 KiB.
+    pub chat_bytes: u32,
+    /// A player's or a room's name; by default 128, at most 256.
+    pub name_bytes: u32,
+    /// All records together; by default 256 MiB.
+    pub store_bytes: u32,
+    /// How many records there are; by default 2,000,000.
+    pub store_records: u32,
+    /// What a host keeps in order to rebuild earlier checkpoints; by default 128 MiB.
+    pub retained_bytes: u32,
+    /// The log in memory; by default 64 MiB.
+    pub log_bytes: u32,
+    /// A member's chat and messages; by default 512 KiB. Each counts 2 KiB more than its size, and
+    /// a line of text 64 KiB more.
+    pub send_bytes_per_second: u32,
+}
+
+impl InstepText {
+    pub(super) unsafe fn get<'a>(self, name: &str) -> Result<&'a str> {
+        args::text(name, self.data, self.len)
+    }
+
+    unsafe fn address(self, name: &str) -> Result<Option<SocketAddr>> {
+        let text = Some(self.get(name)?.trim()).filter(|text| !text.is_empty());
+        text.map(str::parse).transpose().map_err(|_| {
+            let text = text.unwrap_or_default();
+            error!(
+                BadArgument,
+                "`{name}` is {text:?}; give an IP address and a port, as in 127.0.0.1:0"
+            )
+        })
+    }
+}
+
+impl InstepBytes {
+    unsafe fn get<'a>(self, name: &str) -> Result<&'a [u8]> {
+        args::bytes(name, self.data, self.len)
+    }
+}
+
+/// Overrides a default, unless `given` is 0.
+fn set<T>(setting: &mut T, given: u32, convert: impl Fn(u32) -> T) {
+    if given != 0 {
+        *setting = convert(given);
+    }
+}
+
+impl InstepConfig {
+    pub(super) unsafe fn config(&self) -> Result<Config> {
+        let (game, version) = (self.game.get("game")?, self.game_version.get("game_version")?);
+        let mut config = Config::new(game, version, self.player_name.get("player_name")?);
+        config.report_only = args::flag("report_only", self.report_only)?;
+        for item in args::array("content", self.content, self.content_count)? {
+            let name = item.name.get("content.name")?;
+            let older = config.content.insert(name.into(), item.value.get("content.value")?.into());
+            ensure!(older.is_none(), BadArgument, "`content` has {name:?} twice");
+        }
+
+        let (timings, millis) = (&mut config.timings, |ms: u32| Duration::from_millis(ms.into()));
+        set(&mut timings.heartbeat, self.heartbeat_ms, millis);
+        set(&mut timings.silence, self.silence_ms, millis);
+        set(&mut timings.link, self.link_ms, millis);
+        set(&mut timings.connect, self.connect_ms, millis);
+        set(&mut timings.connect_retries, self.connect_attempts, |attempts| attempts - 1);
+        set(&mut timings.stall, self.stall_ms, millis);
+
+        let (limits, size) = (&mut config.limits, |count| count as usize);
+        set(&mut limits.payload_bytes, self.payload_bytes, size);
+        set(&mut limits.chat_bytes, self.chat_bytes, size);
+        set(&mut limits.name_bytes, self.name_bytes, size);
+        set(&mut limits.store_bytes, self.store_bytes, size);
+        set(&mut limits.store_records, self.store_records, size);
+        set(&mut limits.retained_bytes, self.retained_bytes, size);
+        set(&mut limits.log_bytes, self.log_bytes, size);
+        set(&mut limits.send_bytes_per_second, self.send_bytes_per_second, size);
+        Ok(config)
+    }
+
+    pub(super) unsafe fn direct(&self) -> Result<DirectConfig> {
+        let identity = match self.identity.get("identity")? {
+            [] => Identity::generate()?,
+            exported => Identity::import(exported)?,
+        };
+        let mut direct = DirectConfig { identity: Some(identity), ..DirectConfig::default() };
+        direct.listen = self.listen_address.address("listen_address")?.unwrap_or(direct.listen);
+        direct.advertise = self.invite_address.address("invite_address")?;
+
+        let port = self.search_port;
+        ensure!(port <= u16::MAX.into(), BadArgument, "`search_port` is {port}, which is no port");
+        set(&mut direct.search_port, port, |port| port as u16);
+        if args::flag("no_search", self.no_search)? {
+            direct.search_port = 0;
+        }
+        Ok(direct)
+    }
+}

@@ -1,0 +1,205 @@
+//! Events, flattened for C.
+
+use std::ffi::c_void;
+
+use super::args::{Buffer, Out};
+use super::guard::with_peer;
+use super::peer::InstepPeer;
+use crate::codes::{LinkState, LoadCause, MatchEnd, MemberState, Reason, Rejection, Status};
+use crate::event::Event;
+use crate::link::Ending;
+
+/// What happened. Each kind names the fields of `InstepEvent` that it sets, and what it puts in the
+/// buffer. The peer has already changed, and may have changed again since.
+#[repr(u32)]
+#[derive(Clone, Copy)]
+pub enum EventKind {
+    /// Our lobby is open: `lobby`. LOBBY_ENTERED follows.
+    LobbyCreated = 1,
+    /// We are in `lobby`, as its host or as a member.
+    LobbyEntered = 2,
+    /// Creating or joining failed: `reason`, and a sentence in the buffer.
+    LobbyFailed = 3,
+    /// We are out of the lobby: `reason`, and a sentence in the buffer.
+    LobbyLeft = 4,
+    /// Our link to the host is now in `link_state`.
+    LinkChanged = 5,
+    /// A search ended with `count` listings.
+    SearchFinished = 6,
+    /// `member` entered the lobby after us.
+    MemberJoined = 7,
+    /// `member` is out of the lobby: `reason`, and a sentence in the buffer.
+    MemberLeft = 8,
+    /// We are the host, and turned `member` away: `reason`, and a sentence in the buffer.
+    MemberRefused = 9,
+    /// `member`, which may be us, is now in `member_state`.
+    MemberStateChanged = 10,
+    /// The host set the lobby's settings, or sent them on request.
+    SettingsChanged = 11,
+    /// The lobby's data changed.
+    DataChanged = 12,
+    /// The host accepted a choice of `member`.
+    ChoiceChanged = 13,
+    /// A chat line from `member`, in the buffer. Our own come back too.
+    Chat = 14,
+    /// A debug string from `member`, in the buffer.
+    Debug = 15,
+    /// A message of the game's own from `member`, in the buffer: `reliable`.
+    Message = 16,
+    /// `count` messages or lobby events were lost, because we did not take them in time.
+    Dropped = 17,
+    /// A match is starting. Exactly one MATCH_ENDED follows.
+    MatchStarting = 18,
+    /// `count` of the `total` bytes of a compressed checkpoint have reached `member`.
+    Transfer = 19,
+    /// Replace the game's state with the store's, which is that of `version`, then call
+    /// `instep_match_loaded` with `load`: `load_cause`.
+    Load = 20,
+    /// While loading, the game wrote back `count` records with other bytes than it had read. The
+    /// first was `record`, of the table named in the buffer.
+    LoadDiffers = 21,
+    /// We have loaded the opening state, and so has everyone who is worth waiting for.
+    MatchStarted = 22,
+    /// We are the host, and may begin entries. Derive any follow-up from the game's state now.
+    HostReady = 23,
+    /// Our `request` took effect: an action at or before `version`, or a choice.
+    RequestApplied = 24,
+    /// Our `request` did not take effect: `rejection`, and with BY_GAME, `game_code`.
+    RequestRejected = 25,
+    /// At `version`, the state of `member` was not the host's. The member and the host are told.
+    Desync = 26,
+    /// We are the host, and have aborted `count` times without getting past `version`.
+    RepeatedAbort = 27,
+    /// The match is over for us: `match_end`. Its store and log can be read until the next match or
+    /// lobby.
+    MatchEnded = 28,
+}
+
+/// An event. The fields that its kind does not name are 0.
+#[repr(C)]
+pub struct InstepEvent {
+    pub struct_size: u32,
+    pub kind: EventKind,
+    pub lobby: u64,
+    pub member: u64,
+    pub request: u64,
+    pub load: u64,
+    pub version: u64,
+    pub record: u64,
+    pub count: u64,
+    pub total: u64,
+    pub reason: Reason,
+    pub link_state: LinkState,
+    pub member_state: MemberState,
+    pub load_cause: LoadCause,
+    pub rejection: Rejection,
+    pub game_code: u32,
+    pub match_end: MatchEnd,
+    pub reliable: u32,
+}
+
+/// Takes the oldest event, with its text or bytes in `buffer`. Empty if there is none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn instep_event_next(
+    peer: InstepPeer,
+    event: *mut InstepEvent,
+    buffer: *mut c_void,
+    capacity: u32,
+    len: *mut u32,
+) -> Status {
+    with_peer(peer, |peer| {
+        let (out, buffer) = (Out::sized("event", event)?, Buffer::new(buffer, capacity, len)?);
+        let Some((event, payload)) = peer.peek_event().map(flatten) else { return Ok(None) };
+        buffer.set(payload)?;
+        out.set(event);
+        Ok(peer.next_event().map(drop))
+    })
+}
+
+fn of(kind: EventKind) -> InstepEvent {
+    InstepEvent {
+        struct_size: 0,
+        kind,
+        lobby: 0,
+        member: 0,
+        request: 0,
+        load: 0,
+        version: 0,
+        record: 0,
+        count: 0,
+        total: 0,
+        reason: Reason::Unknown,
+        link_state: LinkState::None,
+        member_state: MemberState::None,
+        load_cause: LoadCause::None,
+        rejection: Rejection::None,
+        game_code: 0,
+        match_end: MatchEnd::None,
+        reliable: 0,
+    }
+}
+
+fn ended(kind: EventKind, member: u64, ending: &Ending) -> (InstepEvent, &[u8]) {
+    (InstepEvent { member, reason: ending.reason, ..of(kind) }, ending.detail.as_bytes())
+}
+
+fn flatten(event: &Event) -> (InstepEvent, &[u8]) {
+    use {EventKind as Kind, InstepEvent as Flat};
+    let flat = match *event {
+        Event::LobbyFailed(ref ending) => return ended(Kind::LobbyFailed, 0, ending),
+        Event::LobbyLeft(ref ending) => return ended(Kind::LobbyLeft, 0, ending),
+        Event::MemberLeft(id, ref ending) => return ended(Kind::MemberLeft, id.0, ending),
+        Event::MemberRefused(id, ref ending) => return ended(Kind::MemberRefused, id.0, ending),
+        Event::Chat(id, ref text) => {
+            return (Flat { member: id.0, ..of(Kind::Chat) }, text.as_bytes());
+        }
+        Event::Debug(id, ref text) => {
+            return (Flat { member: id.0, ..of(Kind::Debug) }, text.as_bytes());
+        }
+        Event::Message { from, reliable, ref bytes } => {
+            return (
+                Flat { member: from.0, reliable: reliable.into(), ..of(Kind::Message) },
+                bytes,
+            );
+        }
+        Event::LoadDiffers { ref table, id, count } => {
+            return (Flat { record: id, count, ..of(Kind::LoadDiffers) }, table.as_bytes());
+        }
+
+        Event::LobbyCreated(id) => Flat { lobby: id.0, ..of(Kind::LobbyCreated) },
+        Event::LobbyEntered(id) => Flat { lobby: id.0, ..of(Kind::LobbyEntered) },
+        Event::LinkChanged(link_state) => Flat { link_state, ..of(Kind::LinkChanged) },
+        Event::SearchFinished(count) => Flat { count: count as u64, ..of(Kind::SearchFinished) },
+        Event::MemberJoined(id) => Flat { member: id.0, ..of(Kind::MemberJoined) },
+        Event::MemberStateChanged(id, member_state) => {
+            Flat { member: id.0, member_state, ..of(Kind::MemberStateChanged) }
+        }
+        Event::SettingsChanged => of(Kind::SettingsChanged),
+        Event::DataChanged => of(Kind::DataChanged),
+        Event::ChoiceChanged(id) => Flat { member: id.0, ..of(Kind::ChoiceChanged) },
+        Event::Dropped(count) => Flat { count, ..of(Kind::Dropped) },
+        Event::MatchStarting => of(Kind::MatchStarting),
+        Event::Transfer { member, bytes, total_bytes } => {
+            Flat { member: member.0, count: bytes, total: total_bytes, ..of(Kind::Transfer) }
+        }
+        Event::Load { load, cause, version } => {
+            Flat { load: load.0, load_cause: cause, version: version.0, ..of(Kind::Load) }
+        }
+        Event::MatchStarted => of(Kind::MatchStarted),
+        Event::HostReady => of(Kind::HostReady),
+        Event::RequestApplied { request, version } => {
+            Flat { request: request.0, version: version.0, ..of(Kind::RequestApplied) }
+        }
+        Event::RequestRejected { request, rejection, game_code } => {
+            Flat { request: request.0, rejection, game_code, ..of(Kind::RequestRejected) }
+        }
+        Event::Desync { member, version } => {
+            Flat { member: member.0, version: version.0, ..of(Kind::Desync) }
+        }
+        Event::RepeatedAbort { version, count } => {
+            Flat { version: version.0, count, ..of(Kind::RepeatedAbort) }
+        }
+        Event::MatchEnded(match_end) => Flat { match_end, ..of(Kind::MatchEnded) },
+    };
+    (flat, &[])
+}

@@ -1,0 +1,94 @@
+//! The one way out of an export: an error or a panic becomes a status and a message.
+
+use std::cell::RefCell;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
+use super::handles::{self, Player};
+use crate::codes::Status;
+use crate::driver::panic_message;
+use crate::error::{Result, error};
+use crate::peer::Peer;
+
+thread_local! {
+    static LAST_ERROR: RefCell<String> = const { RefCell::new(String::new()) };
+}
+
+/// What an export's body gives: `()` for done, or an `Option` that is `None` for nothing to read.
+pub trait Success {
+    fn status(self) -> Status;
+}
+
+impl Success for () {
+    fn status(self) -> Status {
+        Status::Ok
+    }
+}
+
+impl Success for Option<()> {
+    fn status(self) -> Status {
+        self.map_or(Status::Empty, Success::status)
+    }
+}
+
+pub fn guard<T: Success>(body: impl FnOnce() -> Result<T>) -> Status {
+    let result = catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|panic| {
+        Err(error!(Panicked, "a bug in Instep: {}", panic_message(&*panic)))
+    });
+    match result {
+        Ok(success) => success.status(),
+        Err(error) => {
+            // A thread that is ending has nowhere to keep it.
+            let _ = LAST_ERROR.try_with(|last| last.replace(error.to_string()));
+            error.status()
+        }
+    }
+}
+
+pub fn last_error() -> String {
+    LAST_ERROR.try_with(|last| last.borrow().clone()).unwrap_or_default()
+}
+
+/// Guards a call on a peer's handle, which a panic stops for good.
+pub fn with_player<T: Success>(handle: u64, body: impl FnOnce(&Player) -> Result<T>) -> Status {
+    guard(|| call_player(&*handles::player(handle)?, body))
+}
+
+pub fn call_player<T>(player: &Player, body: impl FnOnce(&Player) -> Result<T>) -> Result<T> {
+    player.driver.check()?;
+    catch_unwind(AssertUnwindSafe(|| body(player))).unwrap_or_else(|panic| {
+        player.driver.poison(&*panic);
+        resume_unwind(panic)
+    })
+}
+
+/// Guards a call on a locked peer.
+pub fn with_peer<T: Success>(handle: u64, body: impl FnOnce(&mut Peer) -> Result<T>) -> Status {
+    with_player(handle, |player| body(&mut player.driver.peer()))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::config::Config;
+    use crate::driver::Driver;
+    use crate::ffi::handles::Object;
+
+    fn offline_peer() -> u64 {
+        let driver = Driver::offline(Config::new("game", "1", "player")).unwrap();
+        handles::insert(Object::Peer(Arc::new(Player { driver, identity: None }))).unwrap()
+    }
+
+    #[test]
+    fn a_panic_becomes_a_status_and_stops_only_its_own_peer() {
+        let (broken, other) = (offline_peer(), offline_peer());
+        assert_eq!(with_peer::<()>(broken, |_| panic!("planted")), Status::Panicked);
+        assert_eq!(last_error(), "a bug in Instep: planted");
+
+        assert_eq!(with_peer(broken, |_| Ok(())), Status::Panicked);
+        assert_eq!(last_error(), "a bug in Instep stopped this peer: planted");
+        assert_eq!(with_peer(other, |_| Ok(())), Status::Ok);
+        assert_eq!(handles::remove(broken), Ok(()));
+    }
+}

@@ -1,0 +1,125 @@
+//! The table behind the caller's handles.
+
+use std::sync::Arc;
+
+use once_cell::sync::Lazy;
+use parking_lot::{Mutex, RwLock};
+
+use crate::driver::{Driver, Network};
+use crate::error::{Error, Result, ensure, error};
+use crate::platform::direct::Identity;
+use crate::random::Random;
+
+const MAX_HANDLES: usize = 1 << 16;
+
+static TABLE: Lazy<RwLock<Table>> = Lazy::new(RwLock::default);
+
+/// What a handle stands for. A call holds its own reference, so another thread may destroy the
+/// handle meanwhile.
+#[derive(Clone)]
+pub enum Object {
+    Peer(Arc<Player>),
+    Network(Arc<Network>),
+    Stream(Arc<Mutex<Random>>),
+}
+
+pub struct Player {
+    pub driver: Driver,
+    /// On a platform whose identities are keys.
+    pub identity: Option<Identity>,
+}
+
+/// A handle is a slot's generation in the high half, never 0, and its index in the low half.
+#[derive(Default)]
+struct Table {
+    slots: Vec<Slot>,
+    free: Vec<usize>,
+}
+
+#[derive(Default)]
+struct Slot {
+    generation: u32,
+    object: Option<Object>,
+}
+
+impl Table {
+    fn index(&self, handle: u64) -> Result<usize> {
+        let index = handle as u32 as usize;
+        let is_live =
+            |slot: &Slot| u64::from(slot.generation) == handle >> 32 && slot.object.is_some();
+        ensure!(handle != 0, BadHandle, "the handle is 0; create one first");
+        ensure!(
+            self.slots.get(index).is_some_and(is_live),
+            BadHandle,
+            "handle {handle:#x} was destroyed, or was never made"
+        );
+        Ok(index)
+    }
+
+    fn take(&mut self, index: usize) -> Option<Object> {
+        let object = self.slots[index].object.take()?;
+        // A slot that has used up its generations is retired.
+        if self.slots[index].generation < u32::MAX {
+            self.free.push(index);
+        }
+        Some(object)
+    }
+}
+
+pub fn insert(object: Object) -> Result<u64> {
+    let mut table = TABLE.write();
+    let index = table.free.pop().unwrap_or(table.slots.len());
+    ensure!(index < MAX_HANDLES, LimitExceeded, "{MAX_HANDLES} handles are in use; destroy some");
+    if index == table.slots.len() {
+        table.slots.push(Slot::default());
+    }
+    let slot = &mut table.slots[index];
+    slot.generation += 1;
+    slot.object = Some(object);
+    Ok(u64::from(slot.generation) << 32 | index as u64)
+}
+
+pub fn get(handle: u64) -> Result<Object> {
+    let table = TABLE.read();
+    Ok(table.slots[table.index(handle)?].object.clone().expect("the slot is live"))
+}
+
+/// Ends a handle. Whoever drops the last reference to its object does so with no lock held.
+pub fn remove(handle: u64) -> Result<()> {
+    let mut table = TABLE.write();
+    let index = table.index(handle)?;
+    let object = table.take(index);
+    drop(table);
+    drop(object);
+    Ok(())
+}
+
+pub fn remove_all() -> Vec<Object> {
+    let mut table = TABLE.write();
+    (0..table.slots.len()).filter_map(|index| table.take(index)).collect()
+}
+
+pub fn player(handle: u64) -> Result<Arc<Player>> {
+    match get(handle)? {
+        Object::Peer(player) => Ok(player),
+        other => Err(other.is_not("peer", handle)),
+    }
+}
+
+pub fn network(handle: u64) -> Result<Arc<Network>> {
+    match get(handle)? {
+        Object::Network(network) => Ok(network),
+        other => Err(other.is_not("network", handle)),
+    }
+}
+
+impl Object {
+    pub fn is_not(&self, wanted: &str, handle: u64) -> Error {
+        let kind = match self {
+            Self::Peer(_) => "peer",
+            Self::Network(_) => "network",
+            Self::Stream(_) => "stream",
+        };
+        error!(BadHandle, "handle {handle:#x} is a {kind}, and a {wanted} is needed")
+    }
+}

@@ -1,0 +1,123 @@
+//! Making, driving and ending a peer.
+
+use std::ffi::c_void;
+use std::sync::Arc;
+
+use super::args::{self, Buffer, Out};
+use super::config::{InstepConfig, Platform};
+use super::guard::{guard, with_peer, with_player};
+use super::handles::{self, Object, Player};
+use crate::codes::{LinkState, LobbyState, MatchPhase, Mode, Status};
+use crate::driver::Driver;
+
+/// One player, on one platform.
+pub type InstepPeer = u64;
+
+/// The game state of a game that is in its menu.
+pub const INSTEP_GAME_STATE_MENU: u32 = 0;
+/// The game state that the library sets when a match has loaded.
+pub const INSTEP_GAME_STATE_PLAYING: u32 = 1;
+
+/// Where a peer stands.
+#[repr(C)]
+pub struct InstepPeerInfo {
+    pub struct_size: u32,
+    pub lobby_state: LobbyState,
+    /// Our member id, which is never 0.
+    pub id: u64,
+    /// Of our link to the host. A host has none.
+    pub link_state: LinkState,
+    pub match_phase: MatchPhase,
+    pub mode: Mode,
+    /// 1 if we host a lobby.
+    pub is_host: u32,
+    /// 1 if we are the host, and may begin an entry now.
+    pub is_host_ready: u32,
+    /// See `instep_peer_set_game_state`.
+    pub game_state: u32,
+}
+
+/// Makes a peer. On the direct platform that opens a UDP port and starts one thread.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn instep_peer_create(
+    config: *const InstepConfig,
+    peer: *mut InstepPeer,
+) -> Status {
+    guard(|| {
+        let (given, peer) = (args::sized("config", config)?, Out::new("peer", peer)?);
+        let config = given.config()?;
+        let (driver, identity) =
+            match args::variant("platform", given.platform, Platform::from_repr)? {
+                Platform::Offline => (Driver::offline(config)?, None),
+                Platform::Memory => (handles::network(given.network)?.add(config)?, None),
+                Platform::Direct => {
+                    let direct = given.direct()?;
+                    let identity = direct.identity.clone();
+                    (Driver::direct(config, direct)?, identity)
+                }
+            };
+        peer.set(handles::insert(Object::Peer(Arc::new(Player { driver, identity })))?);
+        Ok(())
+    })
+}
+
+/// Leaves the lobby, ends the peer's thread and frees its ports and memory.
+#[unsafe(no_mangle)]
+pub extern "C" fn instep_peer_destroy(peer: InstepPeer) -> Status {
+    guard(|| handles::player(peer).and_then(|_player| handles::remove(peer)))
+}
+
+/// Takes in what has arrived. Call it once a frame, before polling the queues. Links, heartbeats
+/// and transfers go on without it, but a game that makes no call for `stall_ms` is timed out.
+#[unsafe(no_mangle)]
+pub extern "C" fn instep_peer_update(peer: InstepPeer) -> Status {
+    with_player(peer, |player| {
+        player.driver.update();
+        Ok(())
+    })
+}
+
+/// Reads where the peer stands. Valid in every phase.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn instep_peer_info(peer: InstepPeer, info: *mut InstepPeerInfo) -> Status {
+    with_peer(peer, |peer| {
+        Out::sized("info", info)?.set(InstepPeerInfo {
+            struct_size: 0,
+            lobby_state: peer.lobby_state(),
+            id: peer.id().0,
+            link_state: peer.link_state(),
+            match_phase: peer.match_phase(),
+            mode: peer.mode(),
+            is_host: peer.is_host().into(),
+            is_host_ready: peer.is_host_ready().into(),
+            game_state: peer.game_state(),
+        });
+        Ok(())
+    })
+}
+
+/// Sets what our heartbeats say the game is doing: `INSTEP_GAME_STATE_MENU`, `_PLAYING`, or a value
+/// of the game's own. The library sets playing when a match has loaded, and menu when it ends. A
+/// member that is in the menu during play, and is not loading, is shown as disconnected.
+#[unsafe(no_mangle)]
+pub extern "C" fn instep_peer_set_game_state(peer: InstepPeer, game_state: u32) -> Status {
+    with_peer(peer, |peer| {
+        peer.set_game_state(game_state);
+        Ok(())
+    })
+}
+
+/// Exports the peer's secret key. A later peer that is given it has the same member id. Empty on a
+/// platform whose identities are not keys.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn instep_peer_identity(
+    peer: InstepPeer,
+    buffer: *mut c_void,
+    capacity: u32,
+    len: *mut u32,
+) -> Status {
+    with_player(peer, |player| {
+        let buffer = Buffer::new(buffer, capacity, len)?;
+        player.identity.as_ref().map(|identity| buffer.set(&identity.export())).transpose()
+    })
+}

@@ -1,0 +1,21 @@
+// Instep: the whole netcode of a deterministic game. MIT OR Apache-2.0.
+// Generated from src/ffi by `cargo xtask gen`. docs/c-api.md is the guide.
+//
+// These hold for every function, and are not repeated below.
+//
+// - The library never calls the game. The game polls events, requests and entries.
+// - A function returns an InstepStatus. After a negative one nothing has changed, and
+//   instep_last_error names the cause.
+// - Any thread may call, and no call waits on the network. Only destroying a peer waits, for at
+//   most 250 ms, until its goodbyes have arrived.
+// - A handle that is zero, destroyed or of another kind gives INSTEP_STATUS_BAD_HANDLE.
+// - An input is a pointer and a length, and is copied before the call returns. Null with length 0
+//   is valid.
+// - An output of varying size is `buffer, capacity, len`. `*len` always gets the size. If that is
+//   more than `capacity`, the status is INSTEP_STATUS_BUFFER_TOO_SMALL and nothing is consumed, so
+//   a null buffer with capacity 0 asks for the size.
+// - Text is UTF-8, and has no terminating NUL in either direction. What comes from other players
+//   is theirs: show it as plain text.
+// - Set `struct_size` to the struct's sizeof, in outputs too. In an input, a field that is 0 has
+//   its default.
+// - Later versions add enum values. Ignore an event of a kind that you do not know.
