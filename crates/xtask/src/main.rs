@@ -1,6 +1,8 @@
 //! The commands behind `cargo xtask`: one file for each, and a few that they share.
 
 mod bench;
+#[allow(dead_code, reason = "no command builds a C program yet")]
+mod cc;
 mod generate;
 mod lint;
 mod plugin;
