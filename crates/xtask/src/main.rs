@@ -3,6 +3,7 @@
 mod bench;
 #[allow(dead_code, reason = "no command builds a C program yet")]
 mod cc;
+mod demo;
 mod generate;
 mod lint;
 mod plugin;
@@ -17,6 +18,8 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Play a match of the C example game between separate processes
+    Demo(demo::Options),
     /// Run every test
     Test,
     /// Check formatting, lints and documentation, with warnings denied
@@ -29,6 +32,7 @@ enum Task {
 
 fn main() -> ExitCode {
     let outcome = match Task::parse() {
+        Task::Demo(options) => demo::run(&options),
         Task::Test => test::run(),
         Task::Lint => lint::run(),
         Task::Gen => generate::run(),

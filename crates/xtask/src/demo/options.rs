@@ -1,0 +1,130 @@
+//! The demo's flags, and whom each fault strikes.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use clap::{Parser, ValueEnum, value_parser};
+
+use super::players::Player;
+
+#[derive(Parser)]
+pub struct Options {
+    /// How many processes play, the host included: 1 to 64
+    #[arg(long, value_name = "N", default_value_t = 3)]
+    #[arg(value_parser = value_parser!(u8).range(1..=64), allow_negative_numbers = true)]
+    pub players: u8,
+    /// How many actions the match has
+    #[arg(long, value_name = "N", default_value_t = 120, allow_negative_numbers = true)]
+    pub actions: u32,
+    /// The seed of the map and the dice
+    #[arg(long, value_name = "N", default_value_t = 1, allow_negative_numbers = true)]
+    pub seed: u64,
+    /// A file that the host adds to the opening state, and that each action edits
+    #[arg(long, value_name = "FILE")]
+    pub state: Option<PathBuf>,
+    /// Where each player writes its final state, as player-K.state
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// What carries the match
+    #[arg(long, ignore_case = true, default_value = "direct")]
+    pub platform: Platform,
+    /// How the match is played
+    #[arg(long, ignore_case = true, default_value = "turn")]
+    pub mode: Mode,
+    /// What goes wrong on purpose [default: desync]
+    #[arg(long, ignore_case = true)]
+    pub fault: Option<Fault>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Platform {
+    Direct,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Mode {
+    Turn,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+pub enum Fault {
+    /// Nothing
+    None,
+    /// One member corrupts its memory, and must be caught and repaired
+    Desync,
+    /// A member's game thread blocks, and then the host's; nobody may time out
+    Stall,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self::parse_from(["demo"])
+    }
+}
+
+impl Options {
+    /// The fault to plant. One that was asked for is never left out.
+    pub(super) fn fault(&self) -> Result<Fault> {
+        match (self.fault, self.players) {
+            (Some(Fault::Desync), 1) => bail!(
+                "a desync cannot be planted with --players 1, because a lone host has nobody to \
+                 differ from; use --players 2 or more, or another --fault"
+            ),
+            (Some(fault), _) => Ok(fault),
+            (None, 1) => Ok(Fault::None),
+            (None, _) => Ok(Fault::Desync),
+        }
+    }
+}
+
+impl Fault {
+    /// The game's flag that plants this fault in `player`, and the action at which it strikes. In
+    /// a match of no actions it strikes at the last entry.
+    pub(super) fn planted_in(self, player: Player, actions: u32) -> Option<(&'static str, u32)> {
+        match (self, player) {
+            (Self::Desync, Player::VICTIM) => Some(("--corrupt-at", actions / 2)),
+            (Self::Stall, Player::VICTIM) => Some(("--stall-at", actions / 3)),
+            (Self::Stall, Player::HOST) => Some(("--stall-at", actions - actions / 3)),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.to_possible_value().ok_or(fmt::Error)?.get_name())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn fault(flags: &str) -> Result<Fault> {
+        Options::try_parse_from(["demo"].into_iter().chain(flags.split_whitespace()))?.fault()
+    }
+
+    #[test]
+    fn a_desync_is_the_default_wherever_it_can_be_planted() {
+        assert_eq!(fault("").unwrap(), Fault::Desync);
+        assert_eq!(fault("--players 1").unwrap(), Fault::None);
+        assert_eq!(fault("--fault STALL --mode Turn --platform DIRECT").unwrap(), Fault::Stall);
+    }
+
+    #[test]
+    fn a_refusal_names_the_cause() {
+        for (flags, cause) in [
+            ("--players 0", "1..=64"),
+            ("--players 65", "1..=64"),
+            ("--players 1000", "1..=64"),
+            ("--actions -1", "'-1' for '--actions"),
+            ("--fault crash-host", "none, desync, stall"),
+            ("--mode lockstep", "possible values: turn"),
+            ("--players 1 --fault desync", "nobody to differ from"),
+        ] {
+            let error = fault(flags).unwrap_err().to_string();
+            assert!(error.contains(cause), "{flags}: {error}");
+        }
+    }
+}

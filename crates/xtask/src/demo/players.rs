@@ -1,0 +1,99 @@
+//! The players' processes: starting them, hearing them, and ending them.
+
+use std::collections::BTreeMap;
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::time::Duration;
+use std::{fmt, thread};
+
+use anyhow::{Context, Result};
+
+/// The game seats players in this order of their banners.
+const BANNERS: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789@&";
+const QUEUED_LINES: usize = 1024;
+
+/// A player's number, from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Player(u8);
+
+impl Player {
+    pub const HOST: Self = Self(1);
+    /// The member that faults strike.
+    pub const VICTIM: Self = Self(2);
+
+    pub fn all(count: u8) -> impl Iterator<Item = Self> {
+        (1..=count).map(Self)
+    }
+
+    /// Fixes the player's seat, so that the order of joining does not change the match.
+    pub fn banner(self) -> &'static str {
+        &BANNERS[usize::from(self.0) - 1..][..1]
+    }
+}
+
+impl fmt::Display for Player {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "player-{}", self.0)
+    }
+}
+
+pub enum Heard {
+    /// A line of the player's stderr.
+    Line(String),
+    /// It comes after the player's last line.
+    Exit(ExitStatus),
+}
+
+/// The processes that are running. Dropping this kills them.
+pub struct Players {
+    children: BTreeMap<Player, Child>,
+    /// `None` stands for the end of a player's lines.
+    lines: Receiver<(Player, Option<String>)>,
+    sender: SyncSender<(Player, Option<String>)>,
+}
+
+impl Players {
+    pub fn new() -> Self {
+        let (sender, lines) = mpsc::sync_channel(QUEUED_LINES);
+        Self { children: BTreeMap::new(), lines, sender }
+    }
+
+    pub fn start(&mut self, player: Player, mut command: Command) -> Result<()> {
+        let child = command.stdin(Stdio::null()).stderr(Stdio::piped()).spawn();
+        let mut child = child.with_context(|| format!("cannot start {player}"))?;
+        let stderr = BufReader::new(child.stderr.take().expect("stderr is piped"));
+        self.children.insert(player, child);
+
+        let sender = self.sender.clone();
+        thread::spawn(move || {
+            let lines = stderr.split(b'\n').map_while(Result::ok);
+            let lines = lines.map(|line| Some(String::from_utf8_lossy(&line).trim_end().into()));
+            lines.chain([None]).try_for_each(|line| sender.send((player, line)))
+        });
+        Ok(())
+    }
+
+    pub fn any_running(&self) -> bool {
+        !self.children.is_empty()
+    }
+
+    /// What any player does next, or `None` if all are quiet for so long.
+    pub fn listen(&mut self, patience: Duration) -> Result<Option<(Player, Heard)>> {
+        let Ok((player, line)) = self.lines.recv_timeout(patience) else { return Ok(None) };
+        let heard = match line {
+            Some(line) => Heard::Line(line),
+            None => Heard::Exit(self.children.remove(&player).expect("it ends once").wait()?),
+        };
+        Ok(Some((player, heard)))
+    }
+}
+
+impl Drop for Players {
+    fn drop(&mut self) {
+        for child in self.children.values_mut() {
+            // It may have ended by itself.
+            let _ = child.kill().and_then(|()| child.wait());
+        }
+    }
+}

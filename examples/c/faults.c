@@ -1,0 +1,34 @@
+#include "faults.h"
+
+#include <inttypes.h>
+
+#include "note.h"
+#include "os.h"
+
+enum { STALL_MS = SILENCE_MS + 1500 };
+
+static bool is_due(const Game *game, uint64_t *action) {
+  if (game->actions < *action) return false;
+  *action = NEVER;
+  return true;
+}
+
+// As a stray pointer would, behind the library's back.
+static void corrupt(Game *game) {
+  game->map[TILES / 2].walls ^= 0x10;
+  if (game->blob.len > 0) game->blob.bytes[game->blob.len / 2] ^= 0x10;
+}
+
+void faults_strike(Player *player) {
+  Game *game = &player->game;
+  const char *name = player->options.name;
+  if (is_due(game, &player->options.corrupt_at)) {
+    note("fault", "%s corrupts its own memory at action %" PRIu32, name, game->actions);
+    corrupt(game);
+  }
+  if (is_due(game, &player->options.stall_at)) {
+    note("fault", "%s blocks its thread for %d ms at action %" PRIu32 "; silence times out at %d",
+         name, STALL_MS, game->actions, SILENCE_MS);
+    os_sleep_ms(STALL_MS);
+  }
+}

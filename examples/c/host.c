@@ -1,0 +1,102 @@
+#include "host.h"
+
+#include <string.h>
+
+#include "bot.h"
+#include "faults.h"
+#include "lobby.h"
+#include "note.h"
+#include "play.h"
+#include "records.h"
+
+// Finishes the begun entry. Nothing reaches the members before this.
+static void commit(Player *player) {
+  const Game *game = &player->game;
+  uint32_t is_checkpoint;
+  CHECK(instep_entry_checkpoint_due(player->peer, game->turn, &is_checkpoint));
+  if (is_checkpoint) records_write(game, player->peer);
+
+  uint32_t seat = game_active_seat(game);
+  uint32_t seat_count = seat == INSTEP_NO_SEAT ? 0 : 1;
+  CHECK(instep_entry_commit(player->peer, &seat, seat_count, game->turn,
+                            INSTEP_CHECKPOINT_CHOICE_DEFAULT));
+}
+
+static void execute_and_commit(Player *player, Action action) {
+  game_execute(&player->game, action, player->peer);
+  faults_strike(player);
+  commit(player);
+  play_show(player);
+}
+
+static void start_when_full(Player *player) {
+  InstepSeat seats[MAX_SEATS];
+  if (!lobby_assign_seats(player, seats)) return;
+  Game *game = &player->game;
+  InstepStatus status =
+      instep_match_begin(player->peer, player->options.seed, seats, game->seat_count);
+  if (status == INSTEP_STATUS_NOT_FOUND) return;  // Someone has just left.
+  CHECK(status);
+  game->last_action = (uint32_t)player->options.actions;
+  game_open(game, player->options.seed);
+  commit(player);
+}
+
+// The library has checked who asks, for which seat, and whose turn it is. The bytes may be anything.
+static void answer(Player *player, const InstepRequest *request, const uint8_t *bytes,
+                   uint32_t len) {
+  InstepPeer peer = player->peer;
+  if (request->kind == INSTEP_REQUEST_KIND_CHOICE) {
+    CHECK(lobby_allows(peer, bytes, len) ? instep_request_accept_choice(peer)
+                                         : instep_request_reject(peer, BANNER_TAKEN));
+    return;
+  }
+
+  Action action;
+  memcpy(&action, bytes, sizeof action);
+  // No move of this game may skip a check.
+  bool is_move = len == sizeof action && request->waivers == 0;
+  enum Verdict verdict = is_move ? game_judge(&player->game, request->seat, action) : NOT_A_MOVE;
+  if (verdict == LEGAL) {
+    CHECK(instep_request_begin(peer, &action, sizeof action));
+    execute_and_commit(player, action);
+  } else {
+    CHECK(instep_request_reject(peer, verdict));
+  }
+}
+
+static bool is_abandoned(InstepPeer peer, uint32_t seat) {
+  InstepMemberInfo holder = {.struct_size = sizeof holder};
+  CHECK(instep_member_info(peer, play_holder(peer, seat), &holder));
+  return !holder.is_present || holder.state == INSTEP_MEMBER_STATE_LEFT;
+}
+
+// Makes the entry that nobody will ask for, if the state calls for one.
+static void follow_up(Player *player) {
+  const Game *game = &player->game;
+  uint32_t seat = game_active_seat(game);
+  if (game_is_over(game)) {
+    CHECK(instep_match_begin_end(player->peer));
+    faults_strike(player);
+    commit(player);
+  } else if (seat == INSTEP_NO_SEAT || is_abandoned(player->peer, seat)) {
+    Action action = seat == INSTEP_NO_SEAT ? game_follow_up(game) : bot_move(game, seat);
+    CHECK(instep_action_begin(player->peer, seat, &action, sizeof action));
+    execute_and_commit(player, action);
+  }
+}
+
+void host_update(Player *player) {
+  InstepRequest request = {.struct_size = sizeof request};
+  uint8_t bytes[PAYLOAD_BYTES] = {0};
+  uint32_t len;
+  while (CHECK(instep_request_next(player->peer, &request, bytes, sizeof bytes, &len))) {
+    answer(player, &request, bytes, len);
+  }
+
+  InstepPeerInfo info = {.struct_size = sizeof info};
+  CHECK(instep_peer_info(player->peer, &info));
+  if (info.is_host_ready) follow_up(player);
+  // Turns count from 1.
+  if (info.is_host && player->game.turn == 0) start_when_full(player);
+}

@@ -1,0 +1,95 @@
+#include "news.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "note.h"
+
+typedef struct Name {
+  char text[NAME_BYTES + 1];
+} Name;
+
+static Name name_of(InstepPeer peer, uint64_t member) {
+  Name name = {{0}};
+  uint32_t len;
+  InstepStatus status = instep_member_name(peer, member, name.text, NAME_BYTES, &len);
+  // Events tell of the past: the member may have left since, and so may we.
+  if (status == INSTEP_STATUS_NOT_FOUND || status == INSTEP_STATUS_WRONG_PHASE) {
+    snprintf(name.text, sizeof name.text, "member %" PRIu64, member);
+  } else {
+    CHECK(status);
+  }
+  return name;
+}
+
+static void tell_ways_in(InstepPeer peer) {
+  char text[256];
+  uint32_t len;
+  CHECK(instep_lobby_room_code(peer, text, sizeof text, &len));
+  note("room code", "%.*s", (int)len, text);
+  CHECK(instep_lobby_invite(peer, text, sizeof text, &len));
+  note("invite", "%.*s", (int)len, text);
+}
+
+static void tell_result(const Player *player) {
+  InstepMatchInfo match = {.struct_size = sizeof match};
+  char hash[64];
+  uint32_t len;
+  CHECK(instep_match_info(player->peer, &match));
+  CHECK(instep_store_hash_text(player->peer, hash, sizeof hash, &len));
+  note("finished", "version %" PRIu64 ", state hash %.*s", match.applied, (int)len, hash);
+}
+
+void news_tell(const Player *player, const InstepEvent *event, const char *text, int len) {
+  InstepPeer peer = player->peer;
+  switch (event->kind) {
+    case INSTEP_EVENT_KIND_LOBBY_CREATED:
+      tell_ways_in(peer);
+      break;
+    case INSTEP_EVENT_KIND_LOBBY_ENTERED:
+      note("lobby", "waiting for the other players");
+      break;
+    case INSTEP_EVENT_KIND_MEMBER_JOINED:
+      note("joined", "%s", name_of(peer, event->member).text);
+      break;
+    case INSTEP_EVENT_KIND_MEMBER_REFUSED:
+      note("refused", "%.*s", len, text);
+      break;
+    case INSTEP_EVENT_KIND_MEMBER_LEFT:
+      if (player->game.actions > 0 && game_is_over(&player->game)) break;
+      note("left", "%s: %.*s", name_of(peer, event->member).text, len, text);
+      break;
+    case INSTEP_EVENT_KIND_MEMBER_STATE_CHANGED:
+      if (event->member_state != INSTEP_MEMBER_STATE_TIMEOUT) break;
+      note("timeout", "%s does not answer", name_of(peer, event->member).text);
+      break;
+    case INSTEP_EVENT_KIND_CHAT:
+      note("chat", "%s: %.*s", name_of(peer, event->member).text, len, text);
+      break;
+    case INSTEP_EVENT_KIND_TRANSFER:
+      if (!player->options.is_verbose) break;
+      note("transfer", "%" PRIu64 " of %" PRIu64 " bytes", event->count, event->total);
+      break;
+    case INSTEP_EVENT_KIND_MATCH_STARTED:
+      note("started", "everyone has loaded the opening state");
+      break;
+    case INSTEP_EVENT_KIND_DESYNC:
+      note("desync", "at version %" PRIu64 ", the state of %s is not the host's", event->version,
+           name_of(peer, event->member).text);
+      break;
+    case INSTEP_EVENT_KIND_LOAD:
+      if (event->load_cause != INSTEP_LOAD_CAUSE_REPAIR) break;
+      note("repaired", "%s loads the host's state of version %" PRIu64, player->options.name,
+           event->version);
+      break;
+    case INSTEP_EVENT_KIND_LOAD_DIFFERS:
+      note("load differs", "record %" PRIu64 " of `%.*s` changes when it is read and written back",
+           event->record, len, text);
+      break;
+    case INSTEP_EVENT_KIND_MATCH_ENDED:
+      if (event->match_end == INSTEP_MATCH_END_FINISHED) tell_result(player);
+      break;
+    default:
+      break;
+  }
+}

@@ -1,0 +1,104 @@
+#include "options.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "note.h"
+#include "rules.h"
+
+static const char HELP[] =
+    "Outposts: a small turn-based game on Instep. One process is one player, and a bot plays it.\n"
+    "\n"
+    "Usage: outposts host [OPTIONS]\n"
+    "       outposts join INVITE|ROOM_CODE|IP:PORT [OPTIONS]\n"
+    "\n"
+    "Options:\n"
+    "  --name TEXT     What the others see [Player]\n"
+    "  --banner CHAR   The character for your land; if it is taken, the next free one [A]\n"
+    "  --lan           Play over the LAN. Without it, nothing leaves this machine\n"
+    "  --port N        The UDP port to listen on [any]\n"
+    "  --think MS      How long the bot waits before each move [150]\n"
+    "  --out FILE      Write the final state to FILE\n"
+    "  --no-map        Draw no map\n"
+    "  --verbose       Note every action and transfer\n"
+    "  --corrupt-at N  Corrupt this player's state at action N\n"
+    "  --stall-at N    Block this player's thread past the silence timeout at action N\n"
+    "  -h, --help      Print this\n"
+    "\n"
+    "For the host:\n"
+    "  --players N     Start when N players are in, the host included: 1 to 64 [2]\n"
+    "  --actions N     End after N actions [120]\n"
+    "  --seed N        The seed of the map and the dice [1]\n"
+    "  --state FILE    Add FILE to the state, for each action to edit\n";
+
+// Steps from a flag to its value.
+static const char *text(char ***at) {
+  const char *flag = **at, *value = *++*at;
+  if (!value) fail("%s needs a value; see --help", flag);
+  return value;
+}
+
+static uint64_t number(char ***at, uint64_t min, uint64_t max) {
+  const char *flag = **at, *digits = text(at);
+  char *end;
+  errno = 0;
+  uint64_t value = strtoull(digits, &end, 10);
+  if (!isdigit((unsigned char)*digits) || *end || errno || value < min || value > max) {
+    fail("%s is `%s`; give a number from %" PRIu64 " to %" PRIu64, flag, digits, min, max);
+  }
+  return value;
+}
+
+static uint8_t banner(char ***at) {
+  const char *value = text(at);
+  if (strlen(value) != 1 || !strchr(BANNERS, *value)) {
+    fail("--banner is `%s`; give one of %s", value, BANNERS);
+  }
+  return (uint8_t)*value;
+}
+
+static bool is(const char *argument, const char *word) {
+  while (*word && tolower((unsigned char)*argument) == *word) argument++, word++;
+  return !*argument && !*word;
+}
+
+static bool parse_host_flag(Options *options, char ***at) {
+  if (is(**at, "--players")) options->players = number(at, 1, MAX_SEATS);
+  else if (is(**at, "--actions")) options->actions = number(at, 0, UINT32_MAX);
+  else if (is(**at, "--seed")) options->seed = number(at, 0, UINT64_MAX);
+  else if (is(**at, "--state")) options->state_path = text(at);
+  else return false;
+  return true;
+}
+
+Options options_parse(char **arguments) {
+  Options options = {.name = "Player", .players = 2, .actions = 120, .seed = 1, .think_ms = 150,
+                     .corrupt_at = NEVER, .stall_at = NEVER, .banner = 'A', .has_map = true};
+  const char *host_flag = NULL;
+  bool is_host = false;
+  for (char **at = arguments; *at; at++) {
+    const char *word = *at;
+    if (is(word, "--help") || is(word, "-h")) fputs(HELP, stdout), exit(EXIT_SUCCESS);
+    else if (is(word, "host")) is_host = true;
+    else if (is(word, "join")) options.join = text(&at);
+    else if (is(word, "--name")) options.name = text(&at);
+    else if (is(word, "--banner")) options.banner = banner(&at);
+    else if (is(word, "--lan")) options.is_lan = true;
+    else if (is(word, "--port")) options.port = number(&at, 0, UINT16_MAX);
+    else if (is(word, "--think")) options.think_ms = number(&at, 0, 60000);
+    else if (is(word, "--out")) options.out_path = text(&at);
+    else if (is(word, "--no-map")) options.has_map = false;
+    else if (is(word, "--verbose")) options.is_verbose = true;
+    else if (is(word, "--corrupt-at")) options.corrupt_at = number(&at, 0, UINT32_MAX);
+    else if (is(word, "--stall-at")) options.stall_at = number(&at, 0, UINT32_MAX);
+    else if (parse_host_flag(&options, &at)) host_flag = word;
+    else fail("`%s` is no command or option; see --help", word);
+  }
+  if (is_host == (options.join != NULL)) fail("give either `host` or `join`; see --help");
+  if (host_flag && !is_host) fail("only the host sets %s; leave it out when you join", host_flag);
+  return options;
+}

@@ -1,0 +1,36 @@
+#define _POSIX_C_SOURCE 200809L
+
+#include "os.h"
+
+#ifdef _WIN32
+
+#include <windows.h>
+
+void os_sleep_ms(uint32_t span_ms) {
+  Sleep(span_ms);
+}
+
+bool os_is_terminal(FILE *stream) {
+  HANDLE out = GetStdHandle(stream == stderr ? STD_ERROR_HANDLE : STD_OUTPUT_HANDLE);
+  DWORD mode;
+  return GetConsoleMode(out, &mode) &&
+         SetConsoleMode(out, mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
+}
+
+#else
+
+#include <errno.h>
+#include <time.h>
+#include <unistd.h>
+
+void os_sleep_ms(uint32_t span_ms) {
+  struct timespec left = {span_ms / 1000, span_ms % 1000 * 1000000L};
+  while (nanosleep(&left, &left) != 0 && errno == EINTR) {
+  }
+}
+
+bool os_is_terminal(FILE *stream) {
+  return isatty(fileno(stream));
+}
+
+#endif

@@ -1,0 +1,15 @@
+// The two things that the C standard library lacks.
+
+#ifndef OS_H
+#define OS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+void os_sleep_ms(uint32_t span_ms);
+
+// Whether `stream`, which is stdout or stderr, understands colours and cursor movement.
+bool os_is_terminal(FILE *stream);
+
+#endif
