@@ -97,6 +97,5 @@ void host_update(Player *player) {
   InstepPeerInfo info = {.struct_size = sizeof info};
   CHECK(instep_peer_info(player->peer, &info));
   if (info.is_host_ready) follow_up(player);
-  // Turns count from 1.
   if (info.is_host && player->game.turn == 0) start_when_full(player);
 }

@@ -56,7 +56,7 @@ void news_tell(const Player *player, const InstepEvent *event, const char *text,
       note("refused", "%.*s", len, text);
       break;
     case INSTEP_EVENT_KIND_MEMBER_LEFT:
-      if (player->game.actions > 0 && game_is_over(&player->game)) break;
+      if (player->game.turn > 0 && game_is_over(&player->game)) break;
       note("left", "%s: %.*s", name_of(peer, event->member).text, len, text);
       break;
     case INSTEP_EVENT_KIND_MEMBER_STATE_CHANGED:

@@ -30,7 +30,7 @@ typedef struct Tile {
 typedef struct Game {
   uint32_t actions;      // How many have been executed, follow-ups included.
   uint32_t last_action;  // The game is over after so many.
-  uint32_t turn;
+  uint32_t turn;         // From 1; it is 0 until the game opens.
   uint8_t is_in_turn;
   uint8_t moves_left;
   uint8_t seat_count;
