@@ -1,15 +1,53 @@
 //! Instep's figures, each beside its baseline: `cargo bench --bench targets -- [NAME] [--json]`.
 
+#[expect(unsafe_code, reason = "calls the C ABI")]
+mod abi;
+mod action_overhead;
+mod checkpoint;
 #[path = "../../tests/direct/flows.rs"]
 mod flows;
+mod four_x;
+mod host_process;
 mod link_sharing;
 #[path = "../../tests/direct/machines.rs"]
 mod machines;
+mod peak_memory;
+#[expect(unsafe_code, reason = "calls the C ABI")]
+mod peer;
+mod timing;
 mod transfer_lossy;
 
 use std::process::ExitCode;
 
 const BENCHMARKS: &[Benchmark] = &[
+    Benchmark {
+        name: "checkpoint_records",
+        unit: "us",
+        target: "20x faster than SpookyHash V2 over the state",
+        is_met: |ours, baseline| ours <= baseline / 20.0,
+        run: checkpoint::records,
+    },
+    Benchmark {
+        name: "checkpoint_scaling",
+        unit: "us",
+        target: "at 16 MiB, at most 3x slower than at 1 MiB",
+        is_met: |ours, baseline| ours <= baseline * 3.0,
+        run: checkpoint::scaling,
+    },
+    Benchmark {
+        name: "checkpoint_blob",
+        unit: "us",
+        target: "at most 1.2x one BLAKE3 pass and one copy",
+        is_met: |ours, baseline| ours <= baseline * 1.2,
+        run: checkpoint::blob,
+    },
+    Benchmark {
+        name: "action_overhead",
+        unit: "us",
+        target: "at most 500 us more than a UDP round trip",
+        is_met: |ours, baseline| ours <= baseline + 500.0,
+        run: action_overhead::run,
+    },
     Benchmark {
         name: "transfer_lossy",
         unit: "s",
@@ -20,9 +58,16 @@ const BENCHMARKS: &[Benchmark] = &[
     Benchmark {
         name: "link_sharing",
         unit: "kB/s",
-        target: "no flow under a tenth of an even share",
-        is_met: |ours, baseline| ours >= baseline / 10.0,
+        target: "a second flow keeps a quarter of an even share",
+        is_met: |ours, baseline| ours >= baseline / 4.0,
         run: link_sharing::run,
+    },
+    Benchmark {
+        name: "peak_memory",
+        unit: "MiB",
+        target: "at most 4x the state's size",
+        is_met: |ours, baseline| ours <= baseline * 4.0,
+        run: peak_memory::run,
     },
 ];
 
@@ -42,14 +87,18 @@ struct Figures {
     baseline: f64,
 }
 
-fn median(samples: impl IntoIterator<Item = f64>) -> f64 {
-    let mut samples = Vec::from_iter(samples);
-    samples.sort_by(f64::total_cmp);
-    samples[samples.len() / 2]
-}
-
 fn main() -> ExitCode {
     let mut names: Vec<_> = std::env::args().skip(1).collect();
+    if let [flag, benchmark] = &names[..]
+        && flag == host_process::FLAG
+    {
+        host_process::end_with_parent();
+        match benchmark.as_str() {
+            "action_overhead" => action_overhead::host(),
+            "peak_memory" => peak_memory::host(),
+            _ => panic!("{benchmark:?} has no host"),
+        }
+    }
     let as_json = names.iter().any(|argument| argument == "--json");
     // Cargo adds `--bench`.
     names.retain(|argument| argument != "--json" && argument != "--bench");

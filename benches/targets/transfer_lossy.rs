@@ -19,9 +19,10 @@ use instep::random::Random;
 use instep::time::Time;
 use kcp::Kcp;
 
+use crate::Figures;
 use crate::flows::{Controller, Flow};
 use crate::machines::Machines;
-use crate::{Figures, median};
+use crate::timing::median;
 
 const SEEDS: u64 = 101;
 const PATIENCE: Duration = Duration::from_secs(60);
