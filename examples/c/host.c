@@ -42,7 +42,7 @@ static void start_when_full(Player *player) {
   commit(player);
 }
 
-// The library has checked who asks, for which seat, and whose turn it is. The bytes may be anything.
+// The library has checked the sender, the seat and the turn. The bytes may be anything.
 static void answer(Player *player, const InstepRequest *request, const uint8_t *bytes,
                    uint32_t len) {
   InstepPeer peer = player->peer;
@@ -68,10 +68,12 @@ static void answer(Player *player, const InstepRequest *request, const uint8_t *
 static bool is_abandoned(InstepPeer peer, uint32_t seat) {
   InstepMemberInfo holder = {.struct_size = sizeof holder};
   CHECK(instep_member_info(peer, play_holder(peer, seat), &holder));
-  return !holder.is_present || holder.state == INSTEP_MEMBER_STATE_LEFT;
+  return !holder.is_present || holder.state == INSTEP_MEMBER_STATE_LEFT ||
+         holder.state == INSTEP_MEMBER_STATE_TIMEOUT;
 }
 
-// Makes the entry that nobody will ask for, if the state calls for one.
+// Makes the entry that nobody will ask for, if the state calls for one: the end of the match, the
+// end or start of a turn, or a move for a player who has gone.
 static void follow_up(Player *player) {
   const Game *game = &player->game;
   uint32_t seat = game_active_seat(game);
