@@ -32,6 +32,11 @@ impl Events {
         self.queue.push_back(event);
     }
 
+    /// Takes back a load that the game has not heard of, and that is no longer wanted.
+    pub fn withdraw_load(&mut self) {
+        self.queue.retain(|event| !matches!(event, Event::Load { .. }));
+    }
+
     pub fn peek(&self) -> Option<&Event> {
         self.queue.front()
     }

@@ -94,7 +94,8 @@ pub extern "C" fn instep_match_quit(peer: InstepPeer) -> Status {
 }
 
 /// Says that the game's state is now the store's, as the LOAD event with this id asked. It may come
-/// many frames later; the store does not change meanwhile.
+/// many frames later; the store does not change meanwhile. If MATCH_ENDED comes first, drop the
+/// load; this call is then harmless.
 #[unsafe(no_mangle)]
 pub extern "C" fn instep_match_loaded(peer: InstepPeer, load: u64) -> Status {
     with_peer(peer, |peer| peer.loaded(LoadId(load)))

@@ -33,6 +33,8 @@ pub(super) struct Context {
     pub commands: VecDeque<Command>,
     /// The outboxes of links that a queued command closes. Each gets one more try.
     pub closing: Vec<Outbox>,
+    /// A load whose match ended first. The game may still finish it, to no effect.
+    pub void_load: Option<LoadId>,
     last_load: LoadId,
 }
 
@@ -97,6 +99,7 @@ impl Context {
             jobs: Jobs::default(),
             commands: VecDeque::new(),
             closing: Vec::new(),
+            void_load: None,
             last_load: LoadId(0),
         }
     }
@@ -139,6 +142,10 @@ impl Context {
                 _ => Rejection::Abandoned,
             };
             self.pending.reject_all(RequestKind::Action, rejection, &mut self.events);
+            if self.play.replica().is_some_and(Replica::is_loading) {
+                self.events.withdraw_load();
+                self.void_load = Some(self.last_load);
+            }
             self.standing = Standing::Ended(end);
             self.game_state = GAME_STATE_MENU;
             self.events.push(Event::MatchEnded(end));

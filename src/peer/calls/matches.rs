@@ -60,11 +60,15 @@ impl Peer {
         Ok(())
     }
 
-    /// Says that the game's state is now the store's, as the load event asked.
+    /// Says that the game's state is now the store's, as the load event asked. If the match ends
+    /// first, the game may drop the load.
     pub fn loaded(&mut self, load: LoadId) -> Result<()> {
         let cx = &mut self.cx;
+        if cx.void_load.take_if(|void| *void == load).is_some() {
+            return Ok(());
+        }
         cx.play.require_mut()?.loaded(load, &mut cx.events)?;
-        if cx.is_in_match() && cx.game_state == GAME_STATE_MENU {
+        if cx.game_state == GAME_STATE_MENU {
             cx.game_state = GAME_STATE_PLAYING;
         }
         cx.settle_applied();

@@ -1,0 +1,223 @@
+//! The loop that a game runs each frame, with switches for the ways in which games misbehave.
+
+use instep::*;
+
+use super::game::*;
+use super::tap::Tap;
+use crate::seen;
+
+pub struct Player {
+    pub driver: Driver,
+    pub id: MemberId,
+    pub game: Game,
+    /// All that it has been told.
+    pub events: Vec<Event>,
+    /// The requests that its game was handed.
+    pub requests: Vec<Request>,
+    pub tap: Tap,
+    /// Its thread is blocked: it makes no call at all.
+    pub is_blocked: bool,
+    /// It is animating, and leaves entries waiting.
+    pub holds_entries: bool,
+    pub holds_requests: bool,
+    /// It is slow to load.
+    pub holds_loads: bool,
+    /// Its state goes wrong while it executes this entry.
+    pub diverges_at: Option<Version>,
+    pub checkpoints: CheckpointChoice,
+    load: Option<LoadId>,
+}
+
+impl Player {
+    pub fn new(driver: Driver, tap: Tap) -> Self {
+        let id = driver.peer().id();
+        Self {
+            driver,
+            id,
+            game: Game::default(),
+            events: Vec::new(),
+            requests: Vec::new(),
+            tap,
+            is_blocked: false,
+            holds_entries: false,
+            holds_requests: false,
+            holds_loads: false,
+            diverges_at: None,
+            checkpoints: CheckpointChoice::Default,
+            load: None,
+        }
+    }
+
+    pub fn peer(&self) -> PeerGuard<'_> {
+        self.driver.peer()
+    }
+
+    pub fn frame(&mut self) {
+        if self.is_blocked {
+            return;
+        }
+        self.driver.update();
+        self.take_events();
+        if let Some(load) = self.load.take_if(|_| !self.holds_loads) {
+            let mut peer = self.driver.peer();
+            self.game = Game::read(&peer);
+            self.game.write_all(&mut peer);
+            peer.loaded(load).unwrap();
+        }
+        while !self.holds_entries && self.apply_one() {}
+        self.follow_up();
+        while !self.holds_requests && self.answer_one() {
+            self.follow_up();
+        }
+        self.take_events();
+    }
+
+    fn take_events(&mut self) {
+        while let Some(event) = self.driver.peer().next_event() {
+            match event {
+                Event::Load { load, .. } => self.load = Some(load),
+                Event::MatchEnded(_) => self.load = None,
+                _ => {}
+            }
+            self.events.push(event);
+        }
+    }
+
+    pub fn apply_one(&mut self) -> bool {
+        let mut peer = self.driver.peer();
+        let Some(entry) = peer.next_entry().unwrap() else { return false };
+        if entry.kind() == EntryKind::Action {
+            self.game.execute(&mut peer, entry.bytes());
+        }
+        if self.diverges_at.take_if(|version| *version == entry.version).is_some() {
+            self.game.tally ^= 1;
+        }
+        if entry.is_checkpoint {
+            self.game.write(&mut peer);
+        }
+        peer.applied().unwrap();
+        true
+    }
+
+    fn follow_up(&mut self) {
+        if self.game.is_between_turns && self.peer().is_host_ready() {
+            self.act(None, START_TURN);
+        }
+    }
+
+    fn answer_one(&mut self) -> bool {
+        let mut peer = self.driver.peer();
+        let Some(request) = peer.next_request().unwrap() else { return false };
+        let is_taken =
+            |peer: &Peer| peer.lobby().unwrap().present().any(|one| one.choice == request.bytes);
+        match request.kind() {
+            _ if request.bytes == ILLEGAL => peer.reject_request(ILLEGAL_CODE).unwrap(),
+            RequestKind::Choice if is_taken(&peer) => peer.reject_request(ILLEGAL_CODE).unwrap(),
+            RequestKind::Choice => peer.accept_choice().unwrap(),
+            _ => {
+                peer.begin_request(&request.bytes).unwrap();
+                drop(peer);
+                self.finish(&request.bytes);
+            }
+        }
+        self.requests.push(request);
+        true
+    }
+
+    /// Makes an action of the host's own.
+    pub fn act(&mut self, seat: Option<Seat>, action: &[u8]) {
+        self.peer().begin_action(seat, action).unwrap();
+        self.finish(action);
+    }
+
+    fn finish(&mut self, action: &[u8]) {
+        let mut peer = self.driver.peer();
+        self.game.execute(&mut peer, action);
+        self.game.write(&mut peer);
+        match action {
+            THROW => peer.abort().unwrap(),
+            _ => drop(peer.commit(self.game.turn(), self.checkpoints).unwrap()),
+        }
+    }
+
+    pub fn start_match(&mut self, seed: u64, seats: Seats, map: Vec<u8>) {
+        let mut peer = self.driver.peer();
+        self.game = Game { seats: seats.len() as u64, map, ..Game::default() };
+        peer.begin_match(seed, seats).unwrap();
+        self.game.write_all(&mut peer);
+        peer.commit(self.game.turn(), CheckpointChoice::Default).unwrap();
+    }
+
+    pub fn end_match(&mut self) {
+        let mut peer = self.driver.peer();
+        peer.begin_end().unwrap();
+        self.game.write(&mut peer);
+        peer.commit(Turn::default(), CheckpointChoice::Default).unwrap();
+    }
+
+    pub fn propose(&self, seat: u32, action: &[u8]) -> RequestId {
+        self.peer().propose(Seat(seat), Waivers::default(), action).unwrap()
+    }
+
+    pub fn join(&self, invite: &str, password: &str) {
+        let target = self.driver.parse_target(invite).unwrap();
+        self.peer().join_lobby(target, password).unwrap();
+    }
+
+    pub fn invite(&self) -> String {
+        self.peer().lobby().unwrap().entrance.invite.clone()
+    }
+
+    pub fn has_seen(&self, event: &Event) -> bool {
+        self.events.contains(event)
+    }
+
+    /// Every outcome that a request has had. `None` is "applied".
+    pub fn outcomes(&self, id: RequestId) -> Vec<Option<Rejection>> {
+        let outcome = |event: &Event| match *event {
+            Event::RequestApplied { request, .. } if request == id => Some(None),
+            Event::RequestRejected { request, rejection, .. } if request == id => {
+                Some(Some(rejection))
+            }
+            _ => None,
+        };
+        self.events.iter().filter_map(outcome).collect()
+    }
+
+    pub fn loads(&self) -> Vec<LoadCause> {
+        seen!(self, Event::Load { cause, .. } => cause)
+    }
+
+    pub fn match_ends(&self) -> Vec<MatchEnd> {
+        seen!(self, Event::MatchEnded(end) => end)
+    }
+
+    /// Why it is out of a lobby, or never got in.
+    pub fn endings(&self) -> Vec<Ending> {
+        seen!(self, Event::LobbyLeft(ending) | Event::LobbyFailed(ending) => ending)
+    }
+
+    pub fn reasons(&self) -> Vec<Reason> {
+        self.endings().iter().map(|ending| ending.reason).collect()
+    }
+
+    /// Why it was told that `other` is out, or was turned away.
+    pub fn reasons_for(&self, other: MemberId) -> Vec<Reason> {
+        seen!(self, Event::MemberLeft(id, end) | Event::MemberRefused(id, end) if id == other => end.reason)
+    }
+
+    /// The states that it has seen `other` pass through.
+    pub fn states_of(&self, other: MemberId) -> Vec<MemberState> {
+        seen!(self, Event::MemberStateChanged(id, state) if id == other => state)
+    }
+
+    pub fn health_of(&self, other: MemberId) -> Health {
+        self.peer().lobby().unwrap().member(other).unwrap().health
+    }
+
+    /// Its applied version, state hash and chain hash.
+    pub fn position(&self) -> Option<(Version, [u8; 32], [u8; 32])> {
+        let peer = self.peer();
+        peer.match_info().ok().map(|info| (info.applied, info.state_hash, info.chain_hash))
+    }
+}

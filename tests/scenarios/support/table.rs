@@ -1,0 +1,188 @@
+//! Players on one virtual clock.
+
+use std::ops::{Index, IndexMut};
+use std::time::Duration;
+
+use instep::platform::Platform;
+use instep::platform::memory::MemoryNetwork;
+use instep::*;
+
+use super::tap::Tap;
+use super::{Player, config, ms, secs};
+
+/// The index of the player who creates the lobby.
+pub const HOST: usize = 0;
+const FRAME: Duration = ms(20);
+
+pub struct Table {
+    pub wires: MemoryNetwork,
+    pub clock: VirtualClock,
+    pub players: Vec<Player>,
+}
+
+impl Table {
+    /// Nobody yet, on a network with a 40 ms round trip.
+    pub fn new() -> Self {
+        let wires = MemoryNetwork::new(1, Conditions { delay: ms(20), ..Conditions::default() });
+        Self { wires, clock: VirtualClock::default(), players: Vec::new() }
+    }
+
+    pub fn lobby(players: usize) -> Self {
+        Self::lobby_with(players, |_| {})
+    }
+
+    pub fn lobby_with(players: usize, change: impl Fn(&mut Config)) -> Self {
+        let mut table = Self::new();
+        for index in 0..players {
+            let mut config = config(&format!("Player {index}"));
+            change(&mut config);
+            table.add(config);
+        }
+        table.gather();
+        table
+    }
+
+    /// A match in which player K holds seat K, and seat 0 is to act. What led there is forgotten.
+    pub fn playing(players: usize) -> Self {
+        Self::lobby(players).started()
+    }
+
+    pub fn add(&mut self, config: Config) -> usize {
+        self.add_on(config, self.wires.add())
+    }
+
+    pub fn add_on(&mut self, config: Config, platform: impl Platform + 'static) -> usize {
+        let tap = Tap::default();
+        let driver = self.clock.drive(config, tap.around(platform)).unwrap();
+        self.players.push(Player::new(driver, tap));
+        self.players.len() - 1
+    }
+
+    /// Has the first player create a lobby, and the others join it in turn.
+    pub fn gather(&mut self) {
+        let options = super::options(|options| options.max_members = 64);
+        self[HOST].peer().create_lobby(&options).unwrap();
+        for index in 1..self.players.len() {
+            self.join(index, "");
+            assert_eq!(self[index].endings(), []);
+        }
+        self.run(secs(1));
+        self.forget();
+    }
+
+    /// Has a player try to join the host's lobby, and waits until it is in or has failed.
+    pub fn join(&mut self, index: usize, password: &str) {
+        self[index].join(&self[HOST].invite(), password);
+        self.until(|table| table[index].peer().lobby_state() != LobbyState::Joining);
+    }
+
+    pub fn seats(&self) -> Seats {
+        (0..).map(Seat).zip(self.players.iter().map(|player| Some(player.id))).collect()
+    }
+
+    /// Starts a match, and does not wait for it.
+    pub fn start(&mut self, map: Vec<u8>) {
+        let seats = self.seats();
+        self[HOST].start_match(7, seats, map);
+    }
+
+    pub fn started(mut self) -> Self {
+        self.start(b"a small map".into());
+        self.until_started();
+        self.run(secs(1));
+        self.forget();
+        self
+    }
+
+    pub fn until_started(&mut self) {
+        self.until(|table| table.players.iter().all(|one| one.has_seen(&Event::MatchStarted)));
+    }
+
+    pub fn forget(&mut self) {
+        self.players.iter_mut().for_each(|player| player.events.clear());
+    }
+
+    pub fn run(&mut self, span: Duration) {
+        let end = self.clock.now() + span;
+        while self.clock.now() < end {
+            self.frame();
+        }
+    }
+
+    pub fn frame(&mut self) {
+        self.clock.advance(FRAME);
+        self.players.iter_mut().for_each(Player::frame);
+    }
+
+    /// Runs until `is_done`, and says how much virtual time that took.
+    #[track_caller]
+    pub fn until(&mut self, mut is_done: impl FnMut(&Self) -> bool) -> Duration {
+        let start = self.clock.now();
+        loop {
+            self.frame();
+            let took = self.clock.now() - start;
+            if is_done(self) {
+                return took;
+            }
+            assert!(took < secs(900), "it never happened");
+        }
+    }
+
+    /// Waits until these players have the host's log, hashes and game state.
+    #[track_caller]
+    pub fn until_in_step(&mut self, players: impl IntoIterator<Item = usize> + Clone) {
+        self.run(ms(200));
+        self.until(|table| {
+            let (host, position) = (&table[HOST], table[HOST].position());
+            players.clone().into_iter().all(|index| {
+                let player = &table[index];
+                player.position() == position
+                    && player.game == host.game
+                    && player.peer().match_phase() != MatchPhase::Loading
+            })
+        });
+    }
+
+    #[track_caller]
+    pub fn until_all_in_step(&mut self) {
+        self.until_in_step(0..self.players.len());
+    }
+
+    /// Makes it the turn of seat 1.
+    pub fn pass_turn(&mut self) {
+        self[HOST].act(Some(Seat(0)), super::game::END_TURN);
+        self.until_all_in_step();
+    }
+
+    /// Cuts or heals both directions between the host and a player.
+    pub fn set_cut(&self, index: usize, is_cut: bool) {
+        self.wires.set_cut(self[HOST].id, self[index].id, is_cut);
+        self.wires.set_cut(self[index].id, self[HOST].id, is_cut);
+    }
+
+    /// Asserts that these players were told of no trouble about themselves, and did not reload.
+    #[track_caller]
+    pub fn assert_untroubled(&self, players: impl IntoIterator<Item = usize>) {
+        for index in players {
+            let player = &self[index];
+            let trouble =
+                crate::seen!(player, event @ (Event::LobbyLeft(_) | Event::Load { .. }) => event);
+            assert_eq!(trouble, [], "player {index}");
+            assert_eq!(self[HOST].states_of(player.id), [], "player {index}");
+        }
+    }
+}
+
+impl Index<usize> for Table {
+    type Output = Player;
+
+    fn index(&self, index: usize) -> &Player {
+        &self.players[index]
+    }
+}
+
+impl IndexMut<usize> for Table {
+    fn index_mut(&mut self, index: usize) -> &mut Player {
+        &mut self.players[index]
+    }
+}
