@@ -8,6 +8,8 @@
 //   instep_last_error names the cause.
 // - Any thread may call, and no call waits on the network. Only destroying a peer waits, for at
 //   most 250 ms, until its goodbyes have arrived.
+// - A link can go between any two calls. Until the game has taken the LOBBY_LEFT event, its calls
+//   act as if the link had gone just after them, so none fails for it.
 // - A handle that is zero, destroyed or of another kind gives INSTEP_STATUS_BAD_HANDLE.
 // - An input is a pointer and a length, and is copied before the call returns. Null with length 0
 //   is valid.
@@ -740,7 +742,7 @@ typedef struct InstepMemberInfo {
   // See `instep_peer_set_game_state`.
   uint32_t game_state;
   uint32_t is_host;
-  // 0 for one who dropped out of the lobby during the running match.
+  // 0 for one who is out of the lobby.
   uint32_t is_present;
 } InstepMemberInfo;
 
@@ -872,7 +874,8 @@ InstepStatus instep_peer_set_game_state(InstepPeer peer, uint32_t game_state);
 // platform whose identities are not keys.
 InstepStatus instep_peer_identity(InstepPeer peer, void *buffer, uint32_t capacity, uint32_t *len);
 
-// Takes the oldest event, with its text or bytes in `buffer`. Empty if there is none.
+// Takes the oldest event, with its text or bytes in `buffer`. Empty if there is none. A
+// sentence has at most 512 bytes, and chat and messages keep to their limits.
 InstepStatus instep_event_next(InstepPeer peer,
                                struct InstepEvent *event,
                                void *buffer,
@@ -911,14 +914,14 @@ InstepStatus instep_lobby_kick(InstepPeer peer, uint64_t member);
 // Reads the lobby that we are in.
 InstepStatus instep_lobby_info(InstepPeer peer, struct InstepLobbyInfo *info);
 
-// Reads the lobby's room code, which is short enough to say aloud. Offline it has no text.
+// Reads the lobby's room code, at most 16 letters and digits. Offline it has no text.
 InstepStatus instep_lobby_room_code(InstepPeer peer,
                                     char *buffer,
                                     uint32_t capacity,
                                     uint32_t *len);
 
-// Reads the lobby's invite: one word to paste, which on the direct platform carries the host's
-// address and key. It does not carry the password. Offline it has no text.
+// Reads the lobby's invite: one word of at most 256 bytes, which on the direct platform carries
+// the host's address and key. It does not carry the password. Offline it has no text.
 InstepStatus instep_lobby_invite(InstepPeer peer, char *buffer, uint32_t capacity, uint32_t *len);
 
 // Host: sets a key of the lobby's public data, or with an empty value removes it. A key has at most
@@ -980,7 +983,7 @@ InstepStatus instep_lobby_members(InstepPeer peer,
                                   uint32_t capacity,
                                   uint32_t *len);
 
-// Reads how a member is doing. Not found if it has just left.
+// Reads how a member is doing. This call and the next two also know the last 64 who left.
 InstepStatus instep_member_info(InstepPeer peer, uint64_t member, struct InstepMemberInfo *info);
 
 // Reads a member's name.
@@ -1032,7 +1035,8 @@ InstepStatus instep_match_begin_end(InstepPeer peer);
 InstepStatus instep_match_quit(InstepPeer peer);
 
 // Says that the game's state is now the store's, as the LOAD event with this id asked. It may come
-// many frames later; the store does not change meanwhile.
+// many frames later; the store does not change meanwhile. If MATCH_ENDED comes first, drop the
+// load; this call is then harmless.
 InstepStatus instep_match_loaded(InstepPeer peer, uint64_t load);
 
 // Host: has one member, or with `INSTEP_TO_OTHERS` all, load the latest checkpoint.

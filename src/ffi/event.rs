@@ -98,7 +98,8 @@ pub struct InstepEvent {
     pub reliable: u32,
 }
 
-/// Takes the oldest event, with its text or bytes in `buffer`. Empty if there is none.
+/// Takes the oldest event, with its text or bytes in `buffer`. Empty if there is none. A
+/// sentence has at most 512 bytes, and chat and messages keep to their limits.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn instep_event_next(
     peer: InstepPeer,

@@ -140,7 +140,7 @@ pub unsafe extern "C" fn instep_lobby_info(peer: InstepPeer, info: *mut InstepLo
     })
 }
 
-/// Reads the lobby's room code, which is short enough to say aloud. Offline it has no text.
+/// Reads the lobby's room code, at most 16 letters and digits. Offline it has no text.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn instep_lobby_room_code(
     peer: InstepPeer,
@@ -153,8 +153,8 @@ pub unsafe extern "C" fn instep_lobby_room_code(
     })
 }
 
-/// Reads the lobby's invite: one word to paste, which on the direct platform carries the host's
-/// address and key. It does not carry the password. Offline it has no text.
+/// Reads the lobby's invite: one word of at most 256 bytes, which on the direct platform carries
+/// the host's address and key. It does not carry the password. Offline it has no text.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn instep_lobby_invite(
     peer: InstepPeer,

@@ -26,7 +26,7 @@ pub struct InstepMemberInfo {
     /// See `instep_peer_set_game_state`.
     pub game_state: u32,
     pub is_host: u32,
-    /// 0 for one who dropped out of the lobby during the running match.
+    /// 0 for one who is out of the lobby.
     pub is_present: u32,
 }
 
@@ -44,7 +44,7 @@ pub unsafe extern "C" fn instep_lobby_members(
     })
 }
 
-/// Reads how a member is doing. Not found if it has just left.
+/// Reads how a member is doing. This call and the next two also know the last 64 who left.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn instep_member_info(
     peer: InstepPeer,

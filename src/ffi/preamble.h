@@ -8,6 +8,8 @@
 //   instep_last_error names the cause.
 // - Any thread may call, and no call waits on the network. Only destroying a peer waits, for at
 //   most 250 ms, until its goodbyes have arrived.
+// - A link can go between any two calls. Until the game has taken the LOBBY_LEFT event, its calls
+//   act as if the link had gone just after them, so none fails for it.
 // - A handle that is zero, destroyed or of another kind gives INSTEP_STATUS_BAD_HANDLE.
 // - An input is a pointer and a length, and is copied before the call returns. Null with length 0
 //   is valid.

@@ -3,6 +3,8 @@
 pub(crate) mod admission;
 pub(crate) mod data;
 
+use std::collections::VecDeque;
+
 use bytes::Bytes;
 
 use crate::codec::Malformed;
@@ -55,6 +57,8 @@ pub struct Lobby {
     pub data: LobbyData,
     /// Whether a match is running.
     pub is_playing: bool,
+    /// The latest to go, newest first.
+    gone: VecDeque<Member>,
 }
 
 /// Someone in the lobby.
@@ -69,7 +73,7 @@ pub struct Member {
     pub choice: Bytes,
     /// How it is doing.
     pub health: Health,
-    /// False for one who dropped out of the lobby during the running match.
+    /// False for one who is out of the lobby.
     pub is_present: bool,
 }
 
@@ -77,9 +81,18 @@ impl Lobby {
     /// Builds the lobby that `welcome` describes. What happened before we came is no event.
     pub(crate) fn new(host: MemberId, welcome: Welcome) -> Result<Self, Malformed> {
         let Welcome { entrance, visibility, max_members, changes } = welcome;
-        let (members, settings, data, is_playing) = Default::default();
-        let mut lobby =
-            Self { entrance, host, visibility, max_members, members, settings, data, is_playing };
+        let (members, settings, data, is_playing, gone) = Default::default();
+        let mut lobby = Self {
+            entrance,
+            host,
+            visibility,
+            max_members,
+            members,
+            settings,
+            data,
+            is_playing,
+            gone,
+        };
         let mut unheard = Events::default();
         changes.into_iter().try_for_each(|change| lobby.apply(change, &mut unheard))?;
         Ok(lobby)
@@ -112,9 +125,10 @@ impl Lobby {
         }
     }
 
-    /// A listed member.
+    /// A listed member, or one of the last 64 to go: an id from a list or an event can be looked up
+    /// even if its owner has left since.
     pub fn member(&self, id: MemberId) -> Option<&Member> {
-        self.members.iter().find(|member| member.id == id)
+        self.members.iter().chain(&self.gone).find(|member| member.id == id)
     }
 
     /// Those who are in the lobby now.
@@ -155,14 +169,15 @@ impl Lobby {
             }
             Change::Playing(is_playing) => {
                 self.is_playing = is_playing;
-                self.members.retain(|member| member.is_present);
+                self.unlist_absent();
             }
         }
         Ok(())
     }
 
     fn add(&mut self, id: MemberId, name: String, events: &mut Events) -> Result<(), Malformed> {
-        if self.member(id).is_some() || self.members.len() >= MAX_MEMBERS as usize {
+        let is_listed = self.members.iter().any(|member| member.id == id);
+        if is_listed || self.members.len() >= MAX_MEMBERS as usize {
             return Err(Malformed(format!("member {id} joined twice, or joined a full lobby")));
         }
         let health = Health {
@@ -177,19 +192,27 @@ impl Lobby {
     }
 
     fn remove(&mut self, id: MemberId, ending: Ending, events: &mut Events) {
+        let state = match ending.reason {
+            Reason::Left | Reason::Kicked => MemberState::Left,
+            _ => MemberState::Disconnected,
+        };
         if self.is_playing {
-            let state = match ending.reason {
-                Reason::Left | Reason::Kicked => MemberState::Left,
-                _ => MemberState::Disconnected,
-            };
             self.update_health(id, events, |health| health.state = state);
         }
         if let Some(member) = self.present_mut(id) {
-            member.is_present = false;
+            (member.is_present, member.health.state) = (false, state);
             events.push(Event::MemberLeft(id, ending));
         }
-        let is_playing = self.is_playing;
-        self.members.retain(|member| member.is_present || is_playing);
+        if !self.is_playing {
+            self.unlist_absent();
+        }
+    }
+
+    fn unlist_absent(&mut self) {
+        for member in self.members.extract_if(.., |member| !member.is_present) {
+            self.gone.push_front(member);
+        }
+        self.gone.truncate(MAX_MEMBERS as usize);
     }
 
     pub(crate) fn update_health(

@@ -25,6 +25,7 @@ use crate::event::Event;
 use crate::ids::MemberId;
 use crate::job::Job;
 use crate::link::{Command, Ending, Links, Listing, Notice};
+use crate::lobby::Lobby;
 use crate::random::Random;
 use crate::time::Time;
 
@@ -48,6 +49,9 @@ enum Role {
     Joining(Joining),
     Host(Box<Host>),
     Member(Box<Member>),
+    /// Alone, but the game has yet to take the event that says so. A link can go between any two
+    /// calls, so until then its calls act as if the link had gone just after them.
+    Parted(Box<Lobby>),
 }
 
 /// How a link to a host ended.
@@ -99,7 +103,7 @@ impl Peer {
                 self.listings = listings;
                 Ok(None)
             }
-            (Role::Alone, _) => Ok(None),
+            (Role::Alone | Role::Parted(_), _) => Ok(None),
             (Role::Creating(creating), notice) => creating.handle_notice(cx, notice),
             (Role::Joining(joining), notice) => joining.handle_notice(cx, notice),
             (Role::Host(host), notice) => {
@@ -119,7 +123,7 @@ impl Peer {
     pub(crate) fn advance(&mut self) {
         let cx = &mut self.cx;
         let result = match &mut self.role {
-            Role::Alone => {
+            Role::Alone | Role::Parted(_) => {
                 finish_alone(cx);
                 Ok(())
             }
@@ -173,21 +177,28 @@ impl Peer {
         if !has_end || self.is_awaiting_checkpoint() {
             self.cx.end_match(MatchEnd::LeftLobby);
         }
-        self.exit(ending.clone(), ending);
+        if let Some(lobby) = self.exit(ending.clone(), ending) {
+            self.role = Role::Parted(Box::new(lobby));
+        }
     }
 
     /// Gives up the lobby or the way to it. Our game hears `ours`, and the other ends `theirs`.
-    fn exit(&mut self, ours: Ending, theirs: Ending) {
+    /// Gives a member's last copy of the lobby.
+    fn exit(&mut self, ours: Ending, theirs: Ending) -> Option<Lobby> {
         let cx = &mut self.cx;
-        let (outboxes, event) = match mem::replace(&mut self.role, Role::Alone) {
-            Role::Alone => return,
-            Role::Creating(_) | Role::Joining(_) => (Vec::new(), Event::LobbyFailed(ours)),
-            Role::Host(host) => (host.into_outboxes(), Event::LobbyLeft(ours)),
-            Role::Member(member) => (vec![member.into_outbox()], Event::LobbyLeft(ours)),
+        let (outboxes, lobby, event) = match mem::replace(&mut self.role, Role::Alone) {
+            Role::Alone | Role::Parted(_) => return None,
+            Role::Creating(_) | Role::Joining(_) => (Vec::new(), None, Event::LobbyFailed(ours)),
+            Role::Host(host) => (host.into_outboxes(), None, Event::LobbyLeft(ours)),
+            Role::Member(member) => {
+                let (outbox, lobby) = member.into_parts();
+                (vec![outbox], Some(lobby), Event::LobbyLeft(ours))
+            }
         };
         cx.leave(outboxes, theirs);
         cx.pending.reject_all(RequestKind::Choice, Rejection::Abandoned, &mut cx.events);
         cx.events.push(event);
+        lobby
     }
 
     /// Whether the match that we hold is about to be replaced, so that applying more is wasted.
@@ -206,7 +217,7 @@ impl Peer {
     /// Sends all that the links take.
     pub(crate) fn flush(&mut self, links: &mut dyn Links) {
         match &mut self.role {
-            Role::Alone | Role::Creating(_) => {}
+            Role::Alone | Role::Parted(_) | Role::Creating(_) => {}
             Role::Joining(joining) => joining.flush(links),
             Role::Host(host) => host.flush(&self.cx, links),
             Role::Member(member) => member.flush(links),
@@ -224,7 +235,7 @@ impl Peer {
     /// When [`Self::advance`] next has something to do.
     pub(crate) fn poll_timeout(&self) -> Option<Time> {
         match &self.role {
-            Role::Alone => None,
+            Role::Alone | Role::Parted(_) => None,
             Role::Creating(creating) => Some(creating.deadline),
             Role::Joining(joining) => Some(joining.deadline),
             Role::Host(host) => host.poll_timeout(&self.cx),

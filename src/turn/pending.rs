@@ -42,6 +42,13 @@ impl Pending {
         self.waiting.insert(id, (kind, bytes));
     }
 
+    /// A request that is over as soon as it is made, because the link is gone.
+    pub fn abandon(&mut self, events: &mut Events) -> RequestId {
+        self.newest.0 += 1;
+        events.push(Outcome::Rejected(Rejection::Abandoned, 0).event(self.newest));
+        self.newest
+    }
+
     pub fn settle(&mut self, request: RequestId, outcome: Outcome, events: &mut Events) {
         if self.waiting.remove(&request).is_some() {
             events.push(outcome.event(request));

@@ -172,3 +172,43 @@ fn an_unreachable_host_is_tried_again_until_the_time_is_up() {
     table.run(secs(10));
     assert_eq!(table[joiner].peer().lobby_state(), LobbyState::InLobby);
 }
+
+#[test]
+fn no_call_fails_for_a_lost_link_that_the_game_has_not_heard_of() {
+    let mut table = Table::playing(3);
+    table[1].is_blocked = true;
+    table[HOST].peer().disband_lobby().unwrap();
+    table.run(secs(1));
+
+    let mut peer = table[1].peer();
+    assert_eq!(peer.lobby().map(|lobby| lobby.members.len()), Ok(3));
+    assert_eq!(peer.send_chat("anyone?").and(peer.request_force_update()), Ok(()));
+    assert_eq!(peer.request_settings().and(peer.quit_match()), Ok(()));
+    let requests = [peer.propose(Seat(1), Waivers::default(), b""), peer.choose(b"")];
+    drop(peer);
+    table[1].is_blocked = false;
+    table.frame();
+
+    for request in requests {
+        assert_eq!(table[1].outcomes(request.unwrap()), [Some(Rejection::Abandoned)]);
+    }
+    assert_refused(table[1].peer().send_chat("anyone?"), Status::WrongPhase, "in no lobby");
+}
+
+#[test]
+fn one_who_has_just_left_can_still_be_named_written_to_and_banned() {
+    let mut table = Table::lobby(2);
+    table[1].peer().leave_lobby();
+    table.run(secs(1));
+
+    let (mut host, gone) = (table[HOST].peer(), table[1].id);
+    let member = host.lobby().unwrap().member(gone).unwrap();
+    assert_eq!(
+        (&*member.name, member.is_present, member.health.state),
+        ("Player 1", false, MemberState::Left)
+    );
+    assert_eq!(host.send_debug(Audience::One(gone), "bye").and(host.kick(gone)), Ok(()));
+    drop(host);
+    table.join(1, "");
+    assert_eq!(table[1].reasons(), [Reason::Left, Reason::Banned]);
+}

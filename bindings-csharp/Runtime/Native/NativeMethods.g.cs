@@ -127,7 +127,8 @@ namespace Instep.Native
         internal static extern Status instep_peer_identity(ulong peer, void* buffer, uint capacity, uint* len);
 
         /// <summary>
-        ///  Takes the oldest event, with its text or bytes in `buffer`. Empty if there is none.
+        ///  Takes the oldest event, with its text or bytes in `buffer`. Empty if there is none. A
+        ///  sentence has at most 512 bytes, and chat and messages keep to their limits.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_event_next", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_event_next(ulong peer, InstepEvent* @event, void* buffer, uint capacity, uint* len);
@@ -179,14 +180,14 @@ namespace Instep.Native
         internal static extern Status instep_lobby_info(ulong peer, InstepLobbyInfo* info);
 
         /// <summary>
-        ///  Reads the lobby's room code, which is short enough to say aloud. Offline it has no text.
+        ///  Reads the lobby's room code, at most 16 letters and digits. Offline it has no text.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_lobby_room_code", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_lobby_room_code(ulong peer, byte* buffer, uint capacity, uint* len);
 
         /// <summary>
-        ///  Reads the lobby's invite: one word to paste, which on the direct platform carries the host's
-        ///  address and key. It does not carry the password. Offline it has no text.
+        ///  Reads the lobby's invite: one word of at most 256 bytes, which on the direct platform carries
+        ///  the host's address and key. It does not carry the password. Offline it has no text.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_lobby_invite", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_lobby_invite(ulong peer, byte* buffer, uint capacity, uint* len);
@@ -255,7 +256,7 @@ namespace Instep.Native
         internal static extern Status instep_lobby_members(ulong peer, ulong* buffer, uint capacity, uint* len);
 
         /// <summary>
-        ///  Reads how a member is doing. Not found if it has just left.
+        ///  Reads how a member is doing. This call and the next two also know the last 64 who left.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_member_info", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_member_info(ulong peer, ulong member, InstepMemberInfo* info);
@@ -319,7 +320,8 @@ namespace Instep.Native
 
         /// <summary>
         ///  Says that the game's state is now the store's, as the LOAD event with this id asked. It may come
-        ///  many frames later; the store does not change meanwhile.
+        ///  many frames later; the store does not change meanwhile. If MATCH_ENDED comes first, drop the
+        ///  load; this call is then harmless.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_match_loaded", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_match_loaded(ulong peer, ulong load);
@@ -886,7 +888,7 @@ namespace Instep.Native
         public uint game_state;
         public uint is_host;
         /// <summary>
-        ///  0 for one who dropped out of the lobby during the running match.
+        ///  0 for one who is out of the lobby.
         /// </summary>
         public uint is_present;
     }

@@ -18,19 +18,20 @@ impl Peer {
     /// Where we stand with a lobby.
     pub fn lobby_state(&self) -> LobbyState {
         match self.role {
-            Role::Alone if self.is_lingering => LobbyState::Leaving,
-            Role::Alone => LobbyState::None,
+            Role::Alone | Role::Parted(_) if self.is_lingering => LobbyState::Leaving,
+            Role::Alone | Role::Parted(_) => LobbyState::None,
             Role::Creating(_) => LobbyState::Creating,
             Role::Joining(_) => LobbyState::Joining,
             Role::Host(_) | Role::Member(_) => LobbyState::InLobby,
         }
     }
 
-    /// The lobby that we are in.
+    /// The lobby that we are in, as far as the game has heard.
     pub fn lobby(&self) -> Result<&Lobby> {
         match &self.role {
             Role::Host(host) => Ok(&host.lobby),
             Role::Member(member) => Ok(&member.lobby),
+            Role::Parted(lobby) => Ok(lobby),
             _ => Err(no_lobby()),
         }
     }
@@ -61,7 +62,7 @@ impl Peer {
 
     fn start_afresh(&mut self) -> Result<()> {
         ensure!(
-            matches!(self.role, Role::Alone),
+            matches!(self.role, Role::Alone | Role::Parted(_)),
             WrongPhase,
             "this peer's lobby state is {:?}; leave first",
             self.lobby_state()
@@ -151,6 +152,7 @@ impl Peer {
         match &mut self.role {
             Role::Host(_) => self.cx.events.push(Event::SettingsChanged),
             Role::Member(member) => member.send(&self.cx, ToHost::SendSettings)?,
+            Role::Parted(_) => {}
             _ => return Err(no_lobby()),
         }
         self.changed();

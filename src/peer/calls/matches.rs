@@ -53,7 +53,8 @@ impl Peer {
 
     /// Leaves the match and stays in the lobby. A host ends the match instead.
     pub fn quit_match(&mut self) -> Result<()> {
-        ensure!(self.cx.is_in_match(), WrongPhase, "this peer is in no match");
+        let is_parted = matches!(self.role, Role::Parted(_));
+        ensure!(self.cx.is_in_match() || is_parted, WrongPhase, "this peer is in no match");
         ensure!(!self.is_host(), WrongPhase, "the host cannot quit its match; end it, or leave");
         self.cx.end_match(MatchEnd::Quit);
         self.changed();
@@ -87,6 +88,7 @@ impl Peer {
         ensure!(!self.is_host(), WrongPhase, "the host has nobody to ask for a force update");
         match &mut self.role {
             Role::Member(member) if self.cx.is_in_match() => member.request_force_update(),
+            Role::Parted(_) => {}
             _ => return Err(error!(WrongPhase, "this peer is in no match")),
         }
         self.changed();

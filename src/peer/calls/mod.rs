@@ -35,7 +35,11 @@ impl Peer {
 
     /// The oldest event that the game has not taken.
     pub fn next_event(&mut self) -> Option<Event> {
-        self.cx.events.pop()
+        let event = self.cx.events.pop()?;
+        if matches!((&event, &self.role), (Event::LobbyLeft(_), Role::Parted(_))) {
+            self.role = Role::Alone;
+        }
+        Some(event)
     }
 
     pub(crate) fn peek_event(&self) -> Option<&Event> {
@@ -70,7 +74,9 @@ impl Peer {
     ) -> Result<T> {
         match &mut self.role {
             Role::Host(host) => call(host, &mut self.cx),
-            Role::Member(_) => Err(error!(NotHost, "only the lobby's host can do that")),
+            Role::Member(_) | Role::Parted(_) => {
+                Err(error!(NotHost, "only the lobby's host can do that"))
+            }
             _ => Err(no_lobby()),
         }
     }

@@ -17,6 +17,9 @@ impl Peer {
     /// host may ask itself, and then finds the request in its own queue.
     pub fn propose(&mut self, seat: Seat, waivers: Waivers, action: &[u8]) -> Result<RequestId> {
         check_size("the action", action.len(), self.cx.config.limits.payload_bytes)?;
+        if let Role::Parted(_) = self.role {
+            return Ok(self.cx.pending.abandon(&mut self.cx.events));
+        }
         let replica = self.cx.play.require()?;
         let ledger = replica.applied_ledger();
         ensure!(self.cx.is_in_match() && !ledger.ended, WrongPhase, "the match is over");
@@ -42,6 +45,9 @@ impl Peer {
     /// follows, as an event.
     pub fn choose(&mut self, choice: &[u8]) -> Result<RequestId> {
         check_size("the choice", choice.len(), MAX_CHOICE_BYTES)?;
+        if let Role::Parted(_) = self.role {
+            return Ok(self.cx.pending.abandon(&mut self.cx.events));
+        }
         let request = self.cx.pending.next_id(choice.len(), &self.cx.config.limits)?;
         let bytes = Bytes::copy_from_slice(choice);
         match &mut self.role {

@@ -30,7 +30,7 @@ impl Peer {
     fn talk(&mut self, audience: Audience, talk: Talk) -> Result<()> {
         if let Audience::One(member) = audience {
             ensure!(
-                self.lobby()?.is_present(member),
+                self.lobby()?.member(member).is_some(),
                 NotFound,
                 "member {member} is not in the lobby"
             );
@@ -38,6 +38,7 @@ impl Peer {
         match &mut self.role {
             Role::Host(host) => host.talk(&mut self.cx, audience, talk)?,
             Role::Member(member) => member.send(&self.cx, ToHost::Talk(audience, talk))?,
+            Role::Parted(_) => {}
             _ => return Err(no_lobby()),
         }
         self.changed();

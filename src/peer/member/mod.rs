@@ -180,7 +180,7 @@ impl Member {
             .min(self.channel.pulse.poll_timeout(cx.now, &cx.config.timings))
     }
 
-    pub fn into_outbox(self) -> Outbox {
-        self.channel.outbox
+    pub fn into_parts(self) -> (Outbox, Lobby) {
+        (self.channel.outbox, self.lobby)
     }
 }
