@@ -443,7 +443,7 @@ enum InstepMatchEnd
   INSTEP_MATCH_END_QUIT = 2,
   // We are no longer in the lobby.
   INSTEP_MATCH_END_LEFT_LOBBY = 3,
-  // The host ended it, and gave up waiting for us to apply the rest.
+  // The host ended it and gave up waiting for us, and we could not finish it by ourselves.
   INSTEP_MATCH_END_LEFT_BEHIND = 4,
 };
 #ifndef __cplusplus
@@ -1027,7 +1027,7 @@ InstepStatus instep_match_begin(InstepPeer peer,
                                 uint32_t seat_count);
 
 // Host: begins a match's last entry. Write the state, then call `instep_entry_commit`. Each member
-// gets MATCH_ENDED when it has applied the rest, and the host when they all have. The lobby, its
+// gets MATCH_ENDED when it has applied the rest, and the host when they all have, or have timed out. The lobby, its
 // settings and its choices remain.
 InstepStatus instep_match_begin_end(InstepPeer peer);
 

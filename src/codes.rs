@@ -298,6 +298,6 @@ pub enum MatchEnd {
     Quit = 2,
     /// We are no longer in the lobby.
     LeftLobby = 3,
-    /// The host ended it, and gave up waiting for us to apply the rest.
+    /// The host ended it and gave up waiting for us, and we could not finish it by ourselves.
     LeftBehind = 4,
 }

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use crate::action_log::Body;
 use crate::codes::{LinkState, LoadCause, MatchEnd, Rejection, RequestKind};
 use crate::config::Config;
 use crate::error::{Error, Result, error};
@@ -110,6 +111,13 @@ impl Context {
 
     pub fn is_in_match(&self) -> bool {
         matches!(self.standing, Standing::Starting | Standing::Started)
+    }
+
+    /// Whether we hold the match's last entry, and nothing keeps us from applying it.
+    pub fn can_finish_alone(&self) -> bool {
+        self.play
+            .replica()
+            .is_some_and(|held| held.log.head().entry.body == Body::End && !held.is_stopped())
     }
 
     pub fn set_link_state(&mut self, state: LinkState) {

@@ -18,7 +18,6 @@ use self::context::Context;
 use self::entering::{Creating, Joining};
 use self::host::Host;
 use self::member::Member;
-use crate::action_log::Body;
 use crate::codes::{LinkState, MatchEnd, Reason, Rejection, RequestKind};
 use crate::config::Config;
 use crate::event::Event;
@@ -171,10 +170,7 @@ impl Peer {
         if self.cx.link_state != LinkState::None {
             self.cx.set_link_state(link_state);
         }
-        // With the end already in hand, the host's going takes nothing from us.
-        let has_end =
-            self.cx.play.replica().is_some_and(|held| held.log.head().entry.body == Body::End);
-        if !has_end || self.is_awaiting_checkpoint() {
+        if self.is_awaiting_checkpoint() || !self.cx.can_finish_alone() {
             self.cx.end_match(MatchEnd::LeftLobby);
         }
         if let Some(lobby) = self.exit(ending.clone(), ending) {

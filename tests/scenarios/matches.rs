@@ -223,19 +223,35 @@ fn members_apply_what_remains_before_the_match_ends() {
 }
 
 #[test]
-fn a_member_that_never_finishes_is_left_behind() {
+fn a_member_that_never_finishes_is_left_behind_by_the_next_match() {
     let mut table = Table::playing(2);
     table[1].holds_entries = true;
     table[HOST].end_match();
-    table.until(|table| !table[1].match_ends().is_empty());
-    assert_eq!(
-        (table[HOST].match_ends(), table[1].match_ends()),
-        (vec![MatchEnd::Finished], vec![MatchEnd::LeftBehind])
-    );
+    assert_eq!(table.until(|table| !table[HOST].match_ends().is_empty()).as_secs(), 120);
 
-    table[1].holds_entries = false;
     table.forget();
-    table.started().pass_turn();
+    table.start(Vec::new());
+    table.until_started();
+    assert_eq!(table[1].match_ends(), [MatchEnd::LeftBehind]);
+    table[1].holds_entries = false;
+    table.pass_turn();
+}
+
+#[test]
+fn the_end_does_not_wait_for_a_silent_member() {
+    for (diverges_at, its_end) in
+        [(None, MatchEnd::Finished), (Some(Version(1)), MatchEnd::LeftBehind)]
+    {
+        let mut table = Table::playing(2);
+        table[1].diverges_at = diverges_at;
+        table.set_cut(1, true);
+        table[HOST].end_match();
+        assert!(table.until(|table| !table[HOST].match_ends().is_empty()) < secs(6));
+
+        table.set_cut(1, false);
+        table.run(secs(2));
+        assert_eq!((table[1].match_ends(), table[1].endings()), (vec![its_end], vec![]));
+    }
 }
 
 #[test]

@@ -99,7 +99,6 @@ fn peers_converge_and_each_request_has_one_outcome() {
                 (seen!(player, Event::MatchStarting => ()).len(), player.match_ends().len()),
                 (matches, matches)
             );
-            assert!(!player.match_ends().contains(&MatchEnd::LeftBehind));
             if player.match_ends().last() == Some(&MatchEnd::Finished) {
                 assert_eq!(
                     (player.position(), &player.game),

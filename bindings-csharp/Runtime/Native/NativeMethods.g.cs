@@ -306,7 +306,7 @@ namespace Instep.Native
 
         /// <summary>
         ///  Host: begins a match's last entry. Write the state, then call `instep_entry_commit`. Each member
-        ///  gets MATCH_ENDED when it has applied the rest, and the host when they all have. The lobby, its
+        ///  gets MATCH_ENDED when it has applied the rest, and the host when they all have, or have timed out. The lobby, its
         ///  settings and its choices remain.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_match_begin_end", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1532,7 +1532,7 @@ namespace Instep.Native
         /// </summary>
         LeftLobby = 3,
         /// <summary>
-        ///  The host ended it, and gave up waiting for us to apply the rest.
+        ///  The host ended it and gave up waiting for us, and we could not finish it by ourselves.
         /// </summary>
         LeftBehind = 4,
     }

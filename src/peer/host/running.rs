@@ -12,7 +12,7 @@ use crate::ids::{MatchId, MemberId, Version};
 use crate::link::keys;
 use crate::peer::context::Context;
 use crate::recovery::Repairs;
-use crate::sequence::{Checkpoint, FanOut, FeedStage};
+use crate::sequence::{Checkpoint, FanOut, Feed, FeedStage};
 use crate::time::Time;
 use crate::wire::{Change, Progress, ToMember};
 
@@ -266,16 +266,14 @@ impl Host {
     /// The match is kept until its members have finished, so that the last entries can be repaired
     /// like any other.
     fn close_when_finished(&mut self, cx: &mut Context) {
-        let is_finishing = |running: &mut Running| {
-            running
-                .fan_out
-                .open()
-                .any(|(_, feed)| cx.now - feed.progress_at < cx.config.timings.stall)
+        let is_finishing = |(member, feed): (_, &Feed)| {
+            self.judge(cx, member) != MemberState::Timeout
+                && cx.now - feed.progress_at < cx.config.timings.stall
         };
-        let Some(Running { fan_out, .. }) = self.running.take_if(|running| !is_finishing(running))
-        else {
+        if self.running.as_ref().is_some_and(|running| running.fan_out.open().any(is_finishing)) {
             return;
-        };
+        }
+        let Some(Running { fan_out, .. }) = self.running.take() else { return };
         for (member, _) in fan_out.open() {
             self.send(member, ToMember::LeftBehind(fan_out.match_id));
         }

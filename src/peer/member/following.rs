@@ -20,6 +20,8 @@ pub(super) struct Following {
     awaiting: Awaiting,
     /// The host has stopped waiting for loads.
     is_playing: bool,
+    /// The host has stopped waiting for us to finish, and will send nothing more.
+    is_left_behind: bool,
 }
 
 /// Whether the replica that we hold, if any, is to be replaced.
@@ -61,7 +63,7 @@ impl Following {
         cx.end_match(MatchEnd::LeftBehind);
         cx.play = Play::None;
         cx.announce_match();
-        Ok(Self { match_id, transfer, awaiting, is_playing: false })
+        Ok(Self { match_id, transfer, awaiting, is_playing: false, is_left_behind: false })
     }
 
     pub fn handle_offer(&mut self, cx: &mut Context, offer: Offer) -> Result<(), Malformed> {
@@ -120,6 +122,10 @@ impl Following {
         self.is_playing = true;
     }
 
+    pub fn handle_left_behind(&mut self) {
+        self.is_left_behind = true;
+    }
+
     pub fn request_force_update(&mut self) {
         if let Awaiting::Nothing = self.awaiting {
             self.awaiting = Awaiting::Offer;
@@ -139,6 +145,9 @@ impl Following {
             if is_finished && !self.is_awaiting_checkpoint() {
                 cx.end_match(MatchEnd::Finished);
             }
+        }
+        if self.is_left_behind && (self.is_awaiting_checkpoint() || !cx.can_finish_alone()) {
+            cx.end_match(MatchEnd::LeftBehind);
         }
         if !cx.is_in_match() {
             self.awaiting = Awaiting::Nothing;

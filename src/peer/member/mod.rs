@@ -7,7 +7,7 @@ use super::Parting;
 use super::channel::{Channel, heard};
 use super::context::Context;
 use crate::codec::Malformed;
-use crate::codes::{MatchEnd, MemberState};
+use crate::codes::MemberState;
 use crate::error::{Result, ensure};
 use crate::event::Event;
 use crate::health::{Allowance, Heartbeat};
@@ -95,8 +95,8 @@ impl Member {
                 }
             }
             ToMember::LeftBehind(match_id) => {
-                if self.following(cx, match_id).is_some() {
-                    cx.end_match(MatchEnd::LeftBehind);
+                if let Some(following) = self.following(cx, match_id) {
+                    following.handle_left_behind();
                 }
             }
         }
