@@ -1,0 +1,121 @@
+// Every output of varying size, with a buffer that is too short.
+
+#include <stdlib.h>
+
+#include "rig.h"
+
+// Asks for the size, offers one item too few, then exactly enough, and leaves the result in `OUT`.
+// The buffer is on the heap, where valgrind sees a write past its end.
+#define SHORT(Item, function, ...)                                                       \
+    do {                                                                                 \
+        uint32_t needed = 0;                                                             \
+        FAILS(function(__VA_ARGS__, NULL, 0, &needed), BUFFER_TOO_SMALL, "holds 0");     \
+        Item *exact = calloc(needed, sizeof(Item));                                      \
+        FAILS(function(__VA_ARGS__, exact, needed - 1, &len), BUFFER_TOO_SMALL, "needed"); \
+        EQUAL(len, needed);                                                              \
+        CHECK(is_untouched(exact, needed * sizeof(Item)));                               \
+        OK(function(__VA_ARGS__, exact, needed, &len));                                  \
+        EQUAL(len, needed);                                                              \
+        memcpy(out, exact, needed * sizeof(Item));                                       \
+        free(exact);                                                                     \
+    } while (0)
+
+static bool is_untouched(const void *buffer, size_t size) {
+    const char *bytes = buffer;
+    while (size > 0 && bytes[size - 1] == 0) size--;
+    return size == 0;
+}
+
+static void a_short_buffer_leaves_an_event_request_or_entry_in_its_queue(void) {
+    start_match_on(INSTEP_PLATFORM_MEMORY);
+    OK(instep_chat_send(guest->peer, TEXT("hello")));
+    pass_ms(100);
+    InstepEvent event = {.struct_size = sizeof event};
+    while (instep_event_next(host->peer, &event, NULL, 0, &len) == INSTEP_STATUS_OK) continue;
+    SHORT(char, instep_event_next, host->peer, &event);
+    EQUAL(event.kind, INSTEP_EVENT_KIND_CHAT);
+    OUT_IS("hello");
+    EQUAL(SEEN(host, CHAT), 0);
+
+    OK(instep_action_propose(host->peer, 0, 0, TEXT("move"), &number));
+    SHORT(char, instep_request_next, host->peer, SIZED(InstepRequest));
+    OUT_IS("move");
+    OK(instep_request_begin(host->peer, out, len));
+    execute(host, out, len);
+    commit_turn();
+
+    pass_ms(100);
+    SHORT(char, instep_entry_next, guest->peer, SIZED(InstepEntry));
+    OUT_IS("move");
+    execute(guest, out, len);
+    OK(instep_entry_applied(guest->peer));
+    check_match_goes_on();
+}
+
+static void a_short_buffer_gets_the_size_of_anything_in_a_lobby(void) {
+    gather_on(INSTEP_PLATFORM_MEMORY);
+    InstepPeer peer = host->peer;
+    OK(instep_lobby_set_settings(peer, TEXT("hard")));
+    OK(instep_lobby_choose(peer, TEXT("red"), &number));
+    OK(instep_lobby_search(peer, NULL, 0, 0));
+    AWAIT(host, CHOICE_CHANGED);
+    AWAIT(host, SEARCH_FINISHED);
+
+    SHORT(char, instep_lobby_room_code, peer);
+    SHORT(char, instep_lobby_invite, peer);
+    SHORT(char, instep_lobby_data, peer, TEXT("Game"));
+    OUT_IS("harness");
+    SHORT(char, instep_lobby_settings, peer);
+    OUT_IS("hard");
+    SHORT(char, instep_listing_data, peer, 0, TEXT("Version"));
+    OUT_IS("1.0");
+    SHORT(uint64_t, instep_lobby_members, peer);
+    EQUAL(len, 2);
+    SHORT(char, instep_member_name, peer, guest->id);
+    OUT_IS("Guest");
+    SHORT(char, instep_member_choice, peer, host->id);
+    OUT_IS("red");
+    InstepPeer direct = add_player(config_for(INSTEP_PLATFORM_DIRECT, "Player"))->peer;
+    SHORT(char, instep_peer_identity, direct);
+}
+
+static void a_short_buffer_gets_the_size_of_anything_in_a_match(void) {
+    start_match_on(INSTEP_PLATFORM_OFFLINE);
+    play_turn("move");
+    InstepPeer peer = host->peer;
+    SHORT(InstepSeat, instep_match_seats, peer);
+    EQUAL(len, 2);
+    SHORT(uint32_t, instep_match_active_seats, peer);
+    EQUAL(len, 1);
+    SHORT(char, instep_log_read, peer, 1, SIZED(InstepEntry));
+    OUT_IS("move");
+    SHORT(char, instep_store_read, peer, TEXT("game"), 0);
+    EQUAL(len, 8);
+    SHORT(char, instep_store_read_at, peer, 1, TEXT("game"), 0);
+    EQUAL(len, 8);
+    SHORT(char, instep_store_table, peer, 0);
+    OUT_IS("game");
+    SHORT(uint64_t, instep_store_ids, peer, TEXT("game"));
+    EQUAL(len, 1);
+    SHORT(char, instep_store_hash_text, peer);
+    EQUAL(len, 64);
+}
+
+static void the_last_error_survives_bad_attempts_to_read_it_and_good_calls(void) {
+    const char *message = "`stream` is null";
+    GIVES(instep_stream_create(0, NULL), NULL_POINTER);
+    GIVES(instep_last_error(out, 3, &len), BUFFER_TOO_SMALL);
+    EQUAL(len, strlen(message));
+    GIVES(instep_last_error(NULL, 1, &len), NULL_POINTER);
+    GIVES(instep_last_error(out, 1, NULL), NULL_POINTER);
+    OK(instep_stream_create(0, &number));
+    OK(instep_last_error(OUT));
+    OUT_IS(message);
+}
+
+void buffer_tests(void) {
+    RUN(a_short_buffer_leaves_an_event_request_or_entry_in_its_queue);
+    RUN(a_short_buffer_gets_the_size_of_anything_in_a_lobby);
+    RUN(a_short_buffer_gets_the_size_of_anything_in_a_match);
+    RUN(the_last_error_survives_bad_attempts_to_read_it_and_good_calls);
+}

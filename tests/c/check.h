@@ -1,0 +1,47 @@
+// The runner and its assertions. One that fails ends its test, so only the main thread may assert.
+
+#ifndef CHECK_H
+#define CHECK_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <string.h>
+
+#include "instep.h"
+
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+#define HERE(code) __FILE__, __LINE__, #code
+
+#define RUN(test) run(#test, test)
+#define CHECK(condition) check(HERE(condition), (condition))
+#define EQUAL(value, wanted) check_equal(HERE(value), (uint64_t)(value), (uint64_t)(wanted))
+#define GIVES(call, status) check_status(HERE(call), (call), INSTEP_STATUS_##status, "")
+#define OK(call) check_status(HERE(call), (call), INSTEP_STATUS_OK, "")
+
+// The call fails with this status, and its own message contains `words`.
+#define FAILS(call, status, words) \
+    (replace_last_error(), check_status(HERE(call), (call), INSTEP_STATUS_##status, words))
+
+void run(const char *name, void (*test)(void));
+void check(const char *file, int line, const char *code, bool holds);
+void check_equal(const char *file, int line, const char *code, uint64_t value, uint64_t wanted);
+void check_status(const char *file, int line, const char *code, InstepStatus status,
+                  InstepStatus wanted, const char *words);
+void replace_last_error(void);
+
+// One for each file of tests.
+void buffer_tests(void);
+void handle_tests(void);
+void limit_tests(void);
+void lobby_tests(void);
+void match_tests(void);
+void number_tests(void);
+void phase_tests(void);
+void pointer_tests(void);
+void shutdown_tests(void);
+void struct_tests(void);
+void text_tests(void);
+void thread_tests(void);
+void value_tests(void);
+
+#endif

@@ -1,0 +1,114 @@
+// The game that rig.h describes.
+
+#include "rig.h"
+
+static char bytes[OUT_BYTES];
+static uint32_t size;
+
+// Offline, the host plays both seats.
+static Player *holder(uint64_t seat) {
+    return seat == 1 && guest->peer ? guest : host;
+}
+
+static bool took(InstepStatus status) {
+    if (status != INSTEP_STATUS_EMPTY) OK(status);
+    return status == INSTEP_STATUS_OK;
+}
+
+void write_state(const Player *player) {
+    OK(instep_store_write(player->peer, TEXT("game"), 0, &player->state, sizeof player->state));
+}
+
+void execute(Player *player, const char *action, uint32_t action_len) {
+    int64_t die;
+    OK(instep_random_range(player->peer, 1, 7, &die));
+    player->state = player->state * 31 + action_len + (uint8_t)action[0] + (uint64_t)die;
+    write_state(player);
+}
+
+void commit_turn(void) {
+    uint64_t turn_id = match_info(host).turn_id + 1;
+    uint32_t next_seat = turn_id % 2;
+    OK(instep_entry_commit(host->peer, &next_seat, 1, turn_id, INSTEP_CHECKPOINT_CHOICE_DEFAULT));
+}
+
+static void load(Player *player) {
+    OK(instep_store_read(player->peer, TEXT("game"), 0, &player->state, sizeof player->state, &size));
+    write_state(player);
+    OK(instep_match_loaded(player->peer, player->load));
+    player->load = 0;
+}
+
+static void answer(const InstepRequest *request) {
+    if (size == 2 && memcmp(bytes, "no", 2) == 0) {
+        OK(instep_request_reject(host->peer, GAME_SAID_NO));
+    } else if (request->kind == INSTEP_REQUEST_KIND_CHOICE) {
+        OK(instep_request_accept_choice(host->peer));
+    } else {
+        OK(instep_request_begin(host->peer, bytes, size));
+        execute(host, bytes, size);
+        commit_turn();
+    }
+}
+
+void run_game(Player *player) {
+    InstepRequest request = {.struct_size = sizeof request};
+    InstepEntry entry = {.struct_size = sizeof entry};
+    if (player->load) load(player);
+    while (took(instep_request_next(player->peer, &request, bytes, sizeof bytes, &size))) {
+        answer(&request);
+    }
+    while (took(instep_entry_next(player->peer, &entry, bytes, sizeof bytes, &size))) {
+        if (entry.kind == INSTEP_ENTRY_KIND_ACTION) execute(player, bytes, size);
+        OK(instep_entry_applied(player->peer));
+    }
+}
+
+void begin_match(void) {
+    InstepSeat seats[] = {{.seat = 0, .holder = holder(0)->id}, {.seat = 1, .holder = holder(1)->id}};
+    OK(instep_match_begin(host->peer, MATCH_SEED, seats, COUNT(seats)));
+    host->state = 1;
+    write_state(host);
+}
+
+void start_match(void) {
+    begin_match();
+    OK(instep_entry_commit(host->peer, &(uint32_t){0}, 1, 0, INSTEP_CHECKPOINT_CHOICE_DEFAULT));
+    AWAIT(host, HOST_READY);
+    AWAIT(holder(1), MATCH_STARTED);
+}
+
+void start_match_on(InstepPlatform platform) {
+    gather_on(platform);
+    start_match();
+}
+
+void play_turn(const char *action) {
+    uint32_t seat, count;
+    uint64_t request;
+    OK(instep_match_active_seats(host->peer, &seat, 1, &count));
+    OK(instep_action_propose(holder(seat)->peer, seat, 0, TEXT(action), &request));
+    while (AWAIT(holder(seat), REQUEST_APPLIED).request != request) continue;
+    UNTIL(match_info(holder(1)).applied == match_info(host).applied);
+}
+
+void end_match(void) {
+    OK(instep_match_begin_end(host->peer));
+    OK(instep_entry_commit(host->peer, NULL, 0, 0, INSTEP_CHECKPOINT_CHOICE_DEFAULT));
+    EQUAL(AWAIT(host, MATCH_ENDED).match_end, INSTEP_MATCH_END_FINISHED);
+    if (!guest->peer) return;
+    EQUAL(AWAIT(guest, MATCH_ENDED).match_end, INSTEP_MATCH_END_FINISHED);
+    InstepMatchInfo ours = match_info(host), theirs = match_info(guest);
+    CHECK(memcmp(ours.state_hash, theirs.state_hash, 32) == 0);
+    CHECK(memcmp(ours.chain_hash, theirs.chain_hash, 32) == 0);
+    EQUAL(guest->state, host->state);
+}
+
+void check_match_goes_on(void) {
+    host->is_manual = guest->is_manual = false;
+    UNTIL(match_info(holder(1)).applied == match_info(host).applied);
+    play_turn("one");
+    play_turn("two");
+    end_match();
+    EQUAL(SEEN(host, DESYNC), 0);
+}

@@ -1,0 +1,146 @@
+// Every function that takes a handle, with one that is zero, stale or of another kind.
+
+#include "rig.h"
+
+#define BAD(call) REFUSED(call, BAD_HANDLE, words)
+
+static void refuse_as_peer(uint64_t bad, const char *words) {
+    BAD(instep_peer_destroy(bad));
+    BAD(instep_peer_update(bad));
+    BAD(instep_peer_info(bad, SIZED(InstepPeerInfo)));
+    BAD(instep_peer_set_game_state(bad, 7));
+    BAD(instep_peer_identity(bad, OUT));
+    BAD(instep_event_next(bad, SIZED(InstepEvent), OUT));
+
+    BAD(instep_lobby_create(bad, SIZED(InstepLobbyOptions)));
+    BAD(instep_lobby_join(bad, TEXT("ABCDEF"), NULL, 0));
+    BAD(instep_lobby_join_id(bad, 1, NULL, 0));
+    BAD(instep_lobby_leave(bad));
+    BAD(instep_lobby_disband(bad));
+    BAD(instep_lobby_kick(bad, guest->id));
+    BAD(instep_lobby_info(bad, SIZED(InstepLobbyInfo)));
+    BAD(instep_lobby_room_code(bad, OUT));
+    BAD(instep_lobby_invite(bad, OUT));
+    BAD(instep_lobby_set_data(bad, TEXT("k"), TEXT("value")));
+    BAD(instep_lobby_data(bad, TEXT("k"), OUT));
+    BAD(instep_lobby_set_settings(bad, TEXT("hard")));
+    BAD(instep_lobby_settings(bad, OUT));
+    BAD(instep_lobby_request_settings(bad));
+    BAD(instep_lobby_search(bad, NULL, 0, 0));
+    BAD(instep_lobby_members(bad, &number, 1, &len));
+    BAD(instep_lobby_choose(bad, TEXT("red"), &number));
+    BAD(instep_listing_info(bad, 0, SIZED(InstepListingInfo)));
+    BAD(instep_listing_data(bad, 0, TEXT("k"), OUT));
+    BAD(instep_member_info(bad, guest->id, SIZED(InstepMemberInfo)));
+    BAD(instep_member_name(bad, guest->id, OUT));
+    BAD(instep_member_choice(bad, guest->id, OUT));
+    BAD(instep_chat_send(bad, TEXT("hello")));
+    BAD(instep_debug_send(bad, INSTEP_TO_HOST, TEXT("hello")));
+    BAD(instep_message_send(bad, INSTEP_TO_HOST, 1, TEXT("hello")));
+
+    BAD(instep_match_begin(bad, 0, NULL, 0));
+    BAD(instep_match_begin_end(bad));
+    BAD(instep_match_quit(bad));
+    BAD(instep_match_loaded(bad, 1));
+    BAD(instep_match_force_update(bad, INSTEP_TO_OTHERS));
+    BAD(instep_match_request_force_update(bad));
+    BAD(instep_match_info(bad, SIZED(InstepMatchInfo)));
+    BAD(instep_match_seats(bad, NULL, 0, &len));
+    BAD(instep_match_active_seats(bad, NULL, 0, &len));
+    BAD(instep_action_propose(bad, 0, 0, TEXT("move"), &number));
+    BAD(instep_action_begin(bad, 0, TEXT("move")));
+    BAD(instep_request_next(bad, SIZED(InstepRequest), OUT));
+    BAD(instep_request_begin(bad, TEXT("move")));
+    BAD(instep_request_accept_choice(bad));
+    BAD(instep_request_reject(bad, 0));
+    BAD(instep_entry_checkpoint_due(bad, 0, &len));
+    BAD(instep_entry_commit(bad, NULL, 0, 0, 0));
+    BAD(instep_entry_abort(bad));
+    BAD(instep_entry_next(bad, SIZED(InstepEntry), OUT));
+    BAD(instep_entry_applied(bad));
+    BAD(instep_entry_failed(bad));
+    BAD(instep_log_read(bad, 0, SIZED(InstepEntry), OUT));
+
+    BAD(instep_store_write(bad, TEXT("game"), 0, TEXT("content")));
+    BAD(instep_store_remove(bad, TEXT("game"), 0));
+    BAD(instep_store_read(bad, TEXT("game"), 0, OUT));
+    BAD(instep_store_read_at(bad, 0, TEXT("game"), 0, OUT));
+    BAD(instep_store_table(bad, 0, OUT));
+    BAD(instep_store_ids(bad, TEXT("game"), &number, 1, &len));
+    BAD(instep_store_hash_text(bad, OUT));
+}
+
+static void refuse_as_network(uint64_t bad, const char *words) {
+    InstepConfig config = config_for(INSTEP_PLATFORM_MEMORY, "Player");
+    config.network = bad;
+    BAD(instep_peer_create(&config, &number));
+    BAD(instep_network_destroy(bad));
+    BAD(instep_network_advance(bad, 1));
+    BAD(instep_network_set_conditions(bad, SIZED(InstepConditions)));
+    BAD(instep_network_set_cut(bad, host->id, guest->id, 1));
+}
+
+static void refuse_as_random_source(uint64_t bad, const char *words) {
+    BAD(instep_random_next(bad, &number));
+    BAD(instep_random_range(bad, 0, 6, &(int64_t){0}));
+    BAD(instep_random_fill(bad, out, 8));
+}
+
+static void refuse_everywhere(uint64_t bad, const char *words) {
+    refuse_as_peer(bad, words);
+    refuse_as_network(bad, words);
+    refuse_as_random_source(bad, words);
+    BAD(instep_stream_destroy(bad));
+}
+
+static void a_handle_that_is_zero_or_made_up_is_refused(void) {
+    start_match_on(INSTEP_PLATFORM_MEMORY);
+    refuse_everywhere(0, "the handle is 0");
+    refuse_everywhere(UINT64_MAX, "never made");
+    check_match_goes_on();
+}
+
+static void a_destroyed_handle_stays_refused_when_others_are_made(void) {
+    InstepConfig config = config_for(INSTEP_PLATFORM_OFFLINE, "Player");
+    uint64_t stale[3];
+    OK(instep_peer_create(&config, &stale[0]));
+    OK(instep_network_create(0, SIZED(InstepConditions), &stale[1]));
+    OK(instep_stream_create(0, &stale[2]));
+    OK(instep_peer_destroy(stale[0]));
+    OK(instep_network_destroy(stale[1]));
+    OK(instep_stream_destroy(stale[2]));
+
+    start_match_on(INSTEP_PLATFORM_MEMORY);
+    for (size_t i = 0; i < COUNT(stale); i++) refuse_everywhere(stale[i], "was destroyed");
+    check_match_goes_on();
+}
+
+static void a_handle_of_another_kind_is_refused_and_lives_on(void) {
+    InstepStream stream;
+    OK(instep_stream_create(0, &stream));
+    start_match_on(INSTEP_PLATFORM_MEMORY);
+    refuse_as_peer(network, "is a network, and a peer");
+    refuse_as_peer(stream, "is a stream, and a peer");
+    refuse_as_network(host->peer, "is a peer, and a network");
+    refuse_as_network(stream, "is a stream, and a network");
+    refuse_as_random_source(network, "is a network, and a peer or a stream");
+    REFUSED(instep_stream_destroy(host->peer), BAD_HANDLE, "is a peer, and a stream");
+    REFUSED(instep_stream_destroy(network), BAD_HANDLE, "is a network, and a stream");
+    OK(instep_stream_destroy(stream));
+    check_match_goes_on();
+}
+
+static void peers_outlive_their_network(void) {
+    start_match_on(INSTEP_PLATFORM_MEMORY);
+    OK(instep_network_destroy(network));
+    OK(instep_peer_update(host->peer));
+    EQUAL(match_info(guest).seed, MATCH_SEED);
+    OK(instep_peer_destroy(host->peer));
+}
+
+void handle_tests(void) {
+    RUN(a_handle_that_is_zero_or_made_up_is_refused);
+    RUN(a_destroyed_handle_stays_refused_when_others_are_made);
+    RUN(a_handle_of_another_kind_is_refused_and_lives_on);
+    RUN(peers_outlive_their_network);
+}

@@ -1,0 +1,93 @@
+// The players of a test, and the tiny game that they play. Each test starts with none.
+//
+// The game's state is one number, in record 0 of the table "game". An action stirs its length, its
+// first byte and a shared die into it. The host's game rejects the bytes "no". Two seats take turns.
+
+#ifndef RIG_H
+#define RIG_H
+
+#include "check.h"
+
+#define MATCH_SEED 42
+#define GAME_SAID_NO 451
+#define OUT_BYTES (1 << 19)
+
+// As arguments: a string and its length; so many letters; an output buffer; an output struct.
+#define TEXT(string) (string), (uint32_t)strlen(string)
+#define LETTERS(count) letters(), (count)
+#define OUT out, OUT_BYTES, &len
+#define SIZED(Type) (&(Type){.struct_size = sizeof(Type)})
+
+// What the last call put in `OUT` is this string.
+#define OUT_IS(string) CHECK(len == strlen(string) && memcmp(out, string, len) == 0)
+
+// Like FAILS, and no player has a new event or reads anything other than before.
+#define REFUSED(call, status, words) \
+    (remember_players(), FAILS(call, status, words), check(HERE(call), players_are_unchanged()))
+
+// Lets every player's game run until the condition holds.
+#define UNTIL(condition) \
+    for (start_waiting(); !(condition); play_frame()) check(HERE(condition), may_wait_longer())
+
+// Waits for the player's next event of this kind, and gives it, with its first bytes in `OUT`.
+#define AWAIT(player, kind) await(HERE(kind), player, INSTEP_EVENT_KIND_##kind)
+#define SEEN(player, kind) count_events(player, INSTEP_EVENT_KIND_##kind)
+
+typedef struct {
+    InstepEvent event;
+    char bytes[256];
+    uint32_t len;
+    bool was_awaited;
+} Seen;
+
+typedef struct {
+    InstepPeer peer;
+    uint64_t id;
+    uint64_t state;
+    uint64_t load;   // The load that the game has yet to finish, or 0.
+    bool is_manual;  // The test itself loads, and takes requests and entries.
+    Seen seen[256];
+    size_t seen_count;
+} Player;
+
+extern Player *const host, *const guest;  // The first two players.
+extern InstepNetwork network;             // Made by the first config for the memory platform.
+extern char out[OUT_BYTES];
+extern uint32_t len;
+extern uint64_t number;
+
+// rig.c
+void clear_rig(void);
+const char *letters(void);
+InstepConfig config_for(InstepPlatform platform, const char *name);
+Player *add_player(InstepConfig config);
+void open_lobby(InstepLobbyOptions options);
+void join(Player *player);
+void gather(InstepConfig config);  // A lobby of the host and, if online, the guest.
+void gather_on(InstepPlatform platform);
+InstepPeerInfo peer_info(const Player *player);
+InstepLobbyInfo lobby_info(const Player *player);
+InstepMatchInfo match_info(const Player *player);
+void play_frame(void);
+void pass_ms(uint32_t span_ms);  // Virtual time passes, and no game takes anything.
+void start_waiting(void);
+bool may_wait_longer(void);
+InstepEvent await(const char *file, int line, const char *code, Player *player,
+                  InstepEventKind kind);
+size_t count_events(Player *player, InstepEventKind kind);
+void remember_players(void);
+bool players_are_unchanged(void);
+
+// game.c
+void run_game(Player *player);
+void write_state(const Player *player);
+void execute(Player *player, const char *action, uint32_t action_len);
+void commit_turn(void);
+void begin_match(void);
+void start_match(void);
+void start_match_on(InstepPlatform platform);
+void play_turn(const char *action);  // Whoever is to act does, and both players apply it.
+void end_match(void);
+void check_match_goes_on(void);  // To its end, in step, and with no repair.
+
+#endif
