@@ -61,10 +61,28 @@ fn write_imports(sources: &[String], enums: &[String], path: &Path) -> Result<()
         sources.iter().fold(csbindgen::Builder::new(), csbindgen::Builder::input_extern_file);
     builder
         .always_included_types(enums)
-        .csharp_namespace("Instep.Native")
+        .csharp_namespace("Instep")
         .csharp_dll_name("instep")
         .csharp_dll_name_if("UNITY_IOS && !UNITY_EDITOR", "__Internal")
         .csharp_use_function_pointer(false)
         .csharp_generate_const_filter(|name| name.starts_with("INSTEP_"))
-        .generate_csharp_file(path)
+        .generate_csharp_file(path)?;
+
+    // Games name the enums. Whatever has pointers stays internal.
+    let mut imports = fs::read_to_string(path)?.replace("internal enum ", "public enum ");
+
+    // csbindgen drops a constant that is not a literal, and cannot read one as large as `u64::MAX`.
+    imports += "\nnamespace Instep\n{\n    internal static partial class NativeMethods\n    {\n";
+    for source in sources {
+        for line in fs::read_to_string(source)?.lines() {
+            let (name, kind) =
+                match line.strip_prefix("pub const ").and_then(|it| it.split_once(": ")) {
+                    Some((name, "u32 = u32::MAX;")) => (name, "uint"),
+                    Some((name, "u64 = u64::MAX;")) => (name, "ulong"),
+                    _ => continue,
+                };
+            imports += &format!("        internal const {kind} {name} = {kind}.MaxValue;\n");
+        }
+    }
+    Ok(fs::write(path, imports + "    }\n}\n")?)
 }

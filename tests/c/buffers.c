@@ -6,18 +6,18 @@
 
 // Asks for the size, offers one item too few, then exactly enough, and leaves the result in `OUT`.
 // The buffer is on the heap, where valgrind sees a write past its end.
-#define SHORT(Item, function, ...)                                                       \
-    do {                                                                                 \
-        uint32_t needed = 0;                                                             \
-        FAILS(function(__VA_ARGS__, NULL, 0, &needed), BUFFER_TOO_SMALL, "holds 0");     \
-        Item *exact = calloc(needed, sizeof(Item));                                      \
+#define SHORT(Item, function, ...)                                                         \
+    do {                                                                                   \
+        uint32_t needed = 0;                                                               \
+        FAILS(function(__VA_ARGS__, NULL, 0, &needed), BUFFER_TOO_SMALL, "holds 0");       \
+        Item *exact = calloc(needed, sizeof(Item));                                        \
         FAILS(function(__VA_ARGS__, exact, needed - 1, &len), BUFFER_TOO_SMALL, "needed"); \
-        EQUAL(len, needed);                                                              \
-        CHECK(is_untouched(exact, needed * sizeof(Item)));                               \
-        OK(function(__VA_ARGS__, exact, needed, &len));                                  \
-        EQUAL(len, needed);                                                              \
-        memcpy(out, exact, needed * sizeof(Item));                                       \
-        free(exact);                                                                     \
+        EQUAL(len, needed);                                                                \
+        CHECK(is_untouched(exact, needed * sizeof(Item)));                                 \
+        OK(function(__VA_ARGS__, exact, needed, &len));                                    \
+        EQUAL(len, needed);                                                                \
+        memcpy(out, exact, needed * sizeof(Item));                                         \
+        free(exact);                                                                       \
     } while (0)
 
 static bool is_untouched(const void *buffer, size_t size) {

@@ -47,7 +47,7 @@ void check_status(const char *file, int line, const char *code, InstepStatus sta
     check(file, line, code, holds);
 }
 
-// Leaves a message that no test looks for, so that an earlier call's cannot pass for the next one's.
+// Leaves a message that no test looks for, so that an old one cannot pass for a new one.
 void replace_last_error(void) {
     InstepConditions impossible = {.struct_size = sizeof impossible, .loss_per_million = 7777777};
     instep_network_create(0, &impossible, &(InstepNetwork){0});

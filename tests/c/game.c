@@ -33,7 +33,8 @@ void commit_turn(void) {
 }
 
 static void load(Player *player) {
-    OK(instep_store_read(player->peer, TEXT("game"), 0, &player->state, sizeof player->state, &size));
+    uint64_t *state = &player->state;
+    OK(instep_store_read(player->peer, TEXT("game"), 0, state, sizeof *state, &size));
     write_state(player);
     OK(instep_match_loaded(player->peer, player->load));
     player->load = 0;
@@ -65,7 +66,7 @@ void run_game(Player *player) {
 }
 
 void begin_match(void) {
-    InstepSeat seats[] = {{.seat = 0, .holder = holder(0)->id}, {.seat = 1, .holder = holder(1)->id}};
+    InstepSeat seats[] = {{.seat = 0, .holder = host->id}, {.seat = 1, .holder = holder(1)->id}};
     OK(instep_match_begin(host->peer, MATCH_SEED, seats, COUNT(seats)));
     host->state = 1;
     write_state(host);

@@ -7,20 +7,20 @@
 #define PAYLOAD_BYTES 262144
 
 // In `call`, `n` is the size or count. The message has to give the one that was refused.
-#define EDGE(good, bad, status, call)          \
-    do {                                       \
-        char digits[16];                       \
-        uint32_t n = (bad);                    \
-        sprintf(digits, "%u", (unsigned)n);    \
-        REFUSED(call, status, digits);         \
-        n = (good);                            \
-        OK(call);                              \
+#define EDGE(good, bad, status, call)       \
+    do {                                    \
+        char digits[16];                    \
+        uint32_t n = (bad);                 \
+        sprintf(digits, "%u", (unsigned)n); \
+        REFUSED(call, status, digits);      \
+        n = (good);                         \
+        OK(call);                           \
     } while (0)
 
 #define LIMIT(most, call) EDGE(most, (most) + 1, LIMIT_EXCEEDED, call)
 
-#define CREATE_WITH(field, value)                                                   \
-    (config = config_for(INSTEP_PLATFORM_OFFLINE, "P"), config.field = value,        \
+#define CREATE_WITH(field, value)                                             \
+    (config = config_for(INSTEP_PLATFORM_OFFLINE, "P"), config.field = value, \
      instep_peer_create(&config, &number))
 
 static InstepText long_text(uint32_t size) {
@@ -62,9 +62,12 @@ static void a_config_has_limits(void) {
     REFUSED(instep_hash((uint8_t *)out, UINT32_MAX, (uint8_t *)out), LIMIT_EXCEEDED, "4294967295");
 }
 
-#define OPEN_WITH(field, value)                                                               \
-    instep_lobby_create(host->peer, &(InstepLobbyOptions){                                    \
-                                        .struct_size = sizeof(InstepLobbyOptions), .field = value})
+#define OPEN_WITH(field, value) open_with((InstepLobbyOptions){.field = value})
+
+static InstepStatus open_with(InstepLobbyOptions options) {
+    options.struct_size = sizeof options;
+    return instep_lobby_create(host->peer, &options);
+}
 
 static void opening_and_joining_a_lobby_have_limits(void) {
     add_player(config_for(INSTEP_PLATFORM_MEMORY, "Host"));
@@ -166,7 +169,9 @@ static void waiting_requests_have_a_limit_in_count_and_in_bytes(void) {
     UNTIL(SEEN(guest, REQUEST_REJECTED) == 64);
 
     InstepPeer peer = host->peer;
-    for (int i = 0; i < 4; i++) OK(instep_action_propose(peer, 1, 0, LETTERS(PAYLOAD_BYTES), &number));
+    for (int i = 0; i < 4; i++) {
+        OK(instep_action_propose(peer, 1, 0, LETTERS(PAYLOAD_BYTES), &number));
+    }
     REFUSED(instep_action_propose(peer, 1, 0, LETTERS(1), &number), BUSY, "4 requests");
     UNTIL(SEEN(host, REQUEST_REJECTED) == 4);
     check_match_goes_on();

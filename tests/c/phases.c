@@ -5,20 +5,20 @@
 #define WRONG(call, words) REFUSED(call, WRONG_PHASE, words)
 
 // Expands to a use of `refused` for each call that only a host may make.
-#define HOST_CALLS(refused, peer)                                     \
-    (refused(instep_lobby_disband(peer)),                             \
-     refused(instep_lobby_kick(peer, host->id)),                      \
-     refused(instep_lobby_set_data(peer, TEXT("k"), TEXT("value"))),  \
-     refused(instep_lobby_set_settings(peer, TEXT("hard"))),          \
-     refused(instep_match_begin(peer, 0, NULL, 0)),                   \
-     refused(instep_match_begin_end(peer)),                           \
-     refused(instep_match_force_update(peer, INSTEP_TO_OTHERS)),      \
-     refused(instep_request_begin(peer, TEXT("move"))),               \
-     refused(instep_request_accept_choice(peer)),                     \
-     refused(instep_request_reject(peer, 0)),                         \
-     refused(instep_action_begin(peer, 0, TEXT("move"))),             \
-     refused(instep_entry_checkpoint_due(peer, 0, &len)),             \
-     refused(instep_entry_commit(peer, NULL, 0, 0, 0)),               \
+#define HOST_CALLS(refused, peer)                                    \
+    (refused(instep_lobby_disband(peer)),                            \
+     refused(instep_lobby_kick(peer, host->id)),                     \
+     refused(instep_lobby_set_data(peer, TEXT("k"), TEXT("value"))), \
+     refused(instep_lobby_set_settings(peer, TEXT("hard"))),         \
+     refused(instep_match_begin(peer, 0, NULL, 0)),                  \
+     refused(instep_match_begin_end(peer)),                          \
+     refused(instep_match_force_update(peer, INSTEP_TO_OTHERS)),     \
+     refused(instep_request_begin(peer, TEXT("move"))),              \
+     refused(instep_request_accept_choice(peer)),                    \
+     refused(instep_request_reject(peer, 0)),                        \
+     refused(instep_action_begin(peer, 0, TEXT("move"))),            \
+     refused(instep_entry_checkpoint_due(peer, 0, &len)),            \
+     refused(instep_entry_commit(peer, NULL, 0, 0, 0)),              \
      refused(instep_entry_abort(peer)))
 
 #define NO_LOBBY(call) WRONG(call, "no lobby")

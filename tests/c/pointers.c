@@ -5,12 +5,12 @@
 #define NULL_IS(name, call) REFUSED(call, NULL_POINTER, "`" name "` is null")
 
 // For a function that ends in `buffer, capacity, len`.
-#define NULL_OUTPUTS(function, ...)                            \
-    (NULL_IS("buffer", function(__VA_ARGS__, NULL, 1, &len)),  \
+#define NULL_OUTPUTS(function, ...)                           \
+    (NULL_IS("buffer", function(__VA_ARGS__, NULL, 1, &len)), \
      NULL_IS("len", function(__VA_ARGS__, NULL, 0, NULL)))
 
-#define NULL_FIELD(field)                                                                  \
-    (config = config_for(INSTEP_PLATFORM_DIRECT, "Player"), config.field.data = NULL,      \
+#define NULL_FIELD(field)                                                             \
+    (config = config_for(INSTEP_PLATFORM_DIRECT, "Player"), config.field.data = NULL, \
      config.field.len = 1, NULL_IS(#field, instep_peer_create(&config, &number)))
 
 static void null_is_refused_when_making_things(void) {

@@ -1,7 +1,7 @@
 // The players of a test, and the tiny game that they play. Each test starts with none.
 //
 // The game's state is one number, in record 0 of the table "game". An action stirs its length, its
-// first byte and a shared die into it. The host's game rejects the bytes "no". Two seats take turns.
+// first byte and a shared die into it. The host's game rejects "no". Two seats take turns.
 
 #ifndef RIG_H
 #define RIG_H
@@ -22,6 +22,7 @@
 #define OUT_IS(string) CHECK(len == strlen(string) && memcmp(out, string, len) == 0)
 
 // Like FAILS, and no player has a new event or reads anything other than before.
+// Not for a lobby on the direct platform, where time passes by itself.
 #define REFUSED(call, status, words) \
     (remember_players(), FAILS(call, status, words), check(HERE(call), players_are_unchanged()))
 

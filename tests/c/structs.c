@@ -3,37 +3,37 @@
 #include "rig.h"
 
 // In `call`, `it` points to the struct.
-#define BAD_SIZES(Type, call)                                                   \
-    do {                                                                        \
-        const uint32_t sizes[] = {0, sizeof(Type) - 1, UINT32_MAX};             \
-        for (size_t i = 0; i < COUNT(sizes); i++) {                             \
-            Type *it = &(Type){.struct_size = sizes[i]};                        \
-            FAILS(call, BAD_ARGUMENT, "struct_size` is");                       \
-        }                                                                       \
+#define BAD_SIZES(Type, call)                                       \
+    do {                                                            \
+        const uint32_t sizes[] = {0, sizeof(Type) - 1, UINT32_MAX}; \
+        for (size_t i = 0; i < COUNT(sizes); i++) {                 \
+            Type *it = &(Type){.struct_size = sizes[i]};            \
+            FAILS(call, BAD_ARGUMENT, "struct_size` is");           \
+        }                                                           \
     } while (0)
 
 // A field that the library does not know reads as 0, and nothing past it is written.
-#define OUTPUT(Type, call)                                                      \
-    do {                                                                        \
-        BAD_SIZES(Type, call);                                                  \
-        struct { Type known; uint32_t added[2], beyond; } later = {             \
+#define OUTPUT(Type, call)                                                        \
+    do {                                                                          \
+        BAD_SIZES(Type, call);                                                    \
+        struct { Type known; uint32_t added[2], beyond; } later = {               \
             .known.struct_size = sizeof(Type) + 8, .added = {1, 1}, .beyond = 1}; \
-        Type *it = &later.known;                                                \
-        OK(call);                                                               \
-        EQUAL(it->struct_size, sizeof(Type) + 8);                               \
-        CHECK(later.added[0] == 0 && later.added[1] == 0 && later.beyond == 1); \
+        Type *it = &later.known;                                                  \
+        OK(call);                                                                 \
+        EQUAL(it->struct_size, sizeof(Type) + 8);                                 \
+        CHECK(later.added[0] == 0 && later.added[1] == 0 && later.beyond == 1);   \
     } while (0)
 
 // A field that the library does not know is accepted only at its default.
-#define INPUT(Type, value, call)                                                \
-    do {                                                                        \
-        BAD_SIZES(Type, call);                                                  \
-        struct { Type known; uint32_t added[2]; } later = {value, {0, 1}};      \
-        Type *it = &later.known;                                                \
-        it->struct_size = sizeof later;                                         \
-        REFUSED(call, BAD_ARGUMENT, "update the library");                      \
-        later.added[1] = 0;                                                     \
-        OK(call);                                                               \
+#define INPUT(Type, value, call)                                           \
+    do {                                                                   \
+        BAD_SIZES(Type, call);                                             \
+        struct { Type known; uint32_t added[2]; } later = {value, {0, 1}}; \
+        Type *it = &later.known;                                           \
+        it->struct_size = sizeof later;                                    \
+        REFUSED(call, BAD_ARGUMENT, "update the library");                 \
+        later.added[1] = 0;                                                \
+        OK(call);                                                          \
     } while (0)
 
 static void an_input_struct_is_read_by_its_size(void) {

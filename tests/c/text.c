@@ -70,11 +70,12 @@ static void a_mistyped_target_is_explained(void) {
     add_player(config_for(INSTEP_PLATFORM_DIRECT, "Host"));
     InstepPeer peer = add_player(config_for(INSTEP_PLATFORM_DIRECT, "Guest"))->peer;
     open_lobby((InstepLobbyOptions){0});
-    REFUSED(instep_lobby_join(peer, TEXT("  "), NULL, 0), BAD_ARGUMENT, "nothing to join");
-    REFUSED(instep_lobby_join(peer, TEXT("AB"), NULL, 0), BAD_ARGUMENT, "room code");
-    REFUSED(instep_lobby_join(peer, TEXT("127.0.0.1"), NULL, 0), BAD_ARGUMENT, "no port");
+    FAILS(instep_lobby_join(peer, TEXT("  "), NULL, 0), BAD_ARGUMENT, "nothing to join");
+    FAILS(instep_lobby_join(peer, TEXT("AB"), NULL, 0), BAD_ARGUMENT, "room code");
+    FAILS(instep_lobby_join(peer, TEXT("127.0.0.1"), NULL, 0), BAD_ARGUMENT, "no port");
     OK(instep_lobby_invite(host->peer, OUT));
-    REFUSED(instep_lobby_join(peer, out, len - 3, NULL, 0), BAD_ARGUMENT, "cut short");
+    FAILS(instep_lobby_join(peer, out, len - 3, NULL, 0), BAD_ARGUMENT, "cut short");
+    EQUAL(peer_info(guest).lobby_state, INSTEP_LOBBY_STATE_NONE);
     join(guest);
 }
 
@@ -99,9 +100,9 @@ static void names_and_chat_survive_in_any_script(void) {
 
 #define NOT_UTF8(call, name) REFUSED(call, BAD_TEXT, "`" name "` is not UTF-8")
 
-#define FIELD_NOT_UTF8(field)                                            \
-    (config = config_for(INSTEP_PLATFORM_DIRECT, "Player"),              \
-     config.field = (InstepText){TEXT(bad)},                             \
+#define FIELD_NOT_UTF8(field)                               \
+    (config = config_for(INSTEP_PLATFORM_DIRECT, "Player"), \
+     config.field = (InstepText){TEXT(bad)},                \
      NOT_UTF8(instep_peer_create(&config, &number), #field))
 
 static void refuse_everywhere(const char *bad, InstepPeer peer, InstepPeer alone) {

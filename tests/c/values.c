@@ -5,7 +5,7 @@
 #define BAD(call, words) REFUSED(call, BAD_ARGUMENT, words)
 #define NOBODY 987654321
 
-#define BAD_CONFIG(field, value, words)                                          \
+#define BAD_CONFIG(field, value, words)                                           \
     (config = config_for(INSTEP_PLATFORM_DIRECT, "Player"), config.field = value, \
      BAD(instep_peer_create(&config, &number), words))
 

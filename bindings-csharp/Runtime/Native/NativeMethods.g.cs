@@ -8,7 +8,7 @@ using System;
 using System.Runtime.InteropServices;
 
 
-namespace Instep.Native
+namespace Instep
 {
     internal static unsafe partial class NativeMethods
     {
@@ -1053,7 +1053,7 @@ namespace Instep.Native
     ///  What a call returns: 0 for success, positive for "nothing to read", negative for an error.
     ///  A call that fails changes nothing, and `instep_last_error` names the cause.
     /// </summary>
-    internal enum Status : int
+    public enum Status : int
     {
         /// <summary>
         ///  Done.
@@ -1116,7 +1116,7 @@ namespace Instep.Native
     /// <summary>
     ///  Why a link, a membership or an attempt to join ended.
     /// </summary>
-    internal enum Reason : uint
+    public enum Reason : uint
     {
         /// <summary>
         ///  No reason, or one that only a newer version knows.
@@ -1211,7 +1211,7 @@ namespace Instep.Native
     /// <summary>
     ///  The state of a member's link to the host.
     /// </summary>
-    internal enum LinkState : uint
+    public enum LinkState : uint
     {
         /// <summary>
         ///  There is no link.
@@ -1242,7 +1242,7 @@ namespace Instep.Native
     /// <summary>
     ///  Who can find a lobby.
     /// </summary>
-    internal enum Visibility : uint
+    public enum Visibility : uint
     {
         /// <summary>
         ///  Searches list it.
@@ -1261,7 +1261,7 @@ namespace Instep.Native
     /// <summary>
     ///  Where a peer stands with a lobby.
     /// </summary>
-    internal enum LobbyState : uint
+    public enum LobbyState : uint
     {
         /// <summary>
         ///  In no lobby.
@@ -1288,7 +1288,7 @@ namespace Instep.Native
     /// <summary>
     ///  How a peer takes part in its match.
     /// </summary>
-    internal enum Mode : uint
+    public enum Mode : uint
     {
         /// <summary>
         ///  It has no match, or does not have its seats yet.
@@ -1311,7 +1311,7 @@ namespace Instep.Native
     /// <summary>
     ///  Where a peer stands with its match.
     /// </summary>
-    internal enum MatchPhase : uint
+    public enum MatchPhase : uint
     {
         /// <summary>
         ///  It has no match.
@@ -1342,7 +1342,7 @@ namespace Instep.Native
     /// <summary>
     ///  How a member is doing, as the host judges it.
     /// </summary>
-    internal enum MemberState : uint
+    public enum MemberState : uint
     {
         /// <summary>
         ///  Not known yet.
@@ -1377,7 +1377,7 @@ namespace Instep.Native
     /// <summary>
     ///  What a request asks of the host.
     /// </summary>
-    internal enum RequestKind : uint
+    public enum RequestKind : uint
     {
         /// <summary>
         ///  To execute an action.
@@ -1392,7 +1392,7 @@ namespace Instep.Native
     /// <summary>
     ///  Why a request was rejected.
     /// </summary>
-    internal enum Rejection : uint
+    public enum Rejection : uint
     {
         /// <summary>
         ///  It was not rejected.
@@ -1435,7 +1435,7 @@ namespace Instep.Native
     /// <summary>
     ///  What an entry of the log is.
     /// </summary>
-    internal enum EntryKind : uint
+    public enum EntryKind : uint
     {
         /// <summary>
         ///  Version 0: the seed, the roster and the opening state. It is loaded, not executed.
@@ -1462,7 +1462,7 @@ namespace Instep.Native
     /// <summary>
     ///  Whether a commit is a checkpoint.
     /// </summary>
-    internal enum CheckpointChoice : uint
+    public enum CheckpointChoice : uint
     {
         /// <summary>
         ///  Online, every action is. Offline, those that change the turn id are.
@@ -1482,7 +1482,7 @@ namespace Instep.Native
     /// <summary>
     ///  Why the game has to load the store.
     /// </summary>
-    internal enum LoadCause : uint
+    public enum LoadCause : uint
     {
         /// <summary>
         ///  There is no load.
@@ -1513,7 +1513,7 @@ namespace Instep.Native
     /// <summary>
     ///  How a match ended for one peer.
     /// </summary>
-    internal enum MatchEnd : uint
+    public enum MatchEnd : uint
     {
         /// <summary>
         ///  It has not ended.
@@ -1540,7 +1540,7 @@ namespace Instep.Native
     /// <summary>
     ///  Where a peer's identity, lobbies and links come from.
     /// </summary>
-    internal enum Platform : uint
+    public enum Platform : uint
     {
         /// <summary>
         ///  A LAN or the internet, over QUIC, with no server.
@@ -1560,7 +1560,7 @@ namespace Instep.Native
     ///  What happened. Each kind names the fields of `InstepEvent` that it sets, and what it puts in the
     ///  buffer. The peer has already changed, and may have changed again since.
     /// </summary>
-    internal enum EventKind : uint
+    public enum EventKind : uint
     {
         /// <summary>
         ///  Our lobby is open: `lobby`. LOBBY_ENTERED follows.
@@ -1680,4 +1680,13 @@ namespace Instep.Native
     }
 
 
+}
+
+namespace Instep
+{
+    internal static partial class NativeMethods
+    {
+        internal const ulong INSTEP_TO_OTHERS = ulong.MaxValue;
+        internal const uint INSTEP_NO_SEAT = uint.MaxValue;
+    }
 }

@@ -9,6 +9,8 @@ use anyhow::{Context, Result};
 use crate::plugin::Plugin;
 use crate::shell;
 
+pub const HEADER: &str = "include/instep.h";
+
 const WARNINGS: [&str; 4] = ["-Wall", "-Wextra", "-pedantic", "-Werror"];
 const INSTALL: &str = if cfg!(target_os = "macos") {
     "xcode-select --install"
@@ -26,6 +28,17 @@ pub fn build(plugin: &Plugin, folder: &str, name: &str) -> Result<PathBuf> {
     compile.args(["-Xlinker", "-rpath", "-Xlinker"]).arg(plugin_folder);
     shell::run(compile.arg("-o").arg(&program))?;
     Ok(program)
+}
+
+/// Fails if the `.c` files in `folder` have any warning.
+pub fn check(folder: &str) -> Result<()> {
+    shell::run(c99()?.arg("-fsyntax-only").args(sources(folder)?))
+}
+
+/// Fails unless the header compiles alone, with no warning, as C99 and as C++17.
+pub fn check_header() -> Result<()> {
+    shell::run(c99()?.args(["-fsyntax-only", "-x", "c", HEADER]))?;
+    shell::run(compiler("CXX", "c++", "-std=c++17")?.args(["-fsyntax-only", "-x", "c++", HEADER]))
 }
 
 /// The `.c` files in `folder`, as paths from the top of the checkout.

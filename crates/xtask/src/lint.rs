@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use crate::shell::{self, cargo};
+use crate::{cc, csharp, harness};
 
 pub fn run() -> Result<()> {
     shell::require("rustfmt", &mut cargo("fmt --version"), "rustup component add rustfmt")?;
@@ -11,5 +12,9 @@ pub fn run() -> Result<()> {
     shell::run(&mut cargo("fmt --all --check"))?;
     shell::run(&mut cargo("clippy --workspace --all-targets -- -D warnings"))?;
     shell::run(&mut cargo("clippy --package instep --no-default-features -- -D warnings"))?;
-    shell::run(cargo("doc --workspace --no-deps").env("RUSTDOCFLAGS", "-D warnings"))
+    shell::run(cargo("doc --workspace --no-deps").env("RUSTDOCFLAGS", "-D warnings"))?;
+
+    cc::check("examples/c")?;
+    cc::check(harness::FOLDER)?;
+    csharp::lint()
 }

@@ -1,10 +1,12 @@
 //! The commands behind `cargo xtask`: one file for each, and a few that they share.
 
 mod bench;
-#[allow(dead_code, reason = "no command builds a C program yet")]
 mod cc;
+mod csharp;
 mod demo;
+mod dotnet;
 mod generate;
+mod harness;
 mod lint;
 mod plugin;
 mod shell;

@@ -1,8 +1,8 @@
 //! Running other programs. Each is announced on stderr, so that stdout holds only results.
 
-use std::env;
 use std::path::Path;
 use std::process::{Command, ExitStatus, Stdio};
+use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 
@@ -10,6 +10,12 @@ use anyhow::{Context, Result, ensure};
 pub fn root() -> &'static Path {
     let this_crate = Path::new(env!("CARGO_MANIFEST_DIR"));
     this_crate.ancestors().nth(2).expect("xtask is two folders below the top")
+}
+
+/// Reads a text file, by its path from the top of the checkout.
+pub fn read_file(path: impl AsRef<Path>) -> Result<String> {
+    let path = path.as_ref();
+    fs::read_to_string(root().join(path)).with_context(|| format!("cannot read {}", path.display()))
 }
 
 /// The cargo that started us, with these space-separated arguments.

@@ -2,8 +2,15 @@
 
 use anyhow::Result;
 
+use crate::plugin::Plugin;
 use crate::shell::{self, cargo};
+use crate::{cc, csharp, harness};
 
 pub fn run() -> Result<()> {
-    shell::run(&mut cargo("test --workspace"))
+    shell::run(&mut cargo("test --workspace"))?;
+
+    let plugin = Plugin::build("dev")?;
+    cc::check_header()?;
+    harness::test(&plugin)?;
+    csharp::test(&plugin)
 }

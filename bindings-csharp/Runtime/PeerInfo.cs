@@ -1,0 +1,30 @@
+#nullable enable
+
+namespace Instep
+{
+    /// <summary>Where a peer stands.</summary>
+    public readonly struct PeerInfo
+    {
+        private readonly InstepPeerInfo native;
+
+        internal PeerInfo(in InstepPeerInfo native) => this.native = native;
+
+        /// <summary>Our member id, which is never 0.</summary>
+        public ulong Id => native.id;
+
+        /// <summary>Where we stand with a lobby.</summary>
+        public LobbyState LobbyState => native.lobby_state;
+
+        /// <summary>Where we stand with our match.</summary>
+        public MatchPhase MatchPhase => native.match_phase;
+
+        /// <summary>How we take part in it.</summary>
+        public Mode Mode => native.mode;
+
+        /// <summary>Whether we host a lobby.</summary>
+        public bool IsHost => native.is_host != 0;
+
+        /// <summary>Whether we are the host, and may begin an entry now.</summary>
+        public bool IsHostReady => native.is_host_ready != 0;
+    }
+}

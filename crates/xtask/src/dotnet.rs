@@ -1,0 +1,79 @@
+//! Finding or installing the .NET 8 SDK.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::shell;
+
+/// No telemetry, no banner, nothing added to the user's account, and no server left running.
+const ENVIRONMENT: [(&str, &str); 7] = [
+    ("DOTNET_CLI_TELEMETRY_OPTOUT", "1"),
+    ("DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE", "true"),
+    ("DOTNET_NOLOGO", "1"),
+    ("DOTNET_GENERATE_ASPNET_CERTIFICATE", "false"),
+    ("DOTNET_CLI_USE_MSBUILD_SERVER", "0"),
+    ("MSBUILDDISABLENODEREUSE", "1"),
+    ("UseSharedCompilation", "false"),
+];
+
+/// A `dotnet` that has SDK 8. Later SDKs do not come with the .NET Standard 2.1 pack.
+pub struct Dotnet(PathBuf);
+
+impl Dotnet {
+    /// The user's own, or else one in the cache folder, which is installed on first use.
+    pub fn find() -> Result<Self> {
+        let own = Self("dotnet".into());
+        if own.has_sdk() {
+            return Ok(own);
+        }
+        let prefix = cache_folder()?.join("instep/dotnet-8");
+        let cached = Self(prefix.join("lib/dotnet/dotnet"));
+        if !cached.has_sdk() {
+            install(&prefix)?;
+            let prefix = prefix.display();
+            ensure!(
+                cached.has_sdk(),
+                "the SDK in {prefix} does not run; install your own .NET 8 SDK"
+            );
+        }
+        Ok(cached)
+    }
+
+    /// `dotnet` with these space-separated arguments.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(&self.0);
+        command.args(arguments.split_whitespace()).envs(ENVIRONMENT);
+        // `dotnet format` starts further `dotnet` commands, and has to find this one.
+        if let Some(folder) = self.0.parent().filter(|folder| folder.is_absolute()) {
+            command.env("DOTNET_ROOT", folder);
+        }
+        command
+    }
+
+    fn has_sdk(&self) -> bool {
+        self.command("--list-sdks").output().is_ok_and(|output| {
+            String::from_utf8_lossy(&output.stdout).lines().any(|sdk| sdk.starts_with("8."))
+        })
+    }
+}
+
+fn cache_folder() -> Result<PathBuf> {
+    (env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|folder| folder.is_absolute()))
+        .or_else(|| Some(env::home_dir()?.join(".cache")))
+        .context("there is no home folder to keep the .NET SDK in; set XDG_CACHE_HOME")
+}
+
+fn install(prefix: &Path) -> Result<()> {
+    ensure!(
+        Command::new("micromamba").arg("--version").output().is_ok(),
+        "the .NET 8 SDK is missing; install it (`sudo apt-get install dotnet-sdk-8.0` on Ubuntu, \
+         `winget install Microsoft.DotNet.SDK.8` on Windows), or put micromamba on PATH and this \
+         command will install it in {}",
+        prefix.display()
+    );
+    let arguments = "create --yes --quiet --channel conda-forge dotnet-sdk=8 --prefix";
+    shell::run(Command::new("micromamba").args(arguments.split_whitespace()).arg(prefix))
+}
