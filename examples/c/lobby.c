@@ -53,9 +53,8 @@ static Choices read_choices(InstepPeer peer) {
   CHECK(instep_lobby_members(peer, members, INSTEP_MAX_MEMBERS, &count));
   for (uint32_t i = 0; i < count; i++) {
     uint8_t banner;
-    InstepStatus status = instep_member_choice(peer, members[i], &banner, 1, &len);
-    bool has_left = status == INSTEP_STATUS_NOT_FOUND;
-    if (!has_left && CHECK(status) && len == 1) choices.by_banner[banner] = members[i];
+    CHECK(instep_member_choice(peer, members[i], &banner, 1, &len));
+    if (len == 1) choices.by_banner[banner] = members[i];
   }
   return choices;
 }

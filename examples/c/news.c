@@ -13,8 +13,8 @@ static Name name_of(InstepPeer peer, uint64_t member) {
   Name name = {{0}};
   uint32_t len;
   InstepStatus status = instep_member_name(peer, member, name.text, NAME_BYTES, &len);
-  // Events tell of the past: the member may have left since, and so may we.
-  if (status == INSTEP_STATUS_NOT_FOUND || status == INSTEP_STATUS_WRONG_PHASE) {
+  // Events tell of the past: the member may have left long since.
+  if (status == INSTEP_STATUS_NOT_FOUND) {
     snprintf(name.text, sizeof name.text, "member %" PRIu64, member);
   } else {
     CHECK(status);

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use crate::shell::{self, cargo};
-use crate::{cc, csharp, harness};
+use crate::{cc, csharp, demo, harness};
 
 pub fn run() -> Result<()> {
     shell::require("rustfmt", &mut cargo("fmt --version"), "rustup component add rustfmt")?;
@@ -14,7 +14,7 @@ pub fn run() -> Result<()> {
     shell::run(&mut cargo("clippy --package instep --no-default-features -- -D warnings"))?;
     shell::run(cargo("doc --workspace --no-deps").env("RUSTDOCFLAGS", "-D warnings"))?;
 
-    cc::check("examples/c")?;
+    cc::check(demo::SOURCES)?;
     cc::check(harness::FOLDER)?;
     csharp::lint()
 }

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use crate::plugin::Plugin;
 use crate::shell::{self, cargo};
-use crate::{cc, csharp, harness};
+use crate::{cc, csharp, demo, harness};
 
 pub fn run() -> Result<()> {
     shell::run(&mut cargo("test --workspace"))?;
@@ -12,5 +12,6 @@ pub fn run() -> Result<()> {
     let plugin = Plugin::build("dev")?;
     cc::check_header()?;
     harness::test(&plugin)?;
+    demo::test(&plugin)?;
     csharp::test(&plugin)
 }

@@ -36,7 +36,6 @@ pub fn run(options: &Options) -> Result<()> {
 }
 
 /// Plays a short match with each fault.
-#[expect(dead_code, reason = "`cargo xtask test` does not call it yet")]
 pub fn test(plugin: &Plugin) -> Result<()> {
     let game = cc::build(plugin, SOURCES, GAME)?;
     for &fault in <Fault as clap::ValueEnum>::value_variants() {
