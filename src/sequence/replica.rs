@@ -31,8 +31,8 @@ pub(crate) struct Replica {
     checkpoint: Ledger,
     applied: Ledger,
     step: Step,
-    /// The shared stream of the entry that is being applied or authored.
-    random: Random,
+    /// The shared stream of the entry that is being applied or authored, from its first draw on.
+    random: Option<Random>,
     desync: Option<Version>,
     limits: Limits,
 }
@@ -72,7 +72,7 @@ impl Replica {
         let mut replica = Self {
             log,
             store: Store::new(ledger.version, records, limits),
-            random: Random::for_entry(ledger.seed, ledger.version),
+            random: None,
             checkpoint: ledger.clone(),
             applied: ledger,
             step: Step::Idle,
@@ -109,9 +109,9 @@ impl Replica {
             Step::Applying | Step::Authoring(_) => self.store.stage(table, id, content),
             Step::Loading { differing, .. } => {
                 store::check_table(table)?;
-                let records = self.store.records();
-                if records.get(table, id).map(|record| &*record.bytes) != content {
-                    differing.get_or_insert_with(|| (records.key(table, id), 0)).1 += 1;
+                let (key, stored) = self.store.records().find(table, id);
+                if stored.map(|record| &*record.bytes) != content {
+                    differing.get_or_insert((key, 0)).1 += 1;
                 }
                 Ok(())
             }
@@ -125,7 +125,8 @@ impl Replica {
 
     /// The shared stream, during an entry.
     pub fn random(&mut self) -> Option<&mut Random> {
-        self.executing().map(|_| &mut self.random)
+        let (seed, version) = (self.applied.seed, self.executing()?);
+        Some(self.random.get_or_insert_with(|| Random::for_entry(seed, version)))
     }
 
     /// The next entry for the game, once the library has applied its own that come before it.
@@ -154,7 +155,7 @@ impl Replica {
     }
 
     fn start(&mut self, step: Step) {
-        self.random = Random::for_entry(self.applied.seed, self.applied.version.next());
+        self.random = None;
         self.step = step;
     }
 

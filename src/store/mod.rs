@@ -6,7 +6,6 @@ mod records;
 mod tests;
 
 use std::collections::BTreeMap;
-use std::mem;
 
 use blake3::{Hash, Hasher};
 use bytes::Bytes;
@@ -47,11 +46,8 @@ impl Store {
     /// Stages a write, or with `None` a removal.
     pub fn stage(&mut self, table: &str, id: u64, content: Option<&[u8]>) -> Result<()> {
         check_table(table)?;
-        let key = self.records.key(table, id);
-        let old = match self.staged.get(&key) {
-            Some(staged) => staged.as_ref(),
-            None => self.records.get(table, id),
-        };
+        let (key, stored) = self.records.find(table, id);
+        let old = self.staged.get(&key).map_or(stored, Option::as_ref);
         // A game that writes everything at each checkpoint pays one comparison for what stood still.
         if old.map(|old| &*old.bytes) == content {
             return Ok(());
@@ -97,11 +93,12 @@ impl Store {
 
     /// Makes the staged writes the checkpoint of `version`, and retains the one before it.
     pub fn checkpoint(&mut self, version: Version) {
-        let write = |(key, new)| {
+        let mut replaced = Vec::with_capacity(self.staged.len());
+        // Emptying the map in place keeps its first node for the next entry.
+        while let Some((key, new)) = self.staged.pop_first() {
             let old = self.records.set(&key, new);
-            (key, old)
-        };
-        let replaced = mem::take(&mut self.staged).into_iter().map(write).collect();
+            replaced.push((key, old));
+        }
         if version > self.version {
             self.history.push(self.version, replaced);
         }
@@ -126,8 +123,8 @@ impl Store {
             "no checkpoint is held for version {version}; the latest is {}",
             self.version
         );
-        let replaced = self.history.replaced_since(version, &self.records.key(table, id));
-        Ok(replaced.unwrap_or_else(|| self.records.get(table, id)))
+        let (key, latest) = self.records.find(table, id);
+        Ok(self.history.replaced_since(version, &key).unwrap_or(latest))
     }
 }
 

@@ -1,10 +1,11 @@
 //! Records, and the hash that follows them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use blake3::{Hash, Hasher};
 use bytes::Bytes;
+use rustc_hash::FxHashMap;
 
 /// The longest name of a table.
 pub const MAX_TABLE_NAME_BYTES: usize = 128;
@@ -73,8 +74,30 @@ impl Totals {
 /// All the records of one checkpoint. A clone shares each table until one side writes to it.
 #[derive(Debug, Default, Clone)]
 pub(crate) struct Records {
-    tables: BTreeMap<Arc<str>, Arc<BTreeMap<u64, Record>>>,
+    tables: BTreeMap<Arc<str>, Arc<Table>>,
     totals: Totals,
+}
+
+/// Finding a record in a tree costs several cache misses, so the tree only gives the order. The
+/// hash map is never iterated.
+#[derive(Debug, Default, Clone)]
+struct Table {
+    records: FxHashMap<u64, Record>,
+    ids: BTreeSet<u64>,
+}
+
+impl Table {
+    fn set(&mut self, id: u64, new: Option<Record>) -> Option<Record> {
+        let Some(new) = new else {
+            self.ids.remove(&id);
+            return self.records.remove(&id);
+        };
+        let old = self.records.insert(id, new);
+        if old.is_none() {
+            self.ids.insert(id);
+        }
+        old
+    }
 }
 
 impl Records {
@@ -82,25 +105,20 @@ impl Records {
         self.totals
     }
 
-    pub fn get(&self, table: &str, id: u64) -> Option<&Record> {
-        self.tables.get(table)?.get(&id)
-    }
-
-    /// A key that shares its table's name, if the table exists.
-    pub fn key(&self, table: &str, id: u64) -> Key {
-        let shared = self.tables.get_key_value(table).map(|(name, _)| name.clone());
-        Key { table: shared.unwrap_or_else(|| table.into()), id }
+    /// A record if it exists, and its key, which shares the table's name if that exists.
+    pub fn find(&self, table: &str, id: u64) -> (Key, Option<&Record>) {
+        match self.tables.get_key_value(table) {
+            Some((name, table)) => (Key { table: name.clone(), id }, table.records.get(&id)),
+            None => (Key { table: table.into(), id }, None),
+        }
     }
 
     /// Writes or removes a record, and returns the one that it replaced.
     pub fn set(&mut self, key: &Key, new: Option<Record>) -> Option<Record> {
         self.totals.replace(None, new.as_ref());
         let table = Arc::make_mut(self.tables.entry(key.table.clone()).or_default());
-        let old = match new {
-            Some(record) => table.insert(key.id, record),
-            None => table.remove(&key.id),
-        };
-        if table.is_empty() {
+        let old = table.set(key.id, new);
+        if table.ids.is_empty() {
             self.tables.remove(&key.table);
         }
         self.totals.replace(old.as_ref(), None);
@@ -114,18 +132,18 @@ impl Records {
 
     /// A table's ids, in order.
     pub fn ids(&self, table: &str) -> impl ExactSizeIterator<Item = u64> + use<'_> {
-        self.tables.get(table).map(|records| records.keys()).unwrap_or_default().copied()
+        self.tables.get(table).map(|table| table.ids.iter()).unwrap_or_default().copied()
     }
 
     /// The first record after `key`, or the very first.
     pub fn after(&self, key: Option<&Key>) -> Option<(Key, &Record)> {
         use std::ops::Bound::{Excluded, Included, Unbounded};
         let first_table = key.map_or(Unbounded, |key| Included(&*key.table));
-        self.tables.range::<str, _>((first_table, Unbounded)).find_map(|(table, records)| {
-            let same_table = key.filter(|key| key.table == *table);
+        self.tables.range::<str, _>((first_table, Unbounded)).find_map(|(name, table)| {
+            let same_table = key.filter(|key| key.table == *name);
             let first_id = same_table.map_or(Unbounded, |key| Excluded(key.id));
-            let (&id, record) = records.range((first_id, Unbounded)).next()?;
-            Some((Key { table: table.clone(), id }, record))
+            let &id = table.ids.range((first_id, Unbounded)).next()?;
+            Some((Key { table: name.clone(), id }, &table.records[&id]))
         })
     }
 }

@@ -250,7 +250,7 @@ mod tests {
         let records = unpack(&frame, expected).unwrap();
         assert_eq!(records.tables().collect::<Vec<_>>(), ["units", "地图"]);
         assert_eq!(records.ids("units").collect::<Vec<_>>(), [0, 1, u64::MAX]);
-        assert_eq!(records.get("地图", 0).unwrap().bytes.len(), 2 * STEP_BYTES + 5);
+        assert_eq!(records.find("地图", 0).1.unwrap().bytes.len(), 2 * STEP_BYTES + 5);
     }
 
     #[test]
