@@ -4,16 +4,17 @@
 // These hold for every function, and are not repeated below.
 //
 // - The library never calls the game. The game polls events, requests and entries.
-// - A function returns an InstepStatus. After a negative one nothing has changed, and
+// - A function returns an InstepStatus. After a negative one the library has changed nothing, and
 //   instep_last_error names the cause.
 // - Any thread may call, and no call waits on the network. Only destroying a peer waits, for at
 //   most 250 ms, until its goodbyes have arrived.
 // - A link can go between any two calls. Until the game has taken the LOBBY_LEFT event, its calls
 //   act as if the link had gone just after them, so none fails for it.
-// - A handle that is zero, destroyed or of another kind gives INSTEP_STATUS_BAD_HANDLE.
+// - A handle that is zero, destroyed or of another kind gives INSTEP_STATUS_BAD_HANDLE. At most
+//   65,536 are in use at once.
 // - An input is a pointer and a length, and is copied before the call returns. Null with length 0
 //   is valid.
-// - An output of varying size is `buffer, capacity, len`. `*len` always gets the size. If that is
+// - An output of varying size is `buffer, capacity, len`. `*len` gets the size, or 0. If that is
 //   more than `capacity`, the status is INSTEP_STATUS_BUFFER_TOO_SMALL and nothing is consumed, so
 //   a null buffer with capacity 0 asks for the size.
 // - Text is UTF-8, and has no terminating NUL in either direction. What comes from other players
@@ -587,9 +588,9 @@ typedef struct InstepConfig {
   uint32_t struct_size;
   // An `InstepPlatform`.
   uint32_t platform;
-  // The game's name. Searches list, and hosts admit, only the same game.
+  // The game's name, of at most 255 bytes. Searches list, and hosts admit, only the same game.
   struct InstepText game;
-  // A host admits only the same version.
+  // At most 255 bytes. A host admits only the same version.
   struct InstepText game_version;
   // What the other players see.
   struct InstepText player_name;
@@ -612,11 +613,11 @@ typedef struct InstepConfig {
   uint32_t no_search;
   // Memory: the network to be on.
   uint64_t network;
-  // Between heartbeats; by default 1,000.
+  // Between heartbeats; by default 1,000, at least 10.
   uint32_t heartbeat_ms;
-  // Silence until a member's state is Timeout; by default 5,000.
+  // Silence until a member's state is Timeout; by default 5,000, and longer than a heartbeat.
   uint32_t silence_ms;
-  // Silence until its link is closed; by default 30,000.
+  // Silence until its link is closed; by default 30,000, and from `silence_ms` to a day.
   uint32_t link_ms;
   // Joining a lobby, all attempts together; by default 30,000.
   uint32_t connect_ms;
@@ -636,12 +637,12 @@ typedef struct InstepConfig {
   uint32_t store_bytes;
   // How many records there are; by default 2,000,000.
   uint32_t store_records;
-  // What a host keeps in order to rebuild earlier checkpoints; by default 128 MiB.
+  // What a host keeps in order to rebuild earlier checkpoints; by default 128 MiB. 1 keeps none.
   uint32_t retained_bytes;
-  // The log in memory; by default 64 MiB.
+  // The log in memory; by default 64 MiB, at least 64 KiB and four payloads.
   uint32_t log_bytes;
-  // A member's chat and messages; by default 512 KiB. Each counts 2 KiB more than its size, and
-  // a line of text 64 KiB more.
+  // A member's chat and messages; by default 512 KiB, from 128 KiB to 256 MiB. Each counts 2 KiB
+  // more than its size, and a line of text 64 KiB more.
   uint32_t send_bytes_per_second;
 } InstepConfig;
 
@@ -695,7 +696,7 @@ typedef struct InstepLobbyOptions {
   uint32_t visibility;
   // What searches show; by default, the host's name.
   struct InstepText room_name;
-  // By default, none. Spaces around it do not count; letter case does.
+  // At most 1,024 bytes; by default, none. Spaces around it do not count; letter case does.
   struct InstepText password;
   // How many fit, the host and spectators included; by default 10, at most 64.
   uint32_t max_members;
@@ -886,8 +887,8 @@ InstepStatus instep_event_next(InstepPeer peer,
 // player needs one too.
 InstepStatus instep_lobby_create(InstepPeer peer, const struct InstepLobbyOptions *options);
 
-// Starts to join a lobby by what a player typed or pasted: an invite, a room code, or on the direct
-// platform `ip:port`. Letter case and spaces around it do not matter. LOBBY_ENTERED or
+// Starts to join a lobby by what a player typed or pasted: an invite, a room code, or on the
+// direct platform `ip:port`. Letter case and spaces around it do not matter. LOBBY_ENTERED or
 // LOBBY_FAILED follows.
 InstepStatus instep_lobby_join(InstepPeer peer,
                                const char *target,
@@ -924,10 +925,10 @@ InstepStatus instep_lobby_room_code(InstepPeer peer,
 // the host's address and key. It does not carry the password. Offline it has no text.
 InstepStatus instep_lobby_invite(InstepPeer peer, char *buffer, uint32_t capacity, uint32_t *len);
 
-// Host: sets a key of the lobby's public data, or with an empty value removes it. A key has at most
-// 255 bytes, a value 8,191, and all together 14 KiB. The library writes `Game`, `Owner`,
-// `Version`, `RoomName`, `RoomCode`, `GameState` and `disbanded`; of those, only `RoomName` can be
-// set.
+// Host: sets a key of the lobby's public data, or with an empty value removes it. A key has at
+// most 255 bytes, a value 8,191, and all together 14 KiB, counting 6 bytes more for each key. The
+// library writes `Game`, `Owner`, `Version`, `RoomName`, `RoomCode`, `GameState` and `disbanded`;
+// of those, only `RoomName` can be set.
 InstepStatus instep_lobby_set_data(InstepPeer peer,
                                    const char *key,
                                    uint32_t key_len,
@@ -966,8 +967,8 @@ InstepStatus instep_lobby_search(InstepPeer peer,
 // Reads one of the latest search's listings, counted from 0.
 InstepStatus instep_listing_info(InstepPeer peer, uint32_t index, struct InstepListingInfo *info);
 
-// Reads a key of a listing's data: `Owner`, `RoomName`, `Version`, `RoomCode`, or one of the game's
-// own. Empty if it is not set.
+// Reads a key of a listing's data: `Owner`, `RoomName`, `Version`, `RoomCode`, or one of the
+// game's own. Empty if it is not set.
 InstepStatus instep_listing_data(InstepPeer peer,
                                  uint32_t index,
                                  const char *key,
@@ -1027,8 +1028,8 @@ InstepStatus instep_match_begin(InstepPeer peer,
                                 uint32_t seat_count);
 
 // Host: begins a match's last entry. Write the state, then call `instep_entry_commit`. Each member
-// gets MATCH_ENDED when it has applied the rest, and the host when they all have, or have timed out. The lobby, its
-// settings and its choices remain.
+// gets MATCH_ENDED when it has applied the rest, and the host when they all have, or have timed
+// out. The lobby, its settings and its choices remain.
 InstepStatus instep_match_begin_end(InstepPeer peer);
 
 // Member: leaves the match, and stays in the lobby for the next.
@@ -1062,8 +1063,8 @@ InstepStatus instep_match_active_seats(InstepPeer peer,
                                        uint32_t *len);
 
 // Asks the host to execute an action for `seat`, and gives the request's id. Exactly one
-// REQUEST_APPLIED or REQUEST_REJECTED follows. `waivers` is 0, or `INSTEP_WAIVE_` flags. A host may
-// ask itself. Busy while 64 requests, or 1 MiB of them, have no outcome.
+// REQUEST_APPLIED or REQUEST_REJECTED follows. `waivers` is 0, or `INSTEP_WAIVE_` flags. A host
+// may ask itself. Busy while 64 requests, or 1 MiB of them, have no outcome.
 InstepStatus instep_action_propose(InstepPeer peer,
                                    uint32_t seat,
                                    uint32_t waivers,
@@ -1071,8 +1072,9 @@ InstepStatus instep_action_propose(InstepPeer peer,
                                    uint32_t action_len,
                                    uint64_t *request);
 
-// Asks the host's game to accept a choice of at most 1,024 bytes, such as a civilisation, and gives
-// the request's id. Exactly one REQUEST_APPLIED or REQUEST_REJECTED follows. A host asks itself.
+// Asks the host's game to accept a choice of at most 1,024 bytes, such as a civilisation, and
+// gives the request's id. Exactly one REQUEST_APPLIED or REQUEST_REJECTED follows. A host asks
+// itself.
 InstepStatus instep_lobby_choose(InstepPeer peer,
                                  const void *choice,
                                  uint32_t choice_len,
@@ -1106,8 +1108,8 @@ InstepStatus instep_action_begin(InstepPeer peer,
                                  const void *action,
                                  uint32_t action_len);
 
-// Host: sets `is_due` to 1 if committing the begun entry with this turn id, and the default choice,
-// makes it a checkpoint. If not, the game need not write its state.
+// Host: sets `is_due` to 1 if committing the begun entry with this turn id, and the default
+// choice, makes it a checkpoint. If not, the game need not write its state.
 InstepStatus instep_entry_checkpoint_due(InstepPeer peer, uint64_t turn_id, uint32_t *is_due);
 
 // Host: appends the begun entry to the log and sends it. `active_seats` may act next: none, one or
@@ -1125,20 +1127,20 @@ InstepStatus instep_entry_commit(InstepPeer peer,
 InstepStatus instep_entry_abort(InstepPeer peer);
 
 // Takes the next entry, with an action's bytes in `buffer`. Empty if there is none. Execute it,
-// write the state if it is a checkpoint, then say that it was applied or that it failed. A game may
-// leave entries waiting while it animates. A host has entries only after an abort.
+// write the state if it is a checkpoint, then say that it was applied or that it failed. A game
+// may leave entries waiting while it animates. A host has entries only after an abort.
 InstepStatus instep_entry_next(InstepPeer peer,
                                struct InstepEntry *entry,
                                void *buffer,
                                uint32_t capacity,
                                uint32_t *len);
 
-// Finishes the entry just taken. At a checkpoint the hashes are compared. If they differ, this call
-// still succeeds: the member stops, and a DESYNC event and a repair follow.
+// Finishes the entry just taken. At a checkpoint the hashes are compared. If they differ, this
+// call still succeeds: the member stops, and a DESYNC event and a repair follow.
 InstepStatus instep_entry_applied(InstepPeer peer);
 
-// Says that the game could not execute the entry just taken. A member is repaired, and a host rolls
-// back again.
+// Says that the game could not execute the entry just taken. A member is repaired, and a host
+// rolls back again.
 InstepStatus instep_entry_failed(InstepPeer peer);
 
 // Reads an entry of the retained log, applied or not, with an action's bytes in `buffer`. The log
@@ -1151,8 +1153,8 @@ InstepStatus instep_log_read(InstepPeer peer,
                              uint32_t *len);
 
 // Writes a record, during an entry. It takes effect at the next checkpoint, and records that are
-// not written stay as they were. A table's name has 1 to 128 bytes. During a load the record is only
-// compared with the store's, and LOAD_DIFFERS reports a difference.
+// not written stay as they were. A table's name has 1 to 128 bytes. During a load the record is
+// only compared with the store's, and LOAD_DIFFERS reports a difference.
 InstepStatus instep_store_write(InstepPeer peer,
                                 const char *table,
                                 uint32_t table_len,
@@ -1210,8 +1212,9 @@ InstepStatus instep_store_hash_text(InstepPeer peer,
                                     uint32_t capacity,
                                     uint32_t *len);
 
-// Draws 64 bits from `source`, which is a peer or a stream. During an entry, a peer's draws are the
-// same on every peer. At any other time they are local, so previews and AI thinking do no harm.
+// Draws 64 bits from `source`, which is a peer or a stream. During an entry, a peer's draws are
+// the same on every peer. At any other time they are local, so previews and AI thinking do no
+// harm.
 InstepStatus instep_random_next(uint64_t source, uint64_t *value);
 
 // Draws a number from `min` up to but not including `max`, without bias. See `instep_random_next`.
@@ -1221,8 +1224,8 @@ InstepStatus instep_random_range(uint64_t source, int64_t min, int64_t max, int6
 // `instep_random_next`.
 InstepStatus instep_random_fill(uint64_t source, void *buffer, uint32_t buffer_len);
 
-// Makes a stream that gives the same numbers for the same seed on every machine, for map generation
-// or simulation.
+// Makes a stream that gives the same numbers for the same seed on every machine, for map
+// generation or simulation.
 InstepStatus instep_stream_create(uint64_t seed, InstepStream *stream);
 
 // Frees a stream.
@@ -1244,8 +1247,8 @@ InstepStatus instep_network_advance(InstepNetwork network, uint32_t span_ms);
 InstepStatus instep_network_set_conditions(InstepNetwork network,
                                            const struct InstepConditions *conditions);
 
-// With `is_cut` 1, lets nothing through from one member id to another; with 0, heals that. Reliable
-// messages wait, unless the cut lasts long enough to close the link.
+// With `is_cut` 1, lets nothing through from one member id to another; with 0, heals that.
+// Reliable messages wait, unless the cut lasts long enough to close the link.
 InstepStatus instep_network_set_cut(InstepNetwork network,
                                     uint64_t from,
                                     uint64_t to,

@@ -166,6 +166,12 @@ impl Config {
              timeout ({silence:?}), which must not exceed the link timeout ({link:?})"
         );
 
+        ensure!(
+            (Duration::from_millis(100)..=Duration::from_secs(86_400)).contains(&link),
+            BadArgument,
+            "the link timeout is {link:?}, and must be from 100 ms to a day"
+        );
+
         self.game = check_line("the game's name", &self.game, MAX_LABEL_BYTES)?.into();
         ensure!(!self.game.is_empty(), BadArgument, "the game's name is empty");
         self.game_version =

@@ -20,7 +20,8 @@ macro_rules! id {
 }
 
 id! {
-    /// A player's stable identity. It comes from the platform, never from a payload, and is never 0.
+    /// A player's stable identity. It comes from the platform, never from a payload, and is never
+    /// 0.
     MemberId(u64)
 }
 id! {

@@ -1,8 +1,8 @@
 //! The whole netcode of a deterministic game: lobbies, links, ordering, health, hashing and repair.
 //!
-//! The game keeps its rules, its data types and its serializer. It makes a [`Driver`], and calls the
-//! [`Peer`] inside; the library never calls back. Most games use the C ABI in `include/instep.h`,
-//! which has the same calls. `docs/concepts.md` explains the model.
+//! The game keeps its rules, its data types and its serializer. It makes a [`Driver`], and calls
+//! the [`Peer`] inside; the library never calls back. Most games use the C ABI in
+//! `include/instep.h`, which has the same calls. `docs/concepts.md` explains the model.
 //!
 //! ```
 //! use instep::{CheckpointChoice, Config, Driver, Event, LobbyOptions, Seat, Turn};

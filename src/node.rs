@@ -22,7 +22,8 @@ impl Node {
     pub fn pump(&mut self, now: Time) {
         self.peer.handle_time(now);
         self.platform.receive(now);
-        // What has arrived comes first, so that a pause of our own is not taken for others' silence.
+        // What has arrived comes first, so that a pause of our own is not taken for others'
+        // silence.
         self.exchange(now);
         self.peer.advance();
         self.exchange(now);

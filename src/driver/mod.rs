@@ -59,9 +59,11 @@ impl Driver {
     /// A player on a LAN or the internet, over QUIC. Its thread keeps links, heartbeats and
     /// transfers going while the game's is busy.
     pub fn direct(config: Config, direct: DirectConfig) -> Result<Self> {
+        // Before a port is opened.
+        let config = config.checked()?;
         let (poll, epoch) = (thread::poll()?, clock::epoch());
-        let direct = DirectConfig { link_timeout: config.timings.link, ..direct };
-        let platform = direct::open(direct, poll.registry(), epoch)?;
+
+        let platform = direct::open(direct, config.timings.link, poll.registry(), epoch)?;
         let clock = Clock::Real(epoch);
         let node = Node::new(config, Box::new(platform), entropy()?, clock.now())?;
         let mut driver = Self::new(node, clock);

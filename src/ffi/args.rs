@@ -149,7 +149,8 @@ impl<T> Out<T> {
     }
 
     pub fn set(&self, value: T) {
-        // SAFETY: the constructor checked the pointer and the size, and its caller vouched for them.
+        // SAFETY: the constructor checked the pointer and the size, and its caller vouched for
+        // them.
         unsafe {
             self.pointer.write(value);
             if let Some(size) = self.struct_size {

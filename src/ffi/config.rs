@@ -54,9 +54,9 @@ pub struct InstepConfig {
     pub struct_size: u32,
     /// An `InstepPlatform`.
     pub platform: u32,
-    /// The game's name. Searches list, and hosts admit, only the same game.
+    /// The game's name, of at most 255 bytes. Searches list, and hosts admit, only the same game.
     pub game: InstepText,
-    /// A host admits only the same version.
+    /// At most 255 bytes. A host admits only the same version.
     pub game_version: InstepText,
     /// What the other players see.
     pub player_name: InstepText,
@@ -81,11 +81,11 @@ pub struct InstepConfig {
     /// Memory: the network to be on.
     pub network: u64,
 
-    /// Between heartbeats; by default 1,000.
+    /// Between heartbeats; by default 1,000, at least 10.
     pub heartbeat_ms: u32,
-    /// Silence until a member's state is Timeout; by default 5,000.
+    /// Silence until a member's state is Timeout; by default 5,000, and longer than a heartbeat.
     pub silence_ms: u32,
-    /// Silence until its link is closed; by default 30,000.
+    /// Silence until its link is closed; by default 30,000, and from `silence_ms` to a day.
     pub link_ms: u32,
     /// Joining a lobby, all attempts together; by default 30,000.
     pub connect_ms: u32,
@@ -106,12 +106,12 @@ pub struct InstepConfig {
     pub store_bytes: u32,
     /// How many records there are; by default 2,000,000.
     pub store_records: u32,
-    /// What a host keeps in order to rebuild earlier checkpoints; by default 128 MiB.
+    /// What a host keeps in order to rebuild earlier checkpoints; by default 128 MiB. 1 keeps none.
     pub retained_bytes: u32,
-    /// The log in memory; by default 64 MiB.
+    /// The log in memory; by default 64 MiB, at least 64 KiB and four payloads.
     pub log_bytes: u32,
-    /// A member's chat and messages; by default 512 KiB. Each counts 2 KiB more than its size, and
-    /// a line of text 64 KiB more.
+    /// A member's chat and messages; by default 512 KiB, from 128 KiB to 256 MiB. Each counts 2 KiB
+    /// more than its size, and a line of text 64 KiB more.
     pub send_bytes_per_second: u32,
 }
 

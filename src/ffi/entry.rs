@@ -45,8 +45,8 @@ pub unsafe extern "C" fn instep_action_begin(
     })
 }
 
-/// Host: sets `is_due` to 1 if committing the begun entry with this turn id, and the default choice,
-/// makes it a checkpoint. If not, the game need not write its state.
+/// Host: sets `is_due` to 1 if committing the begun entry with this turn id, and the default
+/// choice, makes it a checkpoint. If not, the game need not write its state.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn instep_entry_checkpoint_due(
     peer: InstepPeer,
@@ -88,8 +88,8 @@ pub extern "C" fn instep_entry_abort(peer: InstepPeer) -> Status {
 }
 
 /// Takes the next entry, with an action's bytes in `buffer`. Empty if there is none. Execute it,
-/// write the state if it is a checkpoint, then say that it was applied or that it failed. A game may
-/// leave entries waiting while it animates. A host has entries only after an abort.
+/// write the state if it is a checkpoint, then say that it was applied or that it failed. A game
+/// may leave entries waiting while it animates. A host has entries only after an abort.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn instep_entry_next(
     peer: InstepPeer,
@@ -106,15 +106,15 @@ pub unsafe extern "C" fn instep_entry_next(
     })
 }
 
-/// Finishes the entry just taken. At a checkpoint the hashes are compared. If they differ, this call
-/// still succeeds: the member stops, and a DESYNC event and a repair follow.
+/// Finishes the entry just taken. At a checkpoint the hashes are compared. If they differ, this
+/// call still succeeds: the member stops, and a DESYNC event and a repair follow.
 #[unsafe(no_mangle)]
 pub extern "C" fn instep_entry_applied(peer: InstepPeer) -> Status {
     with_peer(peer, |peer| peer.applied())
 }
 
-/// Says that the game could not execute the entry just taken. A member is repaired, and a host rolls
-/// back again.
+/// Says that the game could not execute the entry just taken. A member is repaired, and a host
+/// rolls back again.
 #[unsafe(no_mangle)]
 pub extern "C" fn instep_entry_failed(peer: InstepPeer) -> Status {
     with_peer(peer, |peer| peer.failed())

@@ -19,7 +19,7 @@ pub struct InstepLobbyOptions {
     pub visibility: u32,
     /// What searches show; by default, the host's name.
     pub room_name: InstepText,
-    /// By default, none. Spaces around it do not count; letter case does.
+    /// At most 1,024 bytes; by default, none. Spaces around it do not count; letter case does.
     pub password: InstepText,
     /// How many fit, the host and spectators included; by default 10, at most 64.
     pub max_members: u32,
@@ -66,8 +66,8 @@ pub unsafe extern "C" fn instep_lobby_create(
     })
 }
 
-/// Starts to join a lobby by what a player typed or pasted: an invite, a room code, or on the direct
-/// platform `ip:port`. Letter case and spaces around it do not matter. LOBBY_ENTERED or
+/// Starts to join a lobby by what a player typed or pasted: an invite, a room code, or on the
+/// direct platform `ip:port`. Letter case and spaces around it do not matter. LOBBY_ENTERED or
 /// LOBBY_FAILED follows.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn instep_lobby_join(
@@ -167,10 +167,10 @@ pub unsafe extern "C" fn instep_lobby_invite(
     })
 }
 
-/// Host: sets a key of the lobby's public data, or with an empty value removes it. A key has at most
-/// 255 bytes, a value 8,191, and all together 14 KiB. The library writes `Game`, `Owner`,
-/// `Version`, `RoomName`, `RoomCode`, `GameState` and `disbanded`; of those, only `RoomName` can be
-/// set.
+/// Host: sets a key of the lobby's public data, or with an empty value removes it. A key has at
+/// most 255 bytes, a value 8,191, and all together 14 KiB, counting 6 bytes more for each key. The
+/// library writes `Game`, `Owner`, `Version`, `RoomName`, `RoomCode`, `GameState` and `disbanded`;
+/// of those, only `RoomName` can be set.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn instep_lobby_set_data(
     peer: InstepPeer,

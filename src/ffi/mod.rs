@@ -4,8 +4,8 @@
 //! # Safety
 //!
 //! Every export has the same contract: each pointer is null, or is valid for the length or the type
-//! that goes with it until the call returns. An export only hands its pointers to [`args`], which is
-//! where memory is touched.
+//! that goes with it until the call returns. An export only hands its pointers to [`args`], which
+//! is where memory is touched.
 
 #![allow(unsafe_code)]
 #![allow(unsafe_op_in_unsafe_fn, reason = "an export's contract is exactly that of `args`")]

@@ -4,16 +4,17 @@
 // These hold for every function, and are not repeated below.
 //
 // - The library never calls the game. The game polls events, requests and entries.
-// - A function returns an InstepStatus. After a negative one nothing has changed, and
+// - A function returns an InstepStatus. After a negative one the library has changed nothing, and
 //   instep_last_error names the cause.
 // - Any thread may call, and no call waits on the network. Only destroying a peer waits, for at
 //   most 250 ms, until its goodbyes have arrived.
 // - A link can go between any two calls. Until the game has taken the LOBBY_LEFT event, its calls
 //   act as if the link had gone just after them, so none fails for it.
-// - A handle that is zero, destroyed or of another kind gives INSTEP_STATUS_BAD_HANDLE.
+// - A handle that is zero, destroyed or of another kind gives INSTEP_STATUS_BAD_HANDLE. At most
+//   65,536 are in use at once.
 // - An input is a pointer and a length, and is copied before the call returns. Null with length 0
 //   is valid.
-// - An output of varying size is `buffer, capacity, len`. `*len` always gets the size. If that is
+// - An output of varying size is `buffer, capacity, len`. `*len` gets the size, or 0. If that is
 //   more than `capacity`, the status is INSTEP_STATUS_BUFFER_TOO_SMALL and nothing is consumed, so
 //   a null buffer with capacity 0 asks for the size.
 // - Text is UTF-8, and has no terminating NUL in either direction. What comes from other players

@@ -15,8 +15,9 @@ use crate::random::Random;
 /// A random stream that belongs to no match.
 pub type InstepStream = u64;
 
-/// Draws 64 bits from `source`, which is a peer or a stream. During an entry, a peer's draws are the
-/// same on every peer. At any other time they are local, so previews and AI thinking do no harm.
+/// Draws 64 bits from `source`, which is a peer or a stream. During an entry, a peer's draws are
+/// the same on every peer. At any other time they are local, so previews and AI thinking do no
+/// harm.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn instep_random_next(source: u64, value: *mut u64) -> Status {
     draw(source, |random| {
@@ -55,8 +56,8 @@ pub unsafe extern "C" fn instep_random_fill(
     })
 }
 
-/// Makes a stream that gives the same numbers for the same seed on every machine, for map generation
-/// or simulation.
+/// Makes a stream that gives the same numbers for the same seed on every machine, for map
+/// generation or simulation.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn instep_stream_create(seed: u64, stream: *mut InstepStream) -> Status {
     guard(|| {

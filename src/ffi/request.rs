@@ -34,8 +34,8 @@ pub struct InstepRequest {
 }
 
 /// Asks the host to execute an action for `seat`, and gives the request's id. Exactly one
-/// REQUEST_APPLIED or REQUEST_REJECTED follows. `waivers` is 0, or `INSTEP_WAIVE_` flags. A host may
-/// ask itself. Busy while 64 requests, or 1 MiB of them, have no outcome.
+/// REQUEST_APPLIED or REQUEST_REJECTED follows. `waivers` is 0, or `INSTEP_WAIVE_` flags. A host
+/// may ask itself. Busy while 64 requests, or 1 MiB of them, have no outcome.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn instep_action_propose(
     peer: InstepPeer,
@@ -62,8 +62,9 @@ pub unsafe extern "C" fn instep_action_propose(
     })
 }
 
-/// Asks the host's game to accept a choice of at most 1,024 bytes, such as a civilisation, and gives
-/// the request's id. Exactly one REQUEST_APPLIED or REQUEST_REJECTED follows. A host asks itself.
+/// Asks the host's game to accept a choice of at most 1,024 bytes, such as a civilisation, and
+/// gives the request's id. Exactly one REQUEST_APPLIED or REQUEST_REJECTED follows. A host asks
+/// itself.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn instep_lobby_choose(
     peer: InstepPeer,

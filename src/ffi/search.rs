@@ -64,8 +64,8 @@ pub unsafe extern "C" fn instep_listing_info(
     })
 }
 
-/// Reads a key of a listing's data: `Owner`, `RoomName`, `Version`, `RoomCode`, or one of the game's
-/// own. Empty if it is not set.
+/// Reads a key of a listing's data: `Owner`, `RoomName`, `Version`, `RoomCode`, or one of the
+/// game's own. Empty if it is not set.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn instep_listing_data(
     peer: InstepPeer,

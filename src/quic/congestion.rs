@@ -148,7 +148,8 @@ impl DelayBased {
                     && self.base_rtt > *rtt_before * 3 / 4;
                 self.drain = None;
                 if self.is_contested {
-                    // Rounds are long here, and the next drain would come too soon to gain anything.
+                    // Rounds are long here, and the next drain would come too soon to gain
+                    // anything.
                     self.base_seen = now + BASE_LIFETIME;
                 }
             }

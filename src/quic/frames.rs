@@ -47,7 +47,8 @@ pub fn check_length(lane: Lane, bytes: usize) -> Result<(), Malformed> {
     Err(Malformed(format!("a message is {bytes} bytes, and the {lane:?} lane takes 1 to {limit}")))
 }
 
-/// Puts one lane's frames together. It holds only bytes that have arrived, whatever a length claims.
+/// Puts one lane's frames together. It holds only bytes that have arrived, whatever a length
+/// claims.
 #[derive(Default)]
 pub struct Reader {
     /// The frame so far, with its header.

@@ -48,7 +48,8 @@ impl Store {
         check_table(table)?;
         let (key, stored) = self.records.find(table, id);
         let old = self.staged.get(&key).map_or(stored, Option::as_ref);
-        // A game that writes everything at each checkpoint pays one comparison for what stood still.
+        // A game that writes everything at each checkpoint pays one comparison for what stood
+        // still.
         if old.map(|old| &*old.bytes) == content {
             return Ok(());
         }

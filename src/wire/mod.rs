@@ -6,6 +6,8 @@ mod lobby;
 mod outbox;
 mod pack;
 mod play;
+#[cfg(test)]
+mod tests;
 mod transfer;
 
 use blake3::Hash;

@@ -28,6 +28,7 @@ static void a_senseless_config_makes_no_peer(void) {
     BAD_CONFIG(heartbeat_ms, 9, "heartbeat (9ms)");
     BAD_CONFIG(silence_ms, 1000, "silence timeout (1s)");
     BAD_CONFIG(link_ms, 4000, "link timeout (4s)");
+    BAD_CONFIG(link_ms, 86400001, "from 100 ms to a day");
 
     InstepContent twice[] = {{.name = {TEXT("mod")}}, {.name = {TEXT("mod")}}};
     config = config_for(INSTEP_PLATFORM_OFFLINE, "Player");

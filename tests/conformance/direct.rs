@@ -95,7 +95,8 @@ impl Rig for LoopbackRig {
             ..self.config.clone()
         };
         let poll = Poll::new().unwrap();
-        let platform = direct::open(config, poll.registry(), self.epoch).unwrap();
+        let platform =
+            direct::open(config, Duration::from_secs(30), poll.registry(), self.epoch).unwrap();
         self.polls.push(poll);
         Box::new(platform)
     }

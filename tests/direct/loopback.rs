@@ -23,7 +23,9 @@ fn refusal(configure: impl FnOnce(&mut DirectConfig)) -> Error {
     configure(&mut config);
     #[expect(clippy::disallowed_methods, reason = "real sockets run on the real clock")]
     let epoch = Instant::now();
-    direct::open(config, mio::Poll::new().unwrap().registry(), epoch).err().unwrap()
+    direct::open(config, Duration::from_secs(30), mio::Poll::new().unwrap().registry(), epoch)
+        .err()
+        .unwrap()
 }
 
 fn socket() -> (UdpSocket, SocketAddr) {
@@ -41,13 +43,9 @@ fn a_busy_port_is_named() {
 }
 
 #[test]
-fn settings_that_cannot_work_are_refused() {
-    let errors = [
-        refusal(|config| config.link_timeout = Duration::ZERO),
-        refusal(|config| config.link_timeout = Duration::MAX),
-        refusal(|config| config.advertise = Some("0.0.0.0:7777".parse().unwrap())),
-    ];
-    assert_eq!(errors.map(|error| error.status()), [Status::BadArgument; 3]);
+fn an_address_that_names_no_machine_cannot_be_advertised() {
+    let error = refusal(|config| config.advertise = Some("0.0.0.0:7777".parse().unwrap()));
+    assert_eq!(error.status(), Status::BadArgument);
 }
 
 #[test]

@@ -68,7 +68,8 @@ fn an_oversized_message_is_dropped_before_any_large_allocation() {
     }
 }
 
-/// Has the host send player 1 a tampered force update, and gives the reason that player 1 leaves with.
+/// Has the host send player 1 a tampered force update, and gives the reason that player 1 leaves
+/// with.
 fn leaves_over(tamper: impl FnMut(Message) -> Option<Message> + Send + 'static) -> String {
     let mut table = Table::playing(2);
     table[HOST].tap.rewrite(tamper);

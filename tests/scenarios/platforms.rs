@@ -10,8 +10,8 @@ use crate::support::*;
 
 const SEATS: u32 = 3;
 
-/// Plays a fixed match, with the seats dealt round the players. `until` runs everyone's frames until
-/// its condition holds. Gives each player's state hash after every action.
+/// Plays a fixed match, with the seats dealt round the players. `until` runs everyone's frames
+/// until its condition holds. Gives each player's state hash after every action.
 fn play(table: &mut Table, until: impl Fn(&mut Table, &dyn Fn(&Table) -> bool)) -> Vec<[u8; 32]> {
     let players = table.players.len();
     let all = |table: &Table, is: &dyn Fn(&Player) -> bool| table.players.iter().all(is);

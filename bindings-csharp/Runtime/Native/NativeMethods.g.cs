@@ -141,8 +141,8 @@ namespace Instep
         internal static extern Status instep_lobby_create(ulong peer, InstepLobbyOptions* options);
 
         /// <summary>
-        ///  Starts to join a lobby by what a player typed or pasted: an invite, a room code, or on the direct
-        ///  platform `ip:port`. Letter case and spaces around it do not matter. LOBBY_ENTERED or
+        ///  Starts to join a lobby by what a player typed or pasted: an invite, a room code, or on the
+        ///  direct platform `ip:port`. Letter case and spaces around it do not matter. LOBBY_ENTERED or
         ///  LOBBY_FAILED follows.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_lobby_join", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -193,10 +193,10 @@ namespace Instep
         internal static extern Status instep_lobby_invite(ulong peer, byte* buffer, uint capacity, uint* len);
 
         /// <summary>
-        ///  Host: sets a key of the lobby's public data, or with an empty value removes it. A key has at most
-        ///  255 bytes, a value 8,191, and all together 14 KiB. The library writes `Game`, `Owner`,
-        ///  `Version`, `RoomName`, `RoomCode`, `GameState` and `disbanded`; of those, only `RoomName` can be
-        ///  set.
+        ///  Host: sets a key of the lobby's public data, or with an empty value removes it. A key has at
+        ///  most 255 bytes, a value 8,191, and all together 14 KiB, counting 6 bytes more for each key. The
+        ///  library writes `Game`, `Owner`, `Version`, `RoomName`, `RoomCode`, `GameState` and `disbanded`;
+        ///  of those, only `RoomName` can be set.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_lobby_set_data", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_lobby_set_data(ulong peer, byte* key, uint key_len, byte* value, uint value_len);
@@ -242,8 +242,8 @@ namespace Instep
         internal static extern Status instep_listing_info(ulong peer, uint index, InstepListingInfo* info);
 
         /// <summary>
-        ///  Reads a key of a listing's data: `Owner`, `RoomName`, `Version`, `RoomCode`, or one of the game's
-        ///  own. Empty if it is not set.
+        ///  Reads a key of a listing's data: `Owner`, `RoomName`, `Version`, `RoomCode`, or one of the
+        ///  game's own. Empty if it is not set.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_listing_data", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_listing_data(ulong peer, uint index, byte* key, uint key_len, byte* buffer, uint capacity, uint* len);
@@ -306,8 +306,8 @@ namespace Instep
 
         /// <summary>
         ///  Host: begins a match's last entry. Write the state, then call `instep_entry_commit`. Each member
-        ///  gets MATCH_ENDED when it has applied the rest, and the host when they all have, or have timed out. The lobby, its
-        ///  settings and its choices remain.
+        ///  gets MATCH_ENDED when it has applied the rest, and the host when they all have, or have timed
+        ///  out. The lobby, its settings and its choices remain.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_match_begin_end", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_match_begin_end(ulong peer);
@@ -359,15 +359,16 @@ namespace Instep
 
         /// <summary>
         ///  Asks the host to execute an action for `seat`, and gives the request's id. Exactly one
-        ///  REQUEST_APPLIED or REQUEST_REJECTED follows. `waivers` is 0, or `INSTEP_WAIVE_` flags. A host may
-        ///  ask itself. Busy while 64 requests, or 1 MiB of them, have no outcome.
+        ///  REQUEST_APPLIED or REQUEST_REJECTED follows. `waivers` is 0, or `INSTEP_WAIVE_` flags. A host
+        ///  may ask itself. Busy while 64 requests, or 1 MiB of them, have no outcome.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_action_propose", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_action_propose(ulong peer, uint seat, uint waivers, void* action, uint action_len, ulong* request);
 
         /// <summary>
-        ///  Asks the host's game to accept a choice of at most 1,024 bytes, such as a civilisation, and gives
-        ///  the request's id. Exactly one REQUEST_APPLIED or REQUEST_REJECTED follows. A host asks itself.
+        ///  Asks the host's game to accept a choice of at most 1,024 bytes, such as a civilisation, and
+        ///  gives the request's id. Exactly one REQUEST_APPLIED or REQUEST_REJECTED follows. A host asks
+        ///  itself.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_lobby_choose", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_lobby_choose(ulong peer, void* choice, uint choice_len, ulong* request);
@@ -409,8 +410,8 @@ namespace Instep
         internal static extern Status instep_action_begin(ulong peer, uint seat, void* action, uint action_len);
 
         /// <summary>
-        ///  Host: sets `is_due` to 1 if committing the begun entry with this turn id, and the default choice,
-        ///  makes it a checkpoint. If not, the game need not write its state.
+        ///  Host: sets `is_due` to 1 if committing the begun entry with this turn id, and the default
+        ///  choice, makes it a checkpoint. If not, the game need not write its state.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_entry_checkpoint_due", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_entry_checkpoint_due(ulong peer, ulong turn_id, uint* is_due);
@@ -433,22 +434,22 @@ namespace Instep
 
         /// <summary>
         ///  Takes the next entry, with an action's bytes in `buffer`. Empty if there is none. Execute it,
-        ///  write the state if it is a checkpoint, then say that it was applied or that it failed. A game may
-        ///  leave entries waiting while it animates. A host has entries only after an abort.
+        ///  write the state if it is a checkpoint, then say that it was applied or that it failed. A game
+        ///  may leave entries waiting while it animates. A host has entries only after an abort.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_entry_next", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_entry_next(ulong peer, InstepEntry* entry, void* buffer, uint capacity, uint* len);
 
         /// <summary>
-        ///  Finishes the entry just taken. At a checkpoint the hashes are compared. If they differ, this call
-        ///  still succeeds: the member stops, and a DESYNC event and a repair follow.
+        ///  Finishes the entry just taken. At a checkpoint the hashes are compared. If they differ, this
+        ///  call still succeeds: the member stops, and a DESYNC event and a repair follow.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_entry_applied", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_entry_applied(ulong peer);
 
         /// <summary>
-        ///  Says that the game could not execute the entry just taken. A member is repaired, and a host rolls
-        ///  back again.
+        ///  Says that the game could not execute the entry just taken. A member is repaired, and a host
+        ///  rolls back again.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_entry_failed", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_entry_failed(ulong peer);
@@ -462,8 +463,8 @@ namespace Instep
 
         /// <summary>
         ///  Writes a record, during an entry. It takes effect at the next checkpoint, and records that are
-        ///  not written stay as they were. A table's name has 1 to 128 bytes. During a load the record is only
-        ///  compared with the store's, and LOAD_DIFFERS reports a difference.
+        ///  not written stay as they were. A table's name has 1 to 128 bytes. During a load the record is
+        ///  only compared with the store's, and LOAD_DIFFERS reports a difference.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_store_write", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_store_write(ulong peer, byte* table, uint table_len, ulong id, void* content, uint content_len);
@@ -509,8 +510,9 @@ namespace Instep
         internal static extern Status instep_store_hash_text(ulong peer, byte* buffer, uint capacity, uint* len);
 
         /// <summary>
-        ///  Draws 64 bits from `source`, which is a peer or a stream. During an entry, a peer's draws are the
-        ///  same on every peer. At any other time they are local, so previews and AI thinking do no harm.
+        ///  Draws 64 bits from `source`, which is a peer or a stream. During an entry, a peer's draws are
+        ///  the same on every peer. At any other time they are local, so previews and AI thinking do no
+        ///  harm.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_random_next", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_random_next(ulong source, ulong* value);
@@ -529,8 +531,8 @@ namespace Instep
         internal static extern Status instep_random_fill(ulong source, void* buffer, uint buffer_len);
 
         /// <summary>
-        ///  Makes a stream that gives the same numbers for the same seed on every machine, for map generation
-        ///  or simulation.
+        ///  Makes a stream that gives the same numbers for the same seed on every machine, for map
+        ///  generation or simulation.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_stream_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_stream_create(ulong seed, ulong* stream);
@@ -567,8 +569,8 @@ namespace Instep
         internal static extern Status instep_network_set_conditions(ulong network, InstepConditions* conditions);
 
         /// <summary>
-        ///  With `is_cut` 1, lets nothing through from one member id to another; with 0, heals that. Reliable
-        ///  messages wait, unless the cut lasts long enough to close the link.
+        ///  With `is_cut` 1, lets nothing through from one member id to another; with 0, heals that.
+        ///  Reliable messages wait, unless the cut lasts long enough to close the link.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_network_set_cut", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_network_set_cut(ulong network, ulong from, ulong to, uint is_cut);
@@ -624,11 +626,11 @@ namespace Instep
         /// </summary>
         public uint platform;
         /// <summary>
-        ///  The game's name. Searches list, and hosts admit, only the same game.
+        ///  The game's name, of at most 255 bytes. Searches list, and hosts admit, only the same game.
         /// </summary>
         public InstepText game;
         /// <summary>
-        ///  A host admits only the same version.
+        ///  At most 255 bytes. A host admits only the same version.
         /// </summary>
         public InstepText game_version;
         /// <summary>
@@ -671,15 +673,15 @@ namespace Instep
         /// </summary>
         public ulong network;
         /// <summary>
-        ///  Between heartbeats; by default 1,000.
+        ///  Between heartbeats; by default 1,000, at least 10.
         /// </summary>
         public uint heartbeat_ms;
         /// <summary>
-        ///  Silence until a member's state is Timeout; by default 5,000.
+        ///  Silence until a member's state is Timeout; by default 5,000, and longer than a heartbeat.
         /// </summary>
         public uint silence_ms;
         /// <summary>
-        ///  Silence until its link is closed; by default 30,000.
+        ///  Silence until its link is closed; by default 30,000, and from `silence_ms` to a day.
         /// </summary>
         public uint link_ms;
         /// <summary>
@@ -717,16 +719,16 @@ namespace Instep
         /// </summary>
         public uint store_records;
         /// <summary>
-        ///  What a host keeps in order to rebuild earlier checkpoints; by default 128 MiB.
+        ///  What a host keeps in order to rebuild earlier checkpoints; by default 128 MiB. 1 keeps none.
         /// </summary>
         public uint retained_bytes;
         /// <summary>
-        ///  The log in memory; by default 64 MiB.
+        ///  The log in memory; by default 64 MiB, at least 64 KiB and four payloads.
         /// </summary>
         public uint log_bytes;
         /// <summary>
-        ///  A member's chat and messages; by default 512 KiB. Each counts 2 KiB more than its size, and
-        ///  a line of text 64 KiB more.
+        ///  A member's chat and messages; by default 512 KiB, from 128 KiB to 256 MiB. Each counts 2 KiB
+        ///  more than its size, and a line of text 64 KiB more.
         /// </summary>
         public uint send_bytes_per_second;
     }
@@ -805,7 +807,7 @@ namespace Instep
         /// </summary>
         public InstepText room_name;
         /// <summary>
-        ///  By default, none. Spaces around it do not count; letter case does.
+        ///  At most 1,024 bytes; by default, none. Spaces around it do not count; letter case does.
         /// </summary>
         public InstepText password;
         /// <summary>

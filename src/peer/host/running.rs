@@ -100,7 +100,8 @@ impl Host {
         self.running.as_ref().is_some_and(Running::is_ending)
     }
 
-    /// Has everyone load the opening state. The host does too, so that all start from the same bytes.
+    /// Has everyone load the opening state. The host does too, so that all start from the same
+    /// bytes.
     pub(super) fn open_match(&mut self, cx: &mut Context, opening: Checkpoint) {
         // The lobby may have lost someone while the game wrote the opening state.
         let roster = &opening.ledger.roster;

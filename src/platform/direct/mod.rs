@@ -35,8 +35,6 @@ pub struct DirectConfig {
     /// The first of the 16 ports on which hosts hear LAN searches. 0 turns off LAN search and room
     /// codes.
     pub search_port: u16,
-    /// A link that hears nothing for this long has timed out.
-    pub link_timeout: Duration,
 }
 
 impl Default for DirectConfig {
@@ -47,7 +45,6 @@ impl Default for DirectConfig {
             advertise: None,
             // Under every system's range of ephemeral ports.
             search_port: 28_640,
-            link_timeout: quic::Config::LINK_TIMEOUT,
         }
     }
 }
@@ -55,15 +52,11 @@ impl Default for DirectConfig {
 /// Opens the platform on real sockets, which wake `registry`'s poll. Time counts from `epoch`.
 pub fn open(
     config: DirectConfig,
+    link_timeout: Duration,
     registry: &mio::Registry,
     epoch: Instant,
 ) -> Result<impl Platform + use<>> {
-    let DirectConfig { identity, listen, advertise, search_port, link_timeout } = config;
-    ensure!(
-        (Duration::from_millis(100)..=Duration::from_secs(86_400)).contains(&link_timeout),
-        BadArgument,
-        "the link timeout is {link_timeout:?}, and must be from 100 ms to a day"
-    );
+    let DirectConfig { identity, listen, advertise, search_port } = config;
     if let Some(address) = advertise {
         ensure!(
             route::names_a_machine(address.ip()),

@@ -5,9 +5,9 @@
 //! holds back those behind it on its lane. Unreliable messages are lost or reordered.
 //!
 //! The network has no clock. Its endpoints must all be pumped from one, which moves on to the least
-//! [`poll_timeout`](super::Platform::poll_timeout) among them. A pump of one endpoint, or a change to
-//! the network, can make any other due, so ask them all again after either. The same seed and the
-//! same calls give the same run.
+//! [`poll_timeout`](super::Platform::poll_timeout) among them. A pump of one endpoint, or a change
+//! to the network, can make any other due, so ask them all again after either. The same seed and
+//! the same calls give the same run.
 
 mod endpoint;
 mod socket;

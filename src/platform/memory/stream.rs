@@ -254,7 +254,8 @@ impl Stream {
     }
 }
 
-/// Draws the time that a reliable message loses to resends, and the flight of the copy that arrives.
+/// Draws the time that a reliable message loses to resends, and the flight of the copy that
+/// arrives.
 pub(super) fn reliable_flight(
     conditions: &Conditions,
     random: &mut Random,
