@@ -270,8 +270,8 @@ enum InstepEventKind
   INSTEP_EVENT_KIND_DESYNC = 26,
   // We are the host, and have aborted `count` times without getting past `version`.
   INSTEP_EVENT_KIND_REPEATED_ABORT = 27,
-  // The match is over for us: `match_end`. Its store and log can be read until the next match or
-  // lobby.
+  // The match is over for us: `match_end`. Its store and log can be read until MATCH_STARTING,
+  // or the next lobby.
   INSTEP_EVENT_KIND_MATCH_ENDED = 28,
 };
 #ifndef __cplusplus
@@ -1214,7 +1214,7 @@ InstepStatus instep_store_hash_text(InstepPeer peer,
 
 // Draws 64 bits from `source`, which is a peer or a stream. During an entry, a peer's draws are
 // the same on every peer. At any other time they are local, so previews and AI thinking do no
-// harm.
+// harm. A worker thread, which cannot know whether an entry is open, must draw from a stream.
 InstepStatus instep_random_next(uint64_t source, uint64_t *value);
 
 // Draws a number from `min` up to but not including `max`, without bias. See `instep_random_next`.

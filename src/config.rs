@@ -17,6 +17,11 @@ pub const MAX_CHOICE_BYTES: usize = 1024;
 /// The largest unreliable message of the game's own.
 pub const MAX_UNRELIABLE_BYTES: usize = 1024;
 
+/// The game state of a game that is in its menu.
+pub const GAME_STATE_MENU: u32 = 0;
+/// The game state that the library sets when a match has loaded.
+pub const GAME_STATE_PLAYING: u32 = 1;
+
 const MAX_LABEL_BYTES: usize = 255;
 const MAX_CONTENT_ITEMS: usize = 1024;
 

@@ -33,6 +33,15 @@ impl AddAssign<Duration> for Time {
     }
 }
 
+impl Sub<Duration> for Time {
+    type Output = Self;
+
+    /// No earlier than when the clock began.
+    fn sub(self, span: Duration) -> Self {
+        Self(self.0.saturating_sub(span.as_nanos().try_into().unwrap_or(u64::MAX)))
+    }
+}
+
 impl Sub for Time {
     type Output = Duration;
 

@@ -23,7 +23,7 @@ pub(crate) struct Logged {
     end_bytes: u64,
 }
 
-/// The newest entries of a match, with no gaps. It starts at a checkpoint and is never empty.
+/// The newest entries of a match, with no gaps. It is never empty.
 #[derive(Debug)]
 pub(crate) struct ActionLog {
     entries: VecDeque<Logged>,
@@ -44,6 +44,10 @@ impl ActionLog {
         self.entries.back().expect("a log is never empty")
     }
 
+    pub fn has_ended(&self) -> bool {
+        self.head().entry.body == Body::End
+    }
+
     pub fn get(&self, version: Version) -> Option<&Logged> {
         let index = version.0.checked_sub(self.first().entry.version.0)?;
         self.entries.get(index.try_into().ok()?)
@@ -52,7 +56,7 @@ impl ActionLog {
     /// Refuses an entry from another peer that cannot be the next.
     pub fn check_next(&self, entry: &Entry, state: Option<Hash>) -> Result<(), Malformed> {
         let (head, version) = (&self.head().entry, entry.version);
-        let fault = if head.body == Body::End {
+        let fault = if self.has_ended() {
             "follows the end"
         } else if head.version.0.checked_add(1) != Some(version.0) {
             "is out of order"

@@ -6,6 +6,7 @@ mod thread;
 
 use std::any::Any;
 use std::ops::{Deref, DerefMut};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Arc, OnceLock};
 
 use parking_lot::{Mutex, MutexGuard};
@@ -83,16 +84,6 @@ impl Driver {
         PeerGuard { driver: self, state }
     }
 
-    /// Takes in what has arrived. Call it once a frame, before polling the queues.
-    pub fn update(&self) {
-        self.peer().pump();
-    }
-
-    /// Reads an invite, a room code or an address, as a player typed or pasted it.
-    pub fn parse_target(&self, text: &str) -> Result<Target> {
-        self.shared.state.lock().node.platform.parse_target(text)
-    }
-
     /// Refuses a driver that a panic has stopped.
     pub fn check(&self) -> Result<()> {
         match self.shared.panic.get() {
@@ -101,10 +92,21 @@ impl Driver {
         }
     }
 
-    /// Stops the driver for good, because a call panicked and may have left it half changed.
-    pub(crate) fn poison(&self, panic: &(dyn Any + Send)) {
-        self.shared.poison(panic);
-        self.thread.iter().for_each(Thread::wake);
+    /// Makes calls on the locked peer, and sends what they queue. A panic may leave the peer half
+    /// changed, so it stops the driver for good before anyone else gets the lock.
+    pub(crate) fn call<T>(&self, calls: impl FnOnce(&mut PeerGuard) -> Result<T>) -> Result<T> {
+        let mut peer = self.peer();
+        self.check()?;
+        let result = catch_unwind(AssertUnwindSafe(|| {
+            let result = calls(&mut peer);
+            peer.pump_if_wanted();
+            result
+        }));
+        result.unwrap_or_else(|panic| {
+            self.shared.poison(&*panic);
+            self.thread.iter().for_each(Thread::wake);
+            resume_unwind(panic)
+        })
     }
 }
 
@@ -123,6 +125,22 @@ impl Drop for Driver {
 }
 
 impl PeerGuard<'_> {
+    /// Takes in what has arrived. Call it once a frame, before polling the queues.
+    pub fn update(&mut self) {
+        self.pump();
+    }
+
+    /// Reads an invite, a room code or an address, as a player typed or pasted it.
+    pub fn parse_target(&self, text: &str) -> Result<Target> {
+        self.state.node.platform.parse_target(text)
+    }
+
+    fn pump_if_wanted(&mut self) {
+        if self.take_wants_pump() {
+            self.pump();
+        }
+    }
+
     fn pump(&mut self) {
         let State { node, sleep } = &mut *self.state;
         let now = self.driver.shared.clock.now();
@@ -138,8 +156,8 @@ impl PeerGuard<'_> {
 
 impl Drop for PeerGuard<'_> {
     fn drop(&mut self) {
-        if self.take_wants_pump() && !std::thread::panicking() {
-            self.pump();
+        if !std::thread::panicking() && self.driver.check().is_ok() {
+            self.pump_if_wanted();
         }
     }
 }

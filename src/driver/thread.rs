@@ -97,7 +97,10 @@ fn run(shared: &Shared, mut poll: Poll, stop_by: &OnceLock<Time>) {
         let stop_by = stop_by.get().copied();
         let State { node, sleep } = &mut *state;
         let now = shared.clock.now();
-        node.pump(now);
+        if let Err(panic) = catch_unwind(AssertUnwindSafe(|| node.pump(now))) {
+            // While we still hold the lock.
+            return shared.poison(&*panic);
+        }
         if stop_by.is_some_and(|stop_by| now >= stop_by || !node.platform.is_lingering()) {
             return;
         }

@@ -6,6 +6,8 @@ use super::Event;
 
 const LIMIT_BYTES: usize = 16 << 20;
 const EVENT_BYTES: usize = 128;
+const TALK: usize = 0;
+const NEWS: usize = 1;
 
 /// Events in order. When the game falls far behind, those that others can cause without end are
 /// counted instead of kept. The rest are never lost: each answers one of the game's own calls, or
@@ -13,7 +15,8 @@ const EVENT_BYTES: usize = 128;
 #[derive(Default)]
 pub(crate) struct Events {
     queue: VecDeque<Event>,
-    bytes: usize,
+    /// What is held of talk, and of lobby news. Neither can crowd out the other.
+    bytes: [usize; 2],
 }
 
 impl Events {
@@ -23,11 +26,11 @@ impl Events {
         {
             return;
         }
-        if let Some(bytes) = droppable_bytes(&event) {
-            if self.bytes + bytes > LIMIT_BYTES {
+        if let Some((budget, bytes)) = droppable_bytes(&event) {
+            if self.bytes[budget] + bytes > LIMIT_BYTES {
                 return self.push(Event::Dropped(1));
             }
-            self.bytes += bytes;
+            self.bytes[budget] += bytes;
         }
         self.queue.push_back(event);
     }
@@ -43,7 +46,9 @@ impl Events {
 
     pub fn pop(&mut self) -> Option<Event> {
         let event = self.queue.pop_front()?;
-        self.bytes -= droppable_bytes(&event).unwrap_or(0);
+        if let Some((budget, bytes)) = droppable_bytes(&event) {
+            self.bytes[budget] -= bytes;
+        }
         Some(event)
     }
 }
@@ -60,21 +65,24 @@ fn merge(older: &mut Event, newer: &Event) -> bool {
     true
 }
 
-fn droppable_bytes(event: &Event) -> Option<usize> {
-    let payload = match event {
-        Event::Chat(_, text) | Event::Debug(_, text) => text.len(),
-        Event::Message { bytes, .. } => bytes.len(),
-        Event::MemberLeft(_, ending) | Event::MemberRefused(_, ending) => ending.detail.len(),
+/// The budget that an event counts against, and by how much.
+fn droppable_bytes(event: &Event) -> Option<(usize, usize)> {
+    let (budget, payload) = match event {
+        Event::Chat(_, text) | Event::Debug(_, text) => (TALK, text.len()),
+        Event::Message { bytes, .. } => (TALK, bytes.len()),
+        Event::MemberLeft(_, ending) | Event::MemberRefused(_, ending) => {
+            (NEWS, ending.detail.len())
+        }
         Event::MemberJoined(_)
         | Event::MemberStateChanged(..)
         | Event::SettingsChanged
         | Event::DataChanged
         | Event::ChoiceChanged(_)
         | Event::Transfer { .. }
-        | Event::Desync { .. } => 0,
+        | Event::Desync { .. } => (NEWS, 0),
         _ => return None,
     };
-    Some(EVENT_BYTES + payload)
+    Some((budget, EVENT_BYTES + payload))
 }
 
 #[cfg(test)]
@@ -87,11 +95,12 @@ mod tests {
         let mut events = Events::default();
         let line = Event::Chat(MemberId(1), "x".repeat((1 << 20) - EVENT_BYTES));
         (0..20).for_each(|_| events.push(line.clone()));
+        events.push(Event::DataChanged);
         events.push(Event::HostReady);
 
         let all: Vec<_> = std::iter::from_fn(|| events.pop()).collect();
         assert!(all[..16].iter().all(|event| *event == line));
-        assert_eq!(all[16..], [Event::Dropped(4), Event::HostReady]);
+        assert_eq!(all[16..], [Event::Dropped(4), Event::DataChanged, Event::HostReady]);
 
         events.push(line.clone());
         assert_eq!(events.pop(), Some(line));

@@ -1,6 +1,6 @@
 //! Turns the caller's pointers into checked inputs and outputs.
 //!
-//! Outputs are checked before a call acts and written after it, so that a bad one changes nothing.
+//! Outputs are checked before a call acts, so that a bad one changes nothing.
 //! They are written through raw pointers, since the caller may pass one buffer as input and output.
 
 #![warn(unsafe_op_in_unsafe_fn)]

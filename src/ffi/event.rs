@@ -70,8 +70,8 @@ pub enum EventKind {
     Desync = 26,
     /// We are the host, and have aborted `count` times without getting past `version`.
     RepeatedAbort = 27,
-    /// The match is over for us: `match_end`. Its store and log can be read until the next match or
-    /// lobby.
+    /// The match is over for us: `match_end`. Its store and log can be read until MATCH_STARTING,
+    /// or the next lobby.
     MatchEnded = 28,
 }
 

@@ -1,13 +1,12 @@
 //! The one way out of an export: an error or a panic becomes a status and a message.
 
 use std::cell::RefCell;
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::handles::{self, Player};
 use crate::codes::Status;
-use crate::driver::panic_message;
+use crate::driver::{PeerGuard, panic_message};
 use crate::error::{Result, error};
-use crate::peer::Peer;
 
 thread_local! {
     static LAST_ERROR: RefCell<String> = const { RefCell::new(String::new()) };
@@ -48,22 +47,20 @@ pub fn last_error() -> String {
     LAST_ERROR.try_with(|last| last.borrow().clone()).unwrap_or_default()
 }
 
-/// Guards a call on a peer's handle, which a panic stops for good.
+/// Guards a call on a peer's handle that does not touch the peer itself.
 pub fn with_player<T: Success>(handle: u64, body: impl FnOnce(&Player) -> Result<T>) -> Status {
-    guard(|| call_player(&*handles::player(handle)?, body))
-}
-
-pub fn call_player<T>(player: &Player, body: impl FnOnce(&Player) -> Result<T>) -> Result<T> {
-    player.driver.check()?;
-    catch_unwind(AssertUnwindSafe(|| body(player))).unwrap_or_else(|panic| {
-        player.driver.poison(&*panic);
-        resume_unwind(panic)
+    guard(|| {
+        let player = handles::player(handle)?;
+        player.driver.check().and_then(|()| body(&player))
     })
 }
 
-/// Guards a call on a locked peer.
-pub fn with_peer<T: Success>(handle: u64, body: impl FnOnce(&mut Peer) -> Result<T>) -> Status {
-    with_player(handle, |player| body(&mut player.driver.peer()))
+/// Guards a call on a locked peer, which a panic stops for good.
+pub fn with_peer<T: Success>(
+    handle: u64,
+    body: impl FnOnce(&mut PeerGuard) -> Result<T>,
+) -> Status {
+    guard(|| handles::player(handle)?.driver.call(body))
 }
 
 #[cfg(test)]

@@ -3,10 +3,10 @@
 use std::ffi::c_char;
 
 use super::args::{self, Buffer, Out};
-use super::guard::{self, call_player, guard};
+use super::guard::{self, guard};
 use super::handles::{self, Object};
 use crate::codes::Status;
-use crate::{config, health};
+use crate::config;
 
 /// The version of the ABI that this header describes.
 pub const INSTEP_ABI_VERSION: u32 = 1;
@@ -55,8 +55,8 @@ pub extern "C" fn instep_shutdown_all() -> Status {
         for object in &objects {
             if let Object::Peer(player) = object {
                 // One that a panic has stopped has nothing to say.
-                let _ = call_player(player, |player| {
-                    player.driver.peer().leave_lobby();
+                let _ = player.driver.call(|peer| {
+                    peer.leave_lobby();
                     Ok(())
                 });
             }
@@ -69,6 +69,6 @@ pub extern "C" fn instep_shutdown_all() -> Status {
 const _: () = {
     assert!(super::matches::INSTEP_MAX_SEATS as usize == config::MAX_SEATS);
     assert!(super::member::INSTEP_MAX_MEMBERS == config::MAX_MEMBERS);
-    assert!(super::peer::INSTEP_GAME_STATE_MENU == health::GAME_STATE_MENU);
-    assert!(super::peer::INSTEP_GAME_STATE_PLAYING == health::GAME_STATE_PLAYING);
+    assert!(super::peer::INSTEP_GAME_STATE_MENU == config::GAME_STATE_MENU);
+    assert!(super::peer::INSTEP_GAME_STATE_PLAYING == config::GAME_STATE_PLAYING);
 };

@@ -4,7 +4,7 @@ use std::ffi::{c_char, c_void};
 
 use super::args::{self, Buffer, Out};
 use super::config::InstepText;
-use super::guard::{with_peer, with_player};
+use super::guard::with_peer;
 use super::peer::InstepPeer;
 use crate::codes::{Status, Visibility};
 use crate::ids::{LobbyId, MemberId};
@@ -77,9 +77,9 @@ pub unsafe extern "C" fn instep_lobby_join(
     password: *const c_char,
     password_len: u32,
 ) -> Status {
-    with_player(peer, |player| {
-        let target = player.driver.parse_target(args::text("target", target, target_len)?)?;
-        player.driver.peer().join_lobby(target, args::text("password", password, password_len)?)
+    with_peer(peer, |peer| {
+        let target = peer.parse_target(args::text("target", target, target_len)?)?;
+        peer.join_lobby(target, args::text("password", password, password_len)?)
     })
 }
 

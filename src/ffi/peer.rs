@@ -71,8 +71,8 @@ pub extern "C" fn instep_peer_destroy(peer: InstepPeer) -> Status {
 /// and transfers go on without it, but a game that makes no call for `stall_ms` is timed out.
 #[unsafe(no_mangle)]
 pub extern "C" fn instep_peer_update(peer: InstepPeer) -> Status {
-    with_player(peer, |player| {
-        player.driver.update();
+    with_peer(peer, |peer| {
+        peer.update();
         Ok(())
     })
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 
 use super::args::{self, Out};
-use super::guard::{call_player, guard};
+use super::guard::guard;
 use super::handles::{self, Object};
 use crate::codes::Status;
 use crate::error::Result;
@@ -17,7 +17,7 @@ pub type InstepStream = u64;
 
 /// Draws 64 bits from `source`, which is a peer or a stream. During an entry, a peer's draws are
 /// the same on every peer. At any other time they are local, so previews and AI thinking do no
-/// harm.
+/// harm. A worker thread, which cannot know whether an entry is open, must draw from a stream.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn instep_random_next(source: u64, value: *mut u64) -> Status {
     draw(source, |random| {
@@ -78,7 +78,7 @@ pub extern "C" fn instep_stream_destroy(stream: InstepStream) -> Status {
 
 fn draw(source: u64, body: impl FnOnce(&mut Random) -> Result<()>) -> Status {
     guard(|| match handles::get(source)? {
-        Object::Peer(player) => call_player(&player, |player| body(player.driver.peer().random())),
+        Object::Peer(player) => player.driver.call(|peer| body(peer.random())),
         Object::Stream(stream) => body(&mut stream.lock()),
         other => Err(other.is_not("peer or a stream", source)),
     })

@@ -7,7 +7,6 @@ use std::time::Duration;
 
 use crate::config::Config;
 use crate::time::Time;
-use crate::wire::{Message, Talk, ToHost};
 
 /// How much of its rate a member may save up.
 const BURST: Duration = Duration::from_secs(4);
@@ -40,22 +39,5 @@ impl Allowance {
             self.full_at = full_at;
         }
         is_affordable
-    }
-
-    /// What a message counts as: the work that it causes, in bytes.
-    pub fn cost_bytes(message: &Message, settings_bytes: usize) -> usize {
-        const MESSAGE_BYTES: usize = 2 << 10;
-        const LINE_BYTES: usize = 64 << 10;
-        match message {
-            Message::ToHost(ToHost::Talk(_, talk)) => match talk {
-                Talk::Chat(text) | Talk::Debug(text) => LINE_BYTES + text.len(),
-                Talk::Reliable(bytes) | Talk::Unreliable(bytes) => MESSAGE_BYTES + bytes.len(),
-            },
-            Message::ToHost(ToHost::SendSettings) => LINE_BYTES + settings_bytes,
-            // Every member hears of an accepted choice.
-            Message::ToHost(ToHost::Choose(_, choice)) => 8 * MESSAGE_BYTES + choice.len(),
-            // Proposals are also bounded by how many may be waiting.
-            _ => 32,
-        }
     }
 }

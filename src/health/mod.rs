@@ -10,11 +10,6 @@ use crate::config::Timings;
 use crate::link::Ending;
 use crate::time::Time;
 
-/// The game state of a game that is in its menu.
-pub const GAME_STATE_MENU: u32 = 0;
-/// The game state that the library sets when a match has loaded.
-pub const GAME_STATE_PLAYING: u32 = 1;
-
 /// What we have heard on one link. Any message counts as life, a chunk as much as a heartbeat.
 pub(crate) struct Pulse {
     heard_at: Time,

@@ -9,9 +9,9 @@ use bytes::Bytes;
 
 use crate::codec::Malformed;
 use crate::codes::{MemberState, Reason, Visibility};
+use crate::config::GAME_STATE_MENU;
 use crate::config::MAX_MEMBERS;
 use crate::event::{Event, Events};
-use crate::health::GAME_STATE_MENU;
 use crate::ids::{MemberId, Version};
 use crate::link::{Advert, Ending, Entrance, LobbyData};
 use crate::wire::{Change, Health, Welcome};

@@ -1,8 +1,10 @@
 //! Our end of one link.
 
+use super::context::Context;
 use crate::event::Event;
 use crate::health::Pulse;
 use crate::ids::MemberId;
+use crate::link::Ending;
 use crate::time::Time;
 use crate::wire::{Message, Outbox, Talk};
 
@@ -14,6 +16,20 @@ pub(super) struct Channel {
 impl Channel {
     pub fn new(to: MemberId, now: Time) -> Self {
         Self { outbox: Outbox::new(to), pulse: Pulse::new(now) }
+    }
+
+    /// Refuses a link that is no longer worth keeping.
+    pub fn check(&mut self, cx: &Context) -> Result<(), Ending> {
+        self.pulse.check(cx.listened_at, &cx.config.timings)?;
+        self.outbox.check(cx.listened_at, cx.config.timings.stall)
+    }
+
+    pub fn is_silent(&self, cx: &Context) -> bool {
+        self.pulse.is_silent(cx.listened_at, &cx.config.timings)
+    }
+
+    pub fn poll_timeout(&self, cx: &Context) -> Time {
+        self.pulse.poll_timeout(cx.listened_at, &cx.config.timings)
     }
 
     /// Notes a sign of life, and deals with pings and pongs. Other messages are the role's.

@@ -2,13 +2,12 @@
 
 use std::collections::VecDeque;
 
-use crate::action_log::Body;
 use crate::codes::{LinkState, LoadCause, MatchEnd, Rejection, RequestKind};
 use crate::config::Config;
+use crate::config::GAME_STATE_MENU;
 use crate::error::{Error, Result, error};
 use crate::event::{Event, Events};
-use crate::health::GAME_STATE_MENU;
-use crate::ids::{LoadId, MemberId};
+use crate::ids::{LoadId, MemberId, Version};
 use crate::job::Jobs;
 use crate::link::{Command, Ending};
 use crate::sequence::{Checkpoint, Opening, Replica};
@@ -21,6 +20,10 @@ pub(super) struct Context {
     pub is_online: bool,
     pub config: Config,
     pub now: Time,
+    /// When we last took in messages. Silence is measured to here, so that a pause of our own is
+    /// not
+    /// taken for others' silence.
+    pub listened_at: Time,
     /// When the game last made a call.
     pub called_at: Time,
     pub game_state: u32,
@@ -28,6 +31,8 @@ pub(super) struct Context {
     pub standing: Standing,
     /// Outlives the match and the lobby, so that the game can finish its step and read the result.
     pub play: Play,
+    /// `play` is of the previous match, and is kept until the game hears of the next.
+    pub is_play_outdated: bool,
     pub pending: Pending,
     pub events: Events,
     pub jobs: Jobs,
@@ -90,11 +95,13 @@ impl Context {
             is_online,
             config,
             now,
+            listened_at: now,
             called_at: now,
             game_state: GAME_STATE_MENU,
             link_state: LinkState::None,
             standing: Standing::None,
             play: Play::None,
+            is_play_outdated: false,
             pending: Pending::default(),
             events: Events::default(),
             jobs: Jobs::default(),
@@ -103,6 +110,11 @@ impl Context {
             void_load: None,
             last_load: LoadId(0),
         }
+    }
+
+    /// The replica, if it is of the latest match.
+    pub fn current(&self) -> Option<&Replica> {
+        self.play.replica().filter(|_| !self.is_play_outdated)
     }
 
     pub fn is_stalled(&self) -> bool {
@@ -115,9 +127,7 @@ impl Context {
 
     /// Whether we hold the match's last entry, and nothing keeps us from applying it.
     pub fn can_finish_alone(&self) -> bool {
-        self.play
-            .replica()
-            .is_some_and(|held| held.log.head().entry.body == Body::End && !held.is_stopped())
+        self.current().is_some_and(|held| held.log.has_ended() && !held.is_stopped())
     }
 
     pub fn set_link_state(&mut self, state: LinkState) {
@@ -150,7 +160,7 @@ impl Context {
                 _ => Rejection::Abandoned,
             };
             self.pending.reject_all(RequestKind::Action, rejection, &mut self.events);
-            if self.play.replica().is_some_and(Replica::is_loading) {
+            if self.current().is_some_and(Replica::is_loading) {
                 self.events.withdraw_load();
                 self.void_load = Some(self.last_load);
             }
@@ -162,8 +172,9 @@ impl Context {
 
     /// Puts `checkpoint` in the place of whatever we held, and asks the game to load it.
     pub fn load(&mut self, checkpoint: Checkpoint, cause: LoadCause) {
-        let load = (self.next_load(), cause);
-        let replica = Replica::load(checkpoint, self.config.limits, load, &mut self.events);
+        let had = self.play.replica().map_or(Version(0), Replica::game_version);
+        let mut replica = Replica::new(checkpoint, self.config.limits);
+        replica.load(self.next_load(), cause, had, &mut self.events);
         self.play = Play::Match(Box::new(replica));
     }
 
@@ -174,7 +185,9 @@ impl Context {
 
     /// Gives their outcome to our requests that the game's state now includes.
     pub fn settle_applied(&mut self) {
-        if let Some(replica) = self.play.replica().filter(|_| self.is_in_match()) {
+        if let Some(replica) =
+            self.play.replica().filter(|_| self.is_in_match() && !self.is_play_outdated)
+        {
             self.pending.settle_applied(self.id, replica.applied_ledger(), &mut self.events);
         }
     }

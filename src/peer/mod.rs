@@ -80,13 +80,15 @@ impl Peer {
         }
     }
 
+    /// The platform has taken in what had arrived by `now`.
     pub(crate) fn handle_time(&mut self, now: Time) {
         self.cx.now = self.cx.now.max(now);
+        self.cx.listened_at = self.cx.now;
     }
 
     /// The game is about to make a call, and so is alive.
     pub(crate) fn handle_call(&mut self, now: Time) {
-        self.handle_time(now);
+        self.cx.now = self.cx.now.max(now);
         self.cx.called_at = self.cx.now;
     }
 
@@ -185,7 +187,7 @@ impl Peer {
         let (outboxes, lobby, event) = match mem::replace(&mut self.role, Role::Alone) {
             Role::Alone | Role::Parted(_) => return None,
             Role::Creating(_) | Role::Joining(_) => (Vec::new(), None, Event::LobbyFailed(ours)),
-            Role::Host(host) => (host.into_outboxes(), None, Event::LobbyLeft(ours)),
+            Role::Host(host) => (host.into_outboxes(cx), None, Event::LobbyLeft(ours)),
             Role::Member(member) => {
                 let (outbox, lobby) = member.into_parts();
                 (vec![outbox], Some(lobby), Event::LobbyLeft(ours))
@@ -242,7 +244,7 @@ impl Peer {
 
 /// Ends a match whose last entries we were applying after the link had gone.
 fn finish_alone(cx: &mut Context) {
-    match cx.play.replica() {
+    match cx.current() {
         Some(replica) if replica.is_finished() => cx.end_match(MatchEnd::Finished),
         Some(replica) if replica.is_stopped() => cx.end_match(MatchEnd::LeftLobby),
         _ => {}

@@ -24,6 +24,8 @@ struct Stream {
     incoming: StreamId,
     /// Frames that QUIC has yet to take.
     waiting: BytesMut,
+    /// The budget under which QUIC last took some.
+    budget: u64,
     reader: Reader,
 }
 
@@ -43,6 +45,7 @@ impl Lanes {
         lane: Lane,
         message: &Bytes,
     ) -> Result<(), Full> {
+        let bulk_budget = self.bulk.budget;
         let stream = match lane {
             Lane::Control => &mut self.control,
             Lane::Bulk => &mut self.bulk,
@@ -53,7 +56,7 @@ impl Lanes {
             }
         };
         if stream.is_full() {
-            stream.flush(connection);
+            stream.flush(connection, bulk_budget);
         }
         if stream.is_full() {
             return Err(Full);
@@ -64,8 +67,8 @@ impl Lanes {
 
     /// Hands QUIC as much as it has room for.
     pub fn flush(&mut self, connection: &mut Connection) {
-        self.control.flush(connection);
-        self.bulk.flush(connection);
+        self.control.flush(connection, self.bulk.budget);
+        self.bulk.flush(connection, 0);
     }
 
     /// The next frame that has arrived whole, control first.
@@ -97,7 +100,7 @@ pub struct Farewell(Stream);
 impl Farewell {
     /// Sends what is left, and then ends the stream, so that QUIC tells when it has all arrived.
     pub fn flush(&mut self, connection: &mut Connection) {
-        self.0.flush(connection);
+        self.0.flush(connection, LANE_WINDOW_BYTES.into());
         if self.0.waiting.is_empty() {
             // Finishing twice is refused, and does no harm.
             _ = connection.send_stream(self.0.outgoing).finish();
@@ -113,28 +116,38 @@ impl Stream {
     fn open(connection: &mut Connection, lane: Lane) -> Option<Self> {
         let outgoing = connection.streams().open(Dir::Uni)?;
         let incoming = StreamId::new(!connection.side(), Dir::Uni, outgoing.index());
-        Some(Self { lane, outgoing, incoming, waiting: BytesMut::new(), reader: Reader::default() })
+        Some(Self {
+            lane,
+            outgoing,
+            incoming,
+            waiting: BytesMut::new(),
+            budget: 0,
+            reader: Reader::default(),
+        })
     }
 
     fn is_full(&self) -> bool {
         self.waiting.len() >= WAITING_LIMIT_BYTES
     }
 
-    fn flush(&mut self, connection: &mut Connection) {
+    fn flush(&mut self, connection: &mut Connection, bulk_budget: u64) {
         if self.waiting.is_empty() {
             return;
         }
         // QUIC has one budget for the unacknowledged bytes of all streams. Bulk gets enough to keep
         // going through a few losses in a row, and no more, so that a slow link is felt as full
-        // soon. Control's goes beyond the most that bulk can use.
-        let lane_window = u64::from(LANE_WINDOW_BYTES);
-        connection.set_send_window(match self.lane {
-            Lane::Bulk => (8 * connection.congestion_state().window()).min(lane_window),
-            _ => 2 * lane_window,
-        });
+        // soon. Control's goes a little beyond the most that bulk can be using, so that what the
+        // peer wants sent first does not find much ahead of it.
+        let window = connection.congestion_state().window();
+        let share = |windows: u64| (windows * window).min(LANE_WINDOW_BYTES.into());
+        let budget = if self.lane == Lane::Bulk { share(8) } else { bulk_budget + share(4) };
+        connection.set_send_window(budget);
         // A stream that the other side stopped takes nothing, like one that it does not read.
         let taken = connection.send_stream(self.outgoing).write(&self.waiting).unwrap_or(0);
         self.waiting.advance(taken);
+        if taken > 0 {
+            self.budget = budget;
+        }
         if self.waiting.is_empty() {
             self.waiting = BytesMut::new();
         }

@@ -4,6 +4,7 @@ use std::mem;
 
 use crate::action_log::ActionLog;
 use crate::codes::LoadCause;
+use crate::config::Limits;
 use crate::event::{Event, Events};
 use crate::ids::{MatchId, MemberId, TransferId, Version};
 use crate::link::Lane;
@@ -41,9 +42,14 @@ pub(crate) enum FeedStage {
 }
 
 impl FeedStage {
+    /// Whether a checkpoint is on its way to the member.
+    pub fn is_in_transit(&self) -> bool {
+        matches!(self, Self::Offered(_) | Self::Sending(..))
+    }
+
     /// Whether a checkpoint is on its way into the member's game.
     pub fn is_loading(&self) -> bool {
-        matches!(self, Self::Offered(_) | Self::Sending(..) | Self::Loading)
+        self.is_in_transit() || matches!(self, Self::Loading)
     }
 }
 
@@ -87,8 +93,8 @@ impl Feed {
 
         self.stage = match (mem::replace(&mut self.stage, FeedStage::Quit), progress.stage) {
             // These two may have crossed a newer offer.
-            (_, Stage::Quit) => FeedStage::Quit,
-            (_, Stage::Finished) => FeedStage::Finished,
+            (_, Stage::Finished) if log.has_ended() => FeedStage::Finished,
+            (_, Stage::Finished | Stage::Quit) => FeedStage::Quit,
             (stage, _) if !is_current => stage,
             (stage @ FeedStage::Stopped(_), _) => stage,
             (_, Stage::Stopped) if progress.desync.is_some() => {
@@ -152,13 +158,12 @@ impl Feed {
         matches!(self.stage, FeedStage::Running) && self.next < log.first().entry.version
     }
 
-    /// The next entry or chunk. The member is never sent more than `window_bytes` of entries that
-    /// it has not applied.
+    /// The next entry or chunk. What the member has not applied never fills more than half its log.
     pub fn next_message(
         &mut self,
         lane: Lane,
         log: &ActionLog,
-        window_bytes: usize,
+        limits: &Limits,
     ) -> Option<ToMember> {
         match (lane, &mut self.stage) {
             (Lane::Bulk, FeedStage::Sending(upload, _)) => upload.next_chunk().map(ToMember::Chunk),
@@ -166,7 +171,9 @@ impl Feed {
             (Lane::Control, _) => {
                 let logged = log.get(self.next)?;
                 let is_measurable = log.get(self.applied.next()).is_some();
-                if !is_measurable || log.bytes_between(self.applied, self.next) > window_bytes {
+                if !is_measurable
+                    || log.bytes_between(self.applied, self.next) > limits.log_bytes / 2
+                {
                     return None;
                 }
                 self.next = self.next.next();

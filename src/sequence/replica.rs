@@ -43,6 +43,7 @@ enum Step {
     /// bytes, and how many there are.
     Loading {
         load: LoadId,
+        had: Version,
         differing: Option<(Key, u64)>,
     },
     Idle,
@@ -61,15 +62,10 @@ pub(crate) enum Draft {
 }
 
 impl Replica {
-    /// Asks the game to load `checkpoint`.
-    pub fn load(
-        checkpoint: Checkpoint,
-        limits: Limits,
-        (load, cause): (LoadId, LoadCause),
-        events: &mut Events,
-    ) -> Self {
+    /// The game has yet to be asked to load it.
+    pub fn new(checkpoint: Checkpoint, limits: Limits) -> Self {
         let Checkpoint { ledger, records, log } = checkpoint;
-        let mut replica = Self {
+        Self {
             log,
             store: Store::new(ledger.version, records, limits),
             random: None,
@@ -78,21 +74,20 @@ impl Replica {
             step: Step::Idle,
             desync: None,
             limits,
-        };
-        replica.reload((load, cause), events);
-        replica
+        }
     }
 
-    /// Forgets all that the game did since the last checkpoint, and asks it to load that.
-    pub fn reload(&mut self, (load, cause): (LoadId, LoadCause), events: &mut Events) {
+    /// Forgets all that the game did since the last checkpoint, and asks it to load that. Until it
+    /// has, its state is that of version `had`.
+    pub fn load(&mut self, load: LoadId, cause: LoadCause, had: Version, events: &mut Events) {
         self.store.discard_staged();
         self.applied = self.checkpoint.clone();
-        self.step = Step::Loading { load, differing: None };
+        self.step = Step::Loading { load, had, differing: None };
         events.push(Event::Load { load, cause, version: self.checkpoint.version });
     }
 
     pub fn loaded(&mut self, done: LoadId, events: &mut Events) -> Result<()> {
-        let Step::Loading { load, differing } = &mut self.step else {
+        let Step::Loading { load, differing, .. } = &mut self.step else {
             return Err(error!(WrongPhase, "load {done} is not in progress: {}", self.doing()));
         };
         ensure!(*load == done, BadArgument, "the load in progress is {load}, not {done}");
@@ -259,8 +254,16 @@ impl Replica {
         self.desync
     }
 
+    /// The last entry that the game's own state includes, which is what a player acts on.
+    pub fn game_version(&self) -> Version {
+        match self.step {
+            Step::Loading { had, .. } => had,
+            _ => self.executing().unwrap_or(self.applied.version),
+        }
+    }
+
     /// The version of the entry that the game is executing.
-    pub fn executing(&self) -> Option<Version> {
+    fn executing(&self) -> Option<Version> {
         matches!(self.step, Step::Applying | Step::Authoring(_))
             .then(|| self.applied.version.next())
     }

@@ -84,6 +84,23 @@ impl Message {
         }
     }
 
+    /// What a member's message counts as against its allowance: the work that it causes, in bytes.
+    pub(crate) fn cost_bytes(&self, settings_bytes: usize) -> usize {
+        const MESSAGE_BYTES: usize = 2 << 10;
+        const LINE_BYTES: usize = 64 << 10;
+        match self {
+            Self::ToHost(ToHost::Talk(_, talk)) => match talk {
+                Talk::Chat(text) | Talk::Debug(text) => LINE_BYTES + text.len(),
+                Talk::Reliable(bytes) | Talk::Unreliable(bytes) => MESSAGE_BYTES + bytes.len(),
+            },
+            Self::ToHost(ToHost::SendSettings) => LINE_BYTES + settings_bytes,
+            // Every member hears of an accepted choice.
+            Self::ToHost(ToHost::Choose(_, choice)) => 8 * MESSAGE_BYTES + choice.len(),
+            // Proposals are also bounded by how many may be waiting.
+            _ => 32,
+        }
+    }
+
     pub fn encode(&self) -> Bytes {
         codec::encode(self)
     }

@@ -1,6 +1,8 @@
 //! What is waiting for room on one link.
 
 use std::collections::VecDeque;
+use std::mem;
+use std::time::Duration;
 
 use bytes::Bytes;
 
@@ -8,17 +10,19 @@ use super::{Change, Message, ToHost, ToMember};
 use crate::codes::Reason;
 use crate::ids::MemberId;
 use crate::link::{Ending, Lane, Links};
+use crate::time::Time;
 
-/// With this much talk waiting, our own game is asked to try again later.
-const TALK_BUSY_BYTES: usize = 4 << 20;
-/// With this much, other members' talk is counted instead of relayed.
-const TALK_FULL_BYTES: usize = 16 << 20;
+/// With this much of its own talk waiting, our game is asked to try again later.
+const OWN_TALK_BYTES: usize = 4 << 20;
+/// With this much talk waiting, other members' is counted instead of relayed.
+const TALK_BYTES: usize = 16 << 20;
 /// With this much of the protocol's own messages, the link is beyond saving.
-const PROTOCOL_FULL_BYTES: usize = 16 << 20;
+const PROTOCOL_BYTES: usize = 16 << 20;
 /// What a queued message costs beside its bytes.
 const OVERHEAD_BYTES: usize = 128;
 
-/// One link's unsent messages. The protocol's go before talk, so that no flood holds up play.
+/// One link's unsent messages. The protocol's go before talk, so that play waits for no more of a
+/// flood than the platform has already taken.
 ///
 /// Entries and chunks do not wait here: they are drawn from their source as the link takes them.
 pub(crate) struct Outbox {
@@ -28,11 +32,16 @@ pub(crate) struct Outbox {
     bulk: Queue,
     unreliable: Queue,
     dropped_talk: u64,
+    /// When the control lane was last seen to take a message, or to have none to take.
+    flowed_at: Option<Time>,
 }
 
-/// Messages of which only the newest matters.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Slot {
+enum Tag {
+    Plain,
+    /// Our own game's talk, and what it counts as.
+    Own(usize),
+    /// Of these kinds only the newest matters.
     Report,
     Settings,
     Data,
@@ -41,14 +50,17 @@ enum Slot {
 
 #[derive(Default)]
 struct Queue {
-    messages: VecDeque<(Option<Slot>, Bytes)>,
+    messages: VecDeque<(Tag, Bytes)>,
     bytes: usize,
+    own_bytes: usize,
+    /// The link has taken a message since this was last cleared.
+    has_flowed: bool,
 }
 
 impl Outbox {
     pub fn new(to: MemberId) -> Self {
         let (protocol, talk, bulk, unreliable) = Default::default();
-        Self { to, protocol, talk, bulk, unreliable, dropped_talk: 0 }
+        Self { to, protocol, talk, bulk, unreliable, dropped_talk: 0, flowed_at: None }
     }
 
     pub fn push(&mut self, message: impl Into<Message>) {
@@ -58,29 +70,54 @@ impl Outbox {
 
     /// Queues a message that was encoded once for several links.
     pub fn push_encoded(&mut self, message: &Message, bytes: Bytes) {
-        let is_talk = matches!(
-            message,
-            Message::ToHost(ToHost::Talk(..)) | Message::ToMember(ToMember::Talk(..))
-        );
-        match message.lane() {
-            Lane::Unreliable => self.unreliable.push(None, bytes),
-            Lane::Bulk => self.bulk.push(None, bytes),
-            Lane::Control if !is_talk => self.protocol.push(slot(message), bytes),
-            Lane::Control if self.talk.bytes < TALK_FULL_BYTES => self.talk.push(None, bytes),
-            Lane::Control => self.dropped_talk += 1,
+        match (message.lane(), message) {
+            (Lane::Unreliable, _) => self.unreliable.push(Tag::Plain, bytes),
+            (Lane::Bulk, _) => self.bulk.push(Tag::Plain, bytes),
+            (_, Message::ToHost(ToHost::Talk(..))) => {
+                self.talk.push(Tag::Own(message.cost_bytes(0)), bytes);
+            }
+            (_, Message::ToMember(ToMember::Talk(..))) if self.talk.bytes >= TALK_BYTES => {
+                self.dropped_talk += 1;
+            }
+            (_, Message::ToMember(ToMember::Talk(..))) => self.talk.push(Tag::Plain, bytes),
+            _ => self.protocol.push(tag(message), bytes),
         }
     }
 
+    /// Queues the host's own reliable talk, which is never dropped.
+    pub fn push_own_talk(&mut self, bytes: Bytes) {
+        self.talk.push(Tag::Own(bytes.len() + OVERHEAD_BYTES), bytes);
+    }
+
+    /// Queues the last messages of a source that is about to go, as far as there is room.
+    pub fn push_rest(&mut self, mut source: impl FnMut() -> Option<ToMember>) {
+        while self.protocol.bytes < PROTOCOL_BYTES / 2
+            && let Some(message) = source()
+        {
+            self.push(message);
+        }
+    }
+
+    /// Whether our own game should hold back its talk. Nobody else's talk can make it so.
     pub fn is_busy(&self) -> bool {
-        self.talk.bytes >= TALK_BUSY_BYTES
+        self.talk.own_bytes >= OWN_TALK_BYTES
     }
 
-    /// Refuses a link that has fallen too far behind to keep.
-    pub fn check(&self) -> Result<(), Ending> {
-        match self.protocol.bytes < PROTOCOL_FULL_BYTES {
-            true => Ok(()),
-            false => Err(Ending::new(Reason::Overwhelmed, "the link's send queue is full")),
+    /// Refuses a link that has fallen too far behind to keep, or has taken nothing for `patience`.
+    pub fn check(&mut self, now: Time, patience: Duration) -> Result<(), Ending> {
+        let has_flowed =
+            mem::take(&mut self.protocol.has_flowed) | mem::take(&mut self.talk.has_flowed);
+        if has_flowed || self.protocol.bytes + self.talk.bytes == 0 {
+            self.flowed_at = None;
         }
+        let detail = if self.protocol.bytes >= PROTOCOL_BYTES {
+            "the link's send queue is full"
+        } else if now - *self.flowed_at.get_or_insert(now) >= patience {
+            "the other side has stopped reading"
+        } else {
+            return Ok(());
+        };
+        Err(Ending::new(Reason::Overwhelmed, detail))
     }
 
     /// Sends what the link takes. `source` is asked for more whenever a reliable lane has taken
@@ -96,14 +133,14 @@ impl Outbox {
                 return false;
             }
             let Some(message) = source(lane) else { return true };
-            queue.push(None, message.encode());
+            queue.push(Tag::Plain, message.encode());
         };
 
         self.unreliable.flush(links, to, Lane::Unreliable);
         if pour(&mut self.protocol, Lane::Control, links) {
-            if self.dropped_talk > 0 && self.talk.bytes < TALK_BUSY_BYTES {
-                let count = std::mem::take(&mut self.dropped_talk);
-                self.talk.push(None, Message::from(ToMember::Dropped(count)).encode());
+            if self.dropped_talk > 0 && self.talk.bytes < TALK_BYTES / 4 {
+                let count = mem::take(&mut self.dropped_talk);
+                self.talk.push(Tag::Plain, Message::from(ToMember::Dropped(count)).encode());
             }
             self.talk.flush(links, to, Lane::Control);
         }
@@ -111,36 +148,45 @@ impl Outbox {
     }
 }
 
-fn slot(message: &Message) -> Option<Slot> {
+fn tag(message: &Message) -> Tag {
     match message {
-        Message::ToHost(ToHost::Report(_)) => Some(Slot::Report),
-        Message::ToMember(ToMember::Change(Change::Settings(_))) => Some(Slot::Settings),
-        Message::ToMember(ToMember::Change(Change::Data(_))) => Some(Slot::Data),
-        Message::ToMember(ToMember::Change(Change::Health(_))) => Some(Slot::Health),
-        _ => None,
+        Message::ToHost(ToHost::Report(_)) => Tag::Report,
+        Message::ToMember(ToMember::Change(Change::Settings(_))) => Tag::Settings,
+        Message::ToMember(ToMember::Change(Change::Data(_))) => Tag::Data,
+        Message::ToMember(ToMember::Change(Change::Health(_))) => Tag::Health,
+        _ => Tag::Plain,
     }
 }
 
 impl Queue {
-    fn push(&mut self, slot: Option<Slot>, message: Bytes) {
+    fn push(&mut self, tag: Tag, message: Bytes) {
         self.bytes += message.len();
-        let older = slot.and_then(|_| self.messages.iter_mut().find(|(other, _)| *other == slot));
-        match older {
-            Some((_, older)) => self.bytes -= std::mem::replace(older, message).len(),
-            None => {
-                self.bytes += OVERHEAD_BYTES;
-                self.messages.push_back((slot, message));
+        match tag {
+            Tag::Plain => {}
+            Tag::Own(bytes) => self.own_bytes += bytes,
+            _ => {
+                if let Some((_, older)) = self.messages.iter_mut().find(|(other, _)| *other == tag)
+                {
+                    self.bytes -= mem::replace(older, message).len();
+                    return;
+                }
             }
         }
+        self.bytes += OVERHEAD_BYTES;
+        self.messages.push_back((tag, message));
     }
 
     /// Says whether everything was taken.
     fn flush(&mut self, links: &mut dyn Links, to: MemberId, lane: Lane) -> bool {
-        while let Some((_, message)) = self.messages.front() {
+        while let Some((tag, message)) = self.messages.front() {
             if links.send(to, lane, message).is_err() {
                 return false;
             }
+            if let Tag::Own(bytes) = tag {
+                self.own_bytes -= bytes;
+            }
             self.bytes -= message.len() + OVERHEAD_BYTES;
+            self.has_flowed = true;
             self.messages.pop_front();
         }
         true

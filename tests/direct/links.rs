@@ -140,7 +140,7 @@ fn a_cut_fills_the_lanes_within_a_bound_and_loses_nothing() {
         wait(&mut machines, SECOND);
     }
     let [(_, bulk_kb), (_, control_kb)] = taken;
-    assert!(bulk_kb < 400 && (500..1200).contains(&control_kb), "{taken:?}");
+    assert!(bulk_kb < 400 && (50..200).contains(&control_kb), "{taken:?}");
 
     set_cut(&machines, to.machine, false);
     wait(&mut machines, 15 * SECOND);

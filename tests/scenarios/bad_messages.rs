@@ -187,7 +187,7 @@ fn no_damaged_message_panics_or_harms_a_bystander() {
             // Only the library is on trial: a game is free to choke on what its host sends.
             table[2].is_blocked = true;
             table[from].tap.send_bytes(table[to].id, message.lane(), bytes.into());
-            table[from].driver.update();
+            table[from].driver.peer().update();
             table.run(ms(300));
             table[HOST].act(Some(Seat(0)), MOVE);
             table.until_in_step([1]);

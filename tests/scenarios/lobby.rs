@@ -62,7 +62,7 @@ fn a_peer_can_go_from_one_lobby_to_another_in_one_frame() {
     let mut table = Table::lobby(2);
     let other = table.add(config("Other host"));
     table[other].peer().create_lobby(&LobbyOptions::default()).unwrap();
-    let target = table[1].driver.parse_target(&table[other].invite()).unwrap();
+    let target = table[1].driver.peer().parse_target(&table[other].invite()).unwrap();
     let mut peer = table[1].peer();
     assert_refused(peer.join_lobby(target.clone(), ""), Status::WrongPhase, "leave first");
     peer.leave_lobby();

@@ -5,6 +5,7 @@ mod bad_messages;
 mod choices;
 mod floods;
 mod health;
+mod hindrance;
 mod lobby;
 mod matches;
 mod mixed;

@@ -239,12 +239,16 @@ fn a_member_that_never_finishes_is_left_behind_by_the_next_match() {
 
 #[test]
 fn the_end_does_not_wait_for_a_silent_member() {
-    for (diverges_at, its_end) in
-        [(None, MatchEnd::Finished), (Some(Version(1)), MatchEnd::LeftBehind)]
-    {
+    let cases = [
+        (0, None, MatchEnd::Finished),
+        (6, None, MatchEnd::Finished),
+        (0, Some(Version(1)), MatchEnd::LeftBehind),
+    ];
+    for (silent_secs, diverges_at, its_end) in cases {
         let mut table = Table::playing(2);
         table[1].diverges_at = diverges_at;
         table.set_cut(1, true);
+        table.run(secs(silent_secs));
         table[HOST].end_match();
         assert!(table.until(|table| !table[HOST].match_ends().is_empty()) < secs(6));
 
@@ -341,4 +345,33 @@ fn a_load_whose_match_has_ended_is_not_asked_for_and_harmless_to_finish() {
     assert_eq!((table[2].loads(), table[2].match_ends()), (vec![], vec![MatchEnd::LeftLobby]));
     table[1].peer().create_lobby(&LobbyOptions::default()).unwrap();
     assert_eq!(table[1].peer().loaded(LoadId(1)), Ok(()));
+}
+
+#[test]
+fn a_quick_rematch_leaves_the_result_readable_until_the_game_hears_of_it() {
+    let mut table = Table::playing(2);
+    table[1].is_blocked = true;
+    table[HOST].end_match();
+    table.run(secs(1));
+    assert!(table[1].apply_one());
+    table.run(secs(1));
+    table.start(b"the next map".into());
+    table.run(secs(1));
+    assert_eq!(Game::read(&table[1].peer()).map, b"a small map");
+
+    table[1].is_blocked = false;
+    table.until_started();
+    assert_eq!(table[1].game.map, b"the next map");
+}
+
+#[test]
+fn a_host_that_ends_and_leaves_at_once_still_sends_the_end() {
+    let mut table = Table::playing(2);
+    let mut host = table[HOST].peer();
+    host.begin_end().unwrap();
+    host.commit(Turn::default(), CheckpointChoice::Default).unwrap();
+    host.leave_lobby();
+    drop(host);
+    table.run(secs(1));
+    assert_eq!(table[1].match_ends(), [MatchEnd::Finished]);
 }

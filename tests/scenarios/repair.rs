@@ -236,3 +236,16 @@ fn a_log_with_no_checkpoint_cannot_grow_without_end() {
     );
     assert_eq!(host.commit(Turn::default(), CheckpointChoice::Yes), Ok(Version(9)));
 }
+
+#[test]
+fn an_action_chosen_on_the_old_state_during_a_load_is_stale() {
+    let mut table = Table::playing(2);
+    table.pass_turn();
+    (table[1].holds_entries, table[1].holds_loads) = (true, true);
+    table[HOST].act(Some(Seat(1)), MOVE);
+    table[HOST].peer().force_update(None).unwrap();
+    table.until(|table| !table[1].loads().is_empty());
+    let request = table[1].propose(1, MOVE);
+    table.run(secs(1));
+    assert_eq!(table[1].outcomes(request), [Some(Rejection::Stale)]);
+}

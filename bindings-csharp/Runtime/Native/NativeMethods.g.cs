@@ -512,7 +512,7 @@ namespace Instep
         /// <summary>
         ///  Draws 64 bits from `source`, which is a peer or a stream. During an entry, a peer's draws are
         ///  the same on every peer. At any other time they are local, so previews and AI thinking do no
-        ///  harm.
+        ///  harm. A worker thread, which cannot know whether an entry is open, must draw from a stream.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_random_next", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_random_next(ulong source, ulong* value);
@@ -1675,8 +1675,8 @@ namespace Instep
         /// </summary>
         RepeatedAbort = 27,
         /// <summary>
-        ///  The match is over for us: `match_end`. Its store and log can be read until the next match or
-        ///  lobby.
+        ///  The match is over for us: `match_end`. Its store and log can be read until MATCH_STARTING,
+        ///  or the next lobby.
         /// </summary>
         MatchEnded = 28,
     }

@@ -69,7 +69,8 @@ impl Peer {
         );
         self.cx.end_match(MatchEnd::LeftLobby);
         self.cx.set_link_state(LinkState::None);
-        (self.cx.standing, self.cx.play) = (Standing::None, Play::None);
+        (self.cx.standing, self.cx.play, self.cx.is_play_outdated) =
+            (Standing::None, Play::None, false);
         Ok(())
     }
 

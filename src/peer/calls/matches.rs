@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use crate::action_log::Turn;
 use crate::codes::{MatchEnd, MatchPhase, Mode};
+use crate::config::{GAME_STATE_MENU, GAME_STATE_PLAYING};
 use crate::error::{Result, ensure, error};
-use crate::health::{GAME_STATE_MENU, GAME_STATE_PLAYING};
 use crate::ids::{LoadId, MemberId, Seat, Version};
 use crate::peer::context::{Play, Standing};
 use crate::peer::{Peer, Role};
@@ -116,7 +116,7 @@ impl Peer {
 
     /// How we take part in the match.
     pub fn mode(&self) -> Mode {
-        match self.cx.play.replica().filter(|_| self.cx.is_in_match()) {
+        match self.cx.current().filter(|_| self.cx.is_in_match()) {
             None => Mode::None,
             Some(_) if !self.cx.is_online => Mode::Single,
             Some(held) if held.applied_ledger().roster.has_seat(self.cx.id) => Mode::Multi,

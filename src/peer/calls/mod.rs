@@ -36,8 +36,13 @@ impl Peer {
     /// The oldest event that the game has not taken.
     pub fn next_event(&mut self) -> Option<Event> {
         let event = self.cx.events.pop()?;
-        if matches!((&event, &self.role), (Event::LobbyLeft(_), Role::Parted(_))) {
-            self.role = Role::Alone;
+        match (&event, &self.role) {
+            (Event::LobbyLeft(_), Role::Parted(_)) => self.role = Role::Alone,
+            (Event::MatchStarting, _) if self.cx.is_play_outdated => {
+                (self.cx.play, self.cx.is_play_outdated) = (Play::None, false);
+                self.changed();
+            }
+            _ => {}
         }
         Some(event)
     }

@@ -21,9 +21,14 @@ impl Peer {
             return Ok(self.cx.pending.abandon(&mut self.cx.events));
         }
         let replica = self.cx.play.require()?;
-        let ledger = replica.applied_ledger();
-        ensure!(self.cx.is_in_match() && !ledger.ended, WrongPhase, "the match is over");
-        let after = replica.executing().unwrap_or(ledger.version);
+        // A game that is loading the last checkpoint has yet to learn that it is the last.
+        let is_over = replica.applied_ledger().ended && !replica.is_loading();
+        ensure!(
+            self.cx.is_in_match() && !self.cx.is_play_outdated && !is_over,
+            WrongPhase,
+            "the match is over"
+        );
+        let after = replica.game_version();
         let request = self.cx.pending.next_id(action.len(), &self.cx.config.limits)?;
         let proposal =
             Proposal { request, seat, after, waivers, bytes: Bytes::copy_from_slice(action) };

@@ -117,11 +117,19 @@ impl Host {
     pub(super) fn close_lost_links(&mut self, cx: &mut Context) {
         let mute = self.applicants.iter().filter(|(_, deadline)| cx.now >= **deadline);
         let mute = mute.map(|(&id, _)| (id, Ending::new(Reason::TimedOut, "no hello came")));
-        let lost = self.guests.iter().filter_map(|(&id, Guest { channel, .. })| {
-            let check = channel.pulse.check(cx.now, &cx.config.timings).and(channel.outbox.check());
-            Some((id, check.err()?))
-        });
-        for (who, ending) in mute.chain(lost).collect::<Vec<_>>() {
+        let lost = self.guests.iter_mut();
+        let lost = lost.filter_map(|(&id, guest)| Some((id, guest.channel.check(cx).err()?)));
+        let mut gone: Vec<_> = mute.chain(lost).collect();
+        // Each would pin a packed checkpoint for as long as it kept its link.
+        let stuck =
+            self.running.iter().flat_map(|running| running.fan_out.open()).filter(|(_, feed)| {
+                feed.stage.is_in_transit()
+                    && cx.listened_at - feed.progress_at >= cx.config.timings.stall
+            });
+        gone.extend(
+            stuck.map(|(id, _)| (id, Ending::new(Reason::TimedOut, "its download stopped"))),
+        );
+        for (who, ending) in gone {
             self.dismiss(cx, who, ending);
         }
     }

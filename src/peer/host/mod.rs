@@ -44,6 +44,9 @@ pub(super) struct Host {
     running: Option<Running>,
     last_match: MatchId,
     heartbeat: Heartbeat,
+    /// A state has changed, and may be announced from this time on.
+    has_health_news: bool,
+    next_health_news: Time,
 }
 
 /// An admitted member, other than the host.
@@ -70,6 +73,8 @@ impl Host {
             running: None,
             last_match: MatchId(0),
             heartbeat: Heartbeat::new(cx.now),
+            has_health_news: false,
+            next_health_news: cx.now,
         }
     }
 
@@ -97,10 +102,7 @@ impl Host {
         let Some(guest) = self.guests.get_mut(&from) else {
             return self.handle_hello(cx, from, message);
         };
-        if !guest
-            .allowance
-            .spend(cx.now, Allowance::cost_bytes(&message, self.lobby.settings.len()))
-        {
+        if !guest.allowance.spend(cx.now, message.cost_bytes(self.lobby.settings.len())) {
             return Err(Ending::new(Reason::Flooding, "the member sent more than its rate allows"));
         }
         let message = match guest.channel.handle(cx.now, message) {
@@ -182,29 +184,29 @@ impl Host {
     }
 
     pub fn flush(&mut self, cx: &Context, links: &mut dyn Links) {
-        let window_bytes = cx.config.limits.log_bytes / 2;
         for (id, guest) in &mut self.guests {
             let mut feed =
                 self.running.as_mut().and_then(|match_| match_.fan_out.feeds.get_mut(id));
             guest.channel.outbox.flush(links, |lane| {
                 let log = &cx.play.replica()?.log;
-                feed.as_mut()?.next_message(lane, log, window_bytes).map(Message::from)
+                feed.as_mut()?.next_message(lane, log, &cx.config.limits).map(Message::from)
             });
         }
     }
 
     pub fn poll_timeout(&self, cx: &Context) -> Option<Time> {
-        let pulses = self.guests.values().map(|guest| &guest.channel.pulse);
-        let silences = pulses.map(|pulse| pulse.poll_timeout(cx.now, &cx.config.timings));
+        let silences = self.guests.values().map(|guest| guest.channel.poll_timeout(cx));
         Time::earliest([
             Some(self.heartbeat.poll_timeout()),
             silences.min(),
+            self.has_health_news.then_some(self.next_health_news),
             self.applicants.values().copied().min(),
             self.running.as_ref().and_then(|match_| match_.repairs.poll_timeout()),
         ])
     }
 
-    pub fn into_outboxes(self) -> Vec<Outbox> {
+    pub fn into_outboxes(mut self, cx: &Context) -> Vec<Outbox> {
+        self.close_feeds(cx);
         self.guests.into_values().map(|guest| guest.channel.outbox).collect()
     }
 }

@@ -6,7 +6,7 @@ use crate::ids::MemberId;
 use crate::link::Lane;
 use crate::peer::channel::heard;
 use crate::peer::context::Context;
-use crate::wire::{Audience, Talk, ToMember};
+use crate::wire::{Audience, Message, Talk, ToMember};
 
 impl Host {
     /// Sends the host's own talk, unless a link that it is for has no room.
@@ -35,7 +35,14 @@ impl Host {
         if hears(cx.id) {
             cx.events.push(heard(from, talk.clone()));
         }
-        self.send_where(hears, ToMember::Talk(from, talk));
+        let message = Message::from(ToMember::Talk(from, talk));
+        if from != cx.id || message.lane() != Lane::Control {
+            return self.send_where(hears, message);
+        }
+        let bytes = message.encode();
+        for (_, guest) in self.guests.iter_mut().filter(|(id, _)| hears(**id)) {
+            guest.channel.outbox.push_own_talk(bytes.clone());
+        }
     }
 }
 

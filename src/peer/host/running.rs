@@ -1,6 +1,6 @@
 //! The host's side of one match, from the wait for loading to the last member's finish.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::mem;
 
 use super::Host;
@@ -8,8 +8,8 @@ use crate::action_log::Body;
 use crate::codes::{LoadCause, MatchEnd, MemberState, RequestKind};
 use crate::error::{Result, ensure, error};
 use crate::event::Event;
-use crate::ids::{MatchId, MemberId, Version};
-use crate::link::keys;
+use crate::ids::{MatchId, MemberId, TransferId, Version};
+use crate::link::{Lane, keys};
 use crate::peer::context::Context;
 use crate::recovery::Repairs;
 use crate::sequence::{Checkpoint, FanOut, Feed, FeedStage};
@@ -18,6 +18,9 @@ use crate::wire::{Change, Progress, ToMember};
 
 /// So many aborts with no commit between them look like a loop.
 const REPEATED_ABORTS: u64 = 3;
+
+/// How often the end waits for one member to be sent a checkpoint. Loading one is enough to finish.
+const TRANSFERS_AFTER_END: u32 = 3;
 
 pub(super) struct Running {
     pub fan_out: FanOut,
@@ -36,8 +39,8 @@ enum Gate {
     /// Not until it has loaded, and applied the entries since.
     RollingBack,
     Open,
-    /// Never again.
-    Ending,
+    /// Never again. With each member's transfer at that time.
+    Ending(BTreeMap<MemberId, TransferId>),
 }
 
 impl Running {
@@ -46,7 +49,7 @@ impl Running {
     }
 
     pub fn is_ending(&self) -> bool {
-        matches!(self.gate, Gate::Ending)
+        matches!(self.gate, Gate::Ending(_))
     }
 
     pub fn takes_actions(&self, match_id: MatchId, from: MemberId) -> bool {
@@ -61,7 +64,7 @@ impl Running {
             Gate::RollingBack => {
                 "the host is rolling back: load, apply the entries, and wait for the host-ready event"
             }
-            Gate::Ending => "the match's last entry is committed",
+            Gate::Ending(_) => "the match's last entry is committed",
         };
         Err(error!(WrongPhase, "{why}"))
     }
@@ -78,7 +81,8 @@ impl Running {
     }
 
     pub fn start_ending(&mut self, now: Time) {
-        self.gate = Gate::Ending;
+        self.gate =
+            Gate::Ending(self.fan_out.open().map(|(id, feed)| (id, feed.transfer)).collect());
         self.fan_out.feeds.values_mut().for_each(|feed| feed.progress_at = now);
     }
 
@@ -149,7 +153,7 @@ impl Host {
             ensure!(!named.is_empty(), NotFound, "member {member} is not in the match");
         }
         let due = named.into_iter().filter_map(|(member, feed)| match feed.stage {
-            FeedStage::Offered(_) | FeedStage::Sending(..) => None,
+            ref stage if stage.is_in_transit() => None,
             FeedStage::Stopped(cause) => Some((member, cause)),
             _ => Some((member, LoadCause::ForceUpdate)),
         });
@@ -197,7 +201,7 @@ impl Host {
 
     /// Takes the game back to the last checkpoint, from where it applies the entries since.
     pub fn roll_back(&mut self, cx: &mut Context) {
-        let load = (cx.next_load(), LoadCause::Abort);
+        let load = cx.next_load();
         let (Some(running), Some(replica)) = (&mut self.running, cx.play.replica_mut()) else {
             return;
         };
@@ -214,7 +218,7 @@ impl Host {
             cx.events.push(Event::RepeatedAbort { version, count: *count });
         }
         running.gate = Gate::RollingBack;
-        replica.reload(load, &mut cx.events);
+        replica.load(load, LoadCause::Abort, replica.applied_ledger().version, &mut cx.events);
     }
 
     pub(super) fn advance_match(&mut self, cx: &mut Context) {
@@ -228,9 +232,7 @@ impl Host {
         }
         let latest = replica.checkpoint_ledger().version;
         replica.store.retain_from(running.fan_out.oldest_agreed().unwrap_or(latest));
-        if running.is_ending() {
-            self.close_when_finished(cx);
-        }
+        self.close_when_finished(cx);
     }
 
     fn send_due_checkpoints(&mut self, cx: &mut Context) {
@@ -267,18 +269,34 @@ impl Host {
     /// The match is kept until its members have finished, so that the last entries can be repaired
     /// like any other.
     fn close_when_finished(&mut self, cx: &mut Context) {
+        let Some(Running { gate: Gate::Ending(at_end), fan_out, .. }) = &self.running else {
+            return;
+        };
         let is_finishing = |(member, feed): (_, &Feed)| {
             self.judge(cx, member) != MemberState::Timeout
                 && cx.now - feed.progress_at < cx.config.timings.stall
+                && feed.transfer.0.wrapping_sub(at_end[&member].0) <= TRANSFERS_AFTER_END
         };
-        if self.running.as_ref().is_some_and(|running| running.fan_out.open().any(is_finishing)) {
+        if fan_out.open().any(is_finishing) {
             return;
         }
-        let Some(Running { fan_out, .. }) = self.running.take() else { return };
+        let Some(fan_out) = self.close_feeds(cx) else { return };
         for (member, _) in fan_out.open() {
             self.send(member, ToMember::LeftBehind(fan_out.match_id));
         }
         self.set_playing(cx, false);
         cx.end_match(MatchEnd::Finished);
+    }
+
+    /// Gives up the match, once the entries that the links have yet to draw are queued for them.
+    pub(super) fn close_feeds(&mut self, cx: &Context) -> Option<FanOut> {
+        let (mut fan_out, log) = (self.running.take()?.fan_out, &cx.play.replica()?.log);
+        for (member, feed) in &mut fan_out.feeds {
+            if let Some(guest) = self.guests.get_mut(member) {
+                let next_entry = || feed.next_message(Lane::Control, log, &cx.config.limits);
+                guest.channel.outbox.push_rest(next_entry);
+            }
+        }
+        Some(fan_out)
     }
 }

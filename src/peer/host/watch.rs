@@ -1,12 +1,18 @@
 //! The host's judgement of everyone's health, which its heartbeat carries to all.
 
+use std::time::Duration;
+
 use super::{Guest, Host};
 use crate::codes::{LoadCause, MemberState};
-use crate::health::GAME_STATE_MENU;
+use crate::config::GAME_STATE_MENU;
 use crate::ids::{MemberId, Version};
 use crate::peer::context::Context;
 use crate::sequence::{Feed, FeedStage, Replica};
 use crate::wire::{Change, Health, Message};
+
+/// Bounds what a member whose state flickers can make us send to all.
+const NEWS_INTERVAL: Duration = Duration::from_millis(100);
+const NEWS_BURST: Duration = Duration::from_secs(1);
 
 impl Host {
     /// A member's state. Being behind is no fault, and nor is a game that is busy for a while.
@@ -22,7 +28,7 @@ impl Host {
             return MemberState::Disconnected;
         };
         let timings = &cx.config.timings;
-        if channel.pulse.is_silent(cx.now, timings) || report.stalled {
+        if channel.is_silent(cx) || report.stalled {
             return MemberState::Timeout;
         }
         let Some(feed) = self.feed(member) else { return MemberState::Ok };
@@ -65,7 +71,12 @@ impl Host {
         if is_beat {
             self.send_where(|_| true, Message::Ping(cx.now));
         }
-        if is_beat || self.lobby.present().any(|one| self.judge(cx, one.id) != one.health.state) {
+        self.has_health_news =
+            self.lobby.present().any(|one| self.judge(cx, one.id) != one.health.state);
+        if is_beat || self.has_health_news && cx.now >= self.next_health_news {
+            // News comes in bursts of a few, which are not held back.
+            let earliest = self.next_health_news.max(cx.now - NEWS_BURST);
+            (self.has_health_news, self.next_health_news) = (false, earliest + NEWS_INTERVAL);
             let all = self.lobby.present().map(|one| (one.id, self.health(cx, one.id))).collect();
             self.change(cx, Change::Health(all));
         }

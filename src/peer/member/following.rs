@@ -7,7 +7,7 @@ use crate::codec::Malformed;
 use crate::codes::{LoadCause, MatchEnd};
 use crate::event::Event;
 use crate::ids::{MatchId, TransferId, Version};
-use crate::peer::context::{Context, Play, Standing};
+use crate::peer::context::{Context, Standing};
 use crate::sequence::{Checkpoint, Replica};
 use crate::wire::{Chunk, Download, Offer, Progress, Stage};
 
@@ -61,7 +61,7 @@ impl Following {
         let (match_id, transfer) = (offer.match_id, offer.transfer);
         let awaiting = Awaiting::Records(Box::new(Incoming::new(cx, offer)?));
         cx.end_match(MatchEnd::LeftBehind);
-        cx.play = Play::None;
+        cx.is_play_outdated = true;
         cx.announce_match();
         Ok(Self { match_id, transfer, awaiting, is_playing: false, is_left_behind: false })
     }
@@ -69,7 +69,7 @@ impl Following {
     pub fn handle_offer(&mut self, cx: &mut Context, offer: Offer) -> Result<(), Malformed> {
         let transfer = offer.transfer;
         let mut incoming = Incoming::new(cx, offer)?;
-        match cx.play.replica() {
+        match cx.current() {
             None => incoming.cause = LoadCause::Start,
             // The host saw in our heartbeat what we had not.
             Some(held) if incoming.cause == LoadCause::Repair && held.desync().is_none() => {
@@ -137,7 +137,7 @@ impl Following {
     }
 
     pub fn advance(&mut self, cx: &mut Context) -> Result<(), Malformed> {
-        if let Some(replica) = cx.play.replica() {
+        if let Some(replica) = cx.current() {
             let (is_loading, is_finished) = (replica.is_loading(), replica.is_finished());
             if self.is_playing && !is_loading && cx.standing == Standing::Starting {
                 cx.start_match();
@@ -153,8 +153,8 @@ impl Following {
             self.awaiting = Awaiting::Nothing;
         }
 
-        let is_between_steps =
-            cx.play.replica().is_none_or(|held| held.is_idle() || held.is_stopped());
+        let is_between_steps = !cx.is_play_outdated
+            && cx.current().is_none_or(|held| held.is_idle() || held.is_stopped());
         if let Awaiting::Records(incoming) = &self.awaiting
             && let Some(records) = incoming.download.result().filter(|_| is_between_steps)
         {
@@ -170,10 +170,14 @@ impl Following {
     }
 
     pub fn progress(&self, cx: &Context) -> Progress {
-        let replica = cx.play.replica().filter(|_| !matches!(self.awaiting, Awaiting::Records(_)));
+        let replica = cx.current().filter(|_| !matches!(self.awaiting, Awaiting::Records(_)));
         let stage = match (cx.standing, &self.awaiting, replica) {
             (Standing::Ended(MatchEnd::Finished), ..) => Stage::Finished,
             (Standing::Ended(_), ..) => Stage::Quit,
+            // It is whole, and waits for the game.
+            (_, Awaiting::Records(incoming), _) if incoming.download.result().is_some() => {
+                Stage::Loading
+            }
             (_, Awaiting::Records(incoming), _) => {
                 Stage::Receiving(incoming.download.received_bytes())
             }

@@ -129,7 +129,7 @@ impl Member {
             "the link to the host has not yet taken the earlier messages; try again later"
         );
         let message = Message::ToHost(message);
-        let cost_bytes = Allowance::cost_bytes(&message, self.lobby.settings.len());
+        let cost_bytes = message.cost_bytes(self.lobby.settings.len());
         ensure!(
             self.allowance.spend(cx.now, cost_bytes),
             Busy,
@@ -141,10 +141,10 @@ impl Member {
     }
 
     pub fn advance(&mut self, cx: &mut Context) -> Result<(), Parting> {
-        let (now, timings, pulse) = (cx.now, cx.config.timings, &self.channel.pulse);
-        pulse.check(now, &timings)?;
-        self.lobby.update_health(cx.id, &mut cx.events, |ours| ours.ping_ms = pulse.ping_ms());
-        if pulse.is_silent(now, &timings) {
+        self.channel.check(cx)?;
+        let (now, timings, ping_ms) = (cx.now, cx.config.timings, self.channel.pulse.ping_ms());
+        self.lobby.update_health(cx.id, &mut cx.events, |ours| ours.ping_ms = ping_ms);
+        if self.channel.is_silent(cx) {
             let host = self.lobby.host;
             self.lobby
                 .update_health(host, &mut cx.events, |host| host.state = MemberState::Timeout);
@@ -167,7 +167,7 @@ impl Member {
             self.channel.outbox.push(ToHost::Report(report));
             self.reported = report;
         }
-        Ok(self.channel.outbox.check()?)
+        Ok(())
     }
 
     pub fn flush(&mut self, links: &mut dyn Links) {
@@ -175,9 +175,7 @@ impl Member {
     }
 
     pub fn poll_timeout(&self, cx: &Context) -> Time {
-        self.heartbeat
-            .poll_timeout()
-            .min(self.channel.pulse.poll_timeout(cx.now, &cx.config.timings))
+        self.heartbeat.poll_timeout().min(self.channel.poll_timeout(cx))
     }
 
     pub fn into_parts(self) -> (Outbox, Lobby) {

@@ -56,7 +56,7 @@ impl Player {
         if self.is_blocked {
             return;
         }
-        self.driver.update();
+        self.driver.peer().update();
         self.take_events();
         if let Some(load) = self.load.take_if(|_| !self.holds_loads) {
             let mut peer = self.driver.peer();
@@ -160,7 +160,7 @@ impl Player {
     }
 
     pub fn join(&self, invite: &str, password: &str) {
-        let target = self.driver.parse_target(invite).unwrap();
+        let target = self.driver.peer().parse_target(invite).unwrap();
         self.peer().join_lobby(target, password).unwrap();
     }
 
