@@ -592,7 +592,8 @@ typedef struct InstepConfig {
   struct InstepText game;
   // At most 255 bytes. A host admits only the same version.
   struct InstepText game_version;
-  // What the other players see.
+  // What the other players see. Spaces around it are dropped, and a control character is
+  // refused.
   struct InstepText player_name;
   // A host admits only those who have the same items, at most 1,024, in any order.
   const struct InstepContent *content;
@@ -903,7 +904,8 @@ InstepStatus instep_lobby_join_id(InstepPeer peer,
                                   uint32_t password_len);
 
 // Leaves the lobby and its match, or gives up entering one. In no lobby it does nothing. When the
-// host leaves, the lobby ends.
+// host leaves, the lobby ends, and what a link has no room for is not sent: after a match, wait
+// for MATCH_ENDED.
 InstepStatus instep_lobby_leave(InstepPeer peer);
 
 // Host: closes the lobby for everyone.
@@ -1028,8 +1030,8 @@ InstepStatus instep_match_begin(InstepPeer peer,
                                 uint32_t seat_count);
 
 // Host: begins a match's last entry. Write the state, then call `instep_entry_commit`. Each member
-// gets MATCH_ENDED when it has applied the rest, and the host when they all have, or have timed
-// out. The lobby, its settings and its choices remain.
+// gets MATCH_ENDED when it has applied the rest, and the host when they all have, or are timed out
+// or disconnected. The lobby, its settings and its choices remain.
 InstepStatus instep_match_begin_end(InstepPeer peer);
 
 // Member: leaves the match, and stays in the lobby for the next.
@@ -1081,8 +1083,8 @@ InstepStatus instep_lobby_choose(InstepPeer peer,
                                  uint64_t *request);
 
 // Takes the next request that has passed the library's checks of sender, seat, version and turn,
-// with its bytes in `buffer`. Empty if there is none, as always on a member. Answer it before
-// taking another or beginning an entry: begin it, accept it, or reject it.
+// with its bytes in `buffer`. Empty if there is none, as always on a member, and inside an entry.
+// Answer it before taking another or beginning an entry: begin it, accept it, or reject it.
 InstepStatus instep_request_next(InstepPeer peer,
                                  struct InstepRequest *request,
                                  void *buffer,

@@ -132,7 +132,8 @@ impl PeerGuard<'_> {
 
     /// Reads an invite, a room code or an address, as a player typed or pasted it.
     pub fn parse_target(&self, text: &str) -> Result<Target> {
-        self.state.node.platform.parse_target(text)
+        let is_wrapping = |c: char| c.is_whitespace() || "\"'`<>“”".contains(c);
+        self.state.node.platform.parse_target(text.trim_matches(is_wrapping))
     }
 
     fn pump_if_wanted(&mut self) {

@@ -58,7 +58,8 @@ pub struct InstepConfig {
     pub game: InstepText,
     /// At most 255 bytes. A host admits only the same version.
     pub game_version: InstepText,
-    /// What the other players see.
+    /// What the other players see. Spaces around it are dropped, and a control character is
+    /// refused.
     pub player_name: InstepText,
     /// A host admits only those who have the same items, at most 1,024, in any order.
     pub content: *const InstepContent,

@@ -80,8 +80,8 @@ pub unsafe extern "C" fn instep_match_begin(
 }
 
 /// Host: begins a match's last entry. Write the state, then call `instep_entry_commit`. Each member
-/// gets MATCH_ENDED when it has applied the rest, and the host when they all have, or have timed
-/// out. The lobby, its settings and its choices remain.
+/// gets MATCH_ENDED when it has applied the rest, and the host when they all have, or are timed out
+/// or disconnected. The lobby, its settings and its choices remain.
 #[unsafe(no_mangle)]
 pub extern "C" fn instep_match_begin_end(peer: InstepPeer) -> Status {
     with_peer(peer, |peer| peer.begin_end())

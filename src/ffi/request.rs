@@ -80,8 +80,8 @@ pub unsafe extern "C" fn instep_lobby_choose(
 }
 
 /// Takes the next request that has passed the library's checks of sender, seat, version and turn,
-/// with its bytes in `buffer`. Empty if there is none, as always on a member. Answer it before
-/// taking another or beginning an entry: begin it, accept it, or reject it.
+/// with its bytes in `buffer`. Empty if there is none, as always on a member, and inside an entry.
+/// Answer it before taking another or beginning an entry: begin it, accept it, or reject it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn instep_request_next(
     peer: InstepPeer,

@@ -97,7 +97,7 @@ pub(crate) fn check(
     }
     if terms.password_key.is_some_and(|key| password_proof(&key, parties) != theirs.password_proof)
     {
-        return refuse(Reason::WrongPassword, "the lobby's password was not given".into());
+        return refuse(Reason::WrongPassword, "the password is wrong or missing".into());
     }
     let differences = differences(config, &theirs);
     if !differences.is_empty() {

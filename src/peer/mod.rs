@@ -45,7 +45,7 @@ pub struct Peer {
 enum Role {
     Alone,
     Creating(Creating),
-    Joining(Joining),
+    Joining(Box<Joining>),
     Host(Box<Host>),
     Member(Box<Member>),
     /// Alone, but the game has yet to take the event that says so. A link can go between any two

@@ -105,7 +105,7 @@ fn a_flood_of_repair_requests_is_throttled() {
             table[2].tap.send(table[HOST].id, ToHost::Report(report));
         }
         table[HOST].act(Some(Seat(0)), MOVE);
-        table.run(ms(100));
+        assert_eq!(memory::peak_mib(|| table.run(ms(100))), 0);
     }
     let sent = table[HOST].tap.record();
     table.until_in_step([1]);

@@ -83,3 +83,12 @@ fn a_link_that_takes_nothing_for_two_minutes_is_closed() {
         (120 / 5, vec![Reason::Overwhelmed])
     );
 }
+
+#[test]
+fn the_end_does_not_wait_for_a_member_that_is_in_the_menu() {
+    let mut table = Table::playing(2);
+    table[1].holds_entries = true;
+    table[1].peer().set_game_state(0);
+    table[HOST].end_match();
+    assert!(table.until(|table| !table[HOST].match_ends().is_empty()) < secs(2));
+}

@@ -20,7 +20,7 @@ fn both_sides_are_told_of_each_step_in_and_out() {
     let [host, guest] = ["白哉", " Åsa 🦀 "].map(|name| table.add(config(name)));
     table[host].peer().create_lobby(&LobbyOptions::default()).unwrap();
     let entrance = table[host].peer().lobby().unwrap().entrance.clone();
-    table[guest].join(&format!("  {}\n", entrance.room_code.to_lowercase()), "");
+    table[guest].join(&format!("  \"{}\"\n", entrance.room_code.to_lowercase()), "");
     assert_eq!(table[guest].peer().lobby_state(), LobbyState::Joining);
     table.run(secs(1));
 

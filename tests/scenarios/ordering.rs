@@ -240,6 +240,7 @@ fn calls_out_of_order_are_refused_and_change_nothing() {
     assert_refused(host.begin_action(Some(Seat(9)), MOVE), Status::NotFound, "no seat 9");
     host.begin_action(None, MOVE).unwrap();
     wrong_phase(host.begin_action(None, MOVE), "entry 1 was begun");
+    assert_eq!(host.next_request(), Ok(None));
     wrong_phase(host.begin_end(), "entry 1 was begun");
     wrong_phase(host.applied(), "no entry is being applied");
     let unknown_seat = Turn { id: 0, active: vec![Seat(9)] };

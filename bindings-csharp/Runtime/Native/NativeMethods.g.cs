@@ -156,7 +156,8 @@ namespace Instep
 
         /// <summary>
         ///  Leaves the lobby and its match, or gives up entering one. In no lobby it does nothing. When the
-        ///  host leaves, the lobby ends.
+        ///  host leaves, the lobby ends, and what a link has no room for is not sent: after a match, wait
+        ///  for MATCH_ENDED.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_lobby_leave", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_lobby_leave(ulong peer);
@@ -306,8 +307,8 @@ namespace Instep
 
         /// <summary>
         ///  Host: begins a match's last entry. Write the state, then call `instep_entry_commit`. Each member
-        ///  gets MATCH_ENDED when it has applied the rest, and the host when they all have, or have timed
-        ///  out. The lobby, its settings and its choices remain.
+        ///  gets MATCH_ENDED when it has applied the rest, and the host when they all have, or are timed out
+        ///  or disconnected. The lobby, its settings and its choices remain.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_match_begin_end", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_match_begin_end(ulong peer);
@@ -375,8 +376,8 @@ namespace Instep
 
         /// <summary>
         ///  Takes the next request that has passed the library's checks of sender, seat, version and turn,
-        ///  with its bytes in `buffer`. Empty if there is none, as always on a member. Answer it before
-        ///  taking another or beginning an entry: begin it, accept it, or reject it.
+        ///  with its bytes in `buffer`. Empty if there is none, as always on a member, and inside an entry.
+        ///  Answer it before taking another or beginning an entry: begin it, accept it, or reject it.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_request_next", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_request_next(ulong peer, InstepRequest* request, void* buffer, uint capacity, uint* len);
@@ -634,7 +635,8 @@ namespace Instep
         /// </summary>
         public InstepText game_version;
         /// <summary>
-        ///  What the other players see.
+        ///  What the other players see. Spaces around it are dropped, and a control character is
+        ///  refused.
         /// </summary>
         public InstepText player_name;
         /// <summary>

@@ -55,7 +55,7 @@ impl Peer {
     pub fn join_lobby(&mut self, target: Target, password: &str) -> Result<()> {
         let password_key = admission::password_key(&self.cx.config, password)?;
         self.start_afresh()?;
-        self.role = Role::Joining(Joining::new(&mut self.cx, target, password_key));
+        self.role = Role::Joining(Box::new(Joining::new(&mut self.cx, target, password_key)));
         self.changed();
         Ok(())
     }

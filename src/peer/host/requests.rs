@@ -35,7 +35,10 @@ impl Host {
 
     /// The next request for the game. Those that fail the library's checks are rejected on the way.
     pub fn peek_request(&mut self, cx: &mut Context) -> Result<Option<&Request>> {
-        self.check_between_entries(cx)?;
+        self.check_answered()?;
+        if self.check_between_entries(cx).is_err() {
+            return Ok(None);
+        }
         while let Some(request @ &Request { member, id, seat: Some(seat), .. }) = self.inbox.peek()
         {
             let Ok(replica) = self.ready(cx) else { return Ok(None) };
@@ -105,14 +108,19 @@ impl Host {
         }
     }
 
-    /// Refuses while the game owes us an answer to a request, or a commit.
-    pub(super) fn check_between_entries(&self, cx: &Context) -> Result<()> {
+    fn check_answered(&self) -> Result<()> {
         if let Some(Request { member, id, .. }) = &self.taken {
             return Err(error!(
                 WrongPhase,
                 "request {id} of member {member} has not been answered"
             ));
         }
+        Ok(())
+    }
+
+    /// Refuses while the game owes us an answer to a request, or a commit.
+    pub(super) fn check_between_entries(&self, cx: &Context) -> Result<()> {
+        self.check_answered()?;
         ensure!(
             !matches!(cx.play, Play::Opening(_)),
             WrongPhase,

@@ -273,7 +273,7 @@ impl Host {
             return;
         };
         let is_finishing = |(member, feed): (_, &Feed)| {
-            self.judge(cx, member) != MemberState::Timeout
+            !matches!(self.judge(cx, member), MemberState::Timeout | MemberState::Disconnected)
                 && cx.now - feed.progress_at < cx.config.timings.stall
                 && feed.transfer.0.wrapping_sub(at_end[&member].0) <= TRANSFERS_AFTER_END
         };
