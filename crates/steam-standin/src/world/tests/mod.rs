@@ -1,0 +1,1 @@
+//! The rules, without a socket or a library.
