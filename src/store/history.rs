@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use super::records::{Key, Record};
+use super::spare::Spare;
 use crate::ids::Version;
 
 /// What it costs to keep a record or a checkpoint, beyond content.
@@ -38,12 +39,13 @@ impl History {
     }
 
     /// Forgets the checkpoints before `oldest`, and then the oldest until the rest fit the budget.
-    pub fn trim(&mut self, oldest: Version, budget_bytes: usize) {
+    pub fn trim(&mut self, oldest: Version, budget_bytes: usize, spare: &mut Spare) {
         while let Some(undo) = self.steps.front()
             && (undo.version < oldest || self.bytes > budget_bytes)
         {
             self.bytes -= undo.bytes();
-            self.steps.pop_front();
+            let replaced = self.steps.pop_front().into_iter().flat_map(|undo| undo.replaced);
+            replaced.flat_map(|(_, old)| old).for_each(|old| spare.keep(old.bytes));
         }
     }
 

@@ -2,20 +2,23 @@
 
 mod history;
 mod records;
+mod spare;
 #[cfg(test)]
 mod tests;
 
 use std::collections::BTreeMap;
 
 use blake3::{Hash, Hasher};
-use bytes::Bytes;
 
 use self::history::History;
 pub use self::records::MAX_TABLE_NAME_BYTES;
 pub(crate) use self::records::{Key, Record, Records, Totals, digest};
+use self::spare::Spare;
 use crate::config::Limits;
 use crate::error::{Result, check_size, ensure};
 use crate::ids::Version;
+
+const SMALL_RECORD_BYTES: usize = 128;
 
 /// The records of the latest checkpoint, the writes staged for the next, and the way back to
 /// earlier ones.
@@ -28,14 +31,15 @@ pub(crate) struct Store {
     /// What the records will add up to with the staged writes.
     staged_totals: Totals,
     history: History,
+    spare: Spare,
     limits: Limits,
 }
 
 impl Store {
     pub fn new(version: Version, records: Records, limits: Limits) -> Self {
         let staged_totals = records.totals();
-        let (staged, history) = Default::default();
-        Self { version, records, staged, staged_totals, history, limits }
+        let (staged, history, spare) = Default::default();
+        Self { version, records, staged, staged_totals, history, spare, limits }
     }
 
     /// The latest checkpoint's records. Staged writes are not among them.
@@ -48,23 +52,32 @@ impl Store {
         check_table(table)?;
         let (key, stored) = self.records.find(table, id);
         let old = self.staged.get(&key).map_or(stored, Option::as_ref);
-        // A game that writes everything at each checkpoint pays one comparison for what stood
-        // still.
-        if old.map(|old| &*old.bytes) == content {
+        // A game that writes everything at each checkpoint pays little for what stood still. A small
+        // record is hashed sooner than its old content is fetched from memory.
+        let hash = |content| digest(Hasher::new().update(content), table, id);
+        let small = content.filter(|content| content.len() <= SMALL_RECORD_BYTES).map(hash);
+        let is_unchanged = match small {
+            Some(digest) => old.is_some_and(|old| old.digest.as_bytes() == digest.as_bytes()),
+            None => old.map(|old| &*old.bytes) == content,
+        };
+        if is_unchanged {
             return Ok(());
         }
 
         let mut totals = self.staged_totals;
         totals.replace(old, None);
-        let new = content.map(|content| self.admit(totals, &key, content)).transpose()?;
+        content.map(|content| self.check_room(totals, &key, content)).transpose()?;
+        let new = content.map(|content| Record {
+            digest: small.unwrap_or_else(|| hash(content)),
+            bytes: self.spare.copy(content),
+        });
         totals.replace(None, new.as_ref());
         self.staged_totals = totals;
         self.staged.insert(key, new);
         Ok(())
     }
 
-    /// Copies and hashes `content`, if there is room for it beside `others`.
-    fn admit(&self, others: Totals, key: &Key, content: &[u8]) -> Result<Record> {
+    fn check_room(&self, others: Totals, key: &Key, content: &[u8]) -> Result<()> {
         let Limits { store_bytes, store_records, .. } = self.limits;
         let (bytes, Key { table, id }) = (others.bytes + content.len(), key);
         ensure!(
@@ -78,8 +91,7 @@ impl Store {
             LimitExceeded,
             "record {id} of {table:?} is new, and the store is at its limit of {store_records}"
         );
-        let digest = digest(Hasher::new().update(content), table, *id);
-        Ok(Record { bytes: Bytes::copy_from_slice(content), digest })
+        Ok(())
     }
 
     /// The state hash that a checkpoint would have now.
@@ -109,7 +121,7 @@ impl Store {
 
     /// Forgets the checkpoints before `oldest`, and those that do not fit the budget.
     pub fn retain_from(&mut self, oldest: Version) {
-        self.history.trim(oldest, self.limits.retained_bytes);
+        self.history.trim(oldest, self.limits.retained_bytes, &mut self.spare);
     }
 
     pub fn retained_bytes(&self) -> usize {

@@ -10,11 +10,11 @@ use rustc_hash::FxHashMap;
 /// The longest name of a table.
 pub const MAX_TABLE_NAME_BYTES: usize = 128;
 
-/// Where a record is kept.
+/// Where a record is kept. Keys order by id first, which seldom needs the names compared.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Key {
-    pub table: Arc<str>,
     pub id: u64,
+    pub table: Arc<str>,
 }
 
 /// A record's content, with the digest of its content and key.
@@ -116,7 +116,10 @@ impl Records {
     /// Writes or removes a record, and returns the one that it replaced.
     pub fn set(&mut self, key: &Key, new: Option<Record>) -> Option<Record> {
         self.totals.replace(None, new.as_ref());
-        let table = Arc::make_mut(self.tables.entry(key.table.clone()).or_default());
+        let table = Arc::make_mut(match self.tables.get_mut(&key.table) {
+            Some(table) => table,
+            None => self.tables.entry(key.table.clone()).or_default(),
+        });
         let old = table.set(key.id, new);
         if table.ids.is_empty() {
             self.tables.remove(&key.table);
@@ -135,7 +138,7 @@ impl Records {
         self.tables.get(table).map(|table| table.ids.iter()).unwrap_or_default().copied()
     }
 
-    /// The first record after `key`, or the very first.
+    /// The record after that of `key`, by table and then by id, or the very first.
     pub fn after(&self, key: Option<&Key>) -> Option<(Key, &Record)> {
         use std::ops::Bound::{Excluded, Included, Unbounded};
         let first_table = key.map_or(Unbounded, |key| Included(&*key.table));

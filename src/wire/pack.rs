@@ -1,6 +1,6 @@
 //! A checkpoint's records as one zstd frame, made and read a step at a time.
 //!
-//! Inside the frame, records follow each other in the order of their keys: the length of the
+//! Inside the frame, records follow each other by table and then by id: the length of the
 //! table's name (one byte, 0 for the previous record's table), the name, the id (8 bytes), the
 //! content's length (4 bytes) and the content. Integers are little-endian.
 
@@ -174,7 +174,8 @@ impl Unpacker {
         };
         let key = Key { table, id: u64::from_le_bytes(self.array()?) };
         let length = u32::from_le_bytes(self.array()?) as usize;
-        if self.last_key.as_ref().is_some_and(|last| *last >= key) {
+        if self.last_key.as_ref().is_some_and(|last| (&last.table, last.id) >= (&key.table, key.id))
+        {
             return Err(io::Error::other("its records are out of order"));
         }
         if length > self.expected.bytes - self.records.totals().bytes {
