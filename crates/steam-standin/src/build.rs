@@ -40,8 +40,7 @@ fn build() -> Vec<PathBuf> {
     let output = cargo.output().expect("cannot start cargo to build the Steam stand-in");
     let errors = String::from_utf8_lossy(&output.stderr);
     assert!(output.status.success(), "cannot build the Steam stand-in:\n{errors}");
-    serde_json::Deserializer::from_slice(&output.stdout)
-        .into_iter::<serde_json::Value>()
-        .filter_map(|message| Some(message.ok()?["filenames"][0].as_str()?.into()))
-        .collect()
+    // Linking `serde_json` would add `PartialEq` impls that break inference in our users' tests.
+    let report = String::from_utf8_lossy(&output.stdout);
+    report.split('"').filter(|text| text.ends_with(".so")).map(PathBuf::from).collect()
 }

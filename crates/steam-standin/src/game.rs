@@ -18,8 +18,8 @@ macro_rules! call {
         let name = concat!("SteamAPI_", $name);
         // SAFETY: each use gives the header's types, and pointers that last through the call.
         unsafe {
-            let function = $game.library.get::<unsafe extern "C" fn($($type),*) -> $result>(name.as_bytes());
-            function.expect(name)($($value),*)
+            type Function = unsafe extern "C" fn($($type),*) -> $result;
+            $game.library.get::<Function>(name.as_bytes()).expect(name)($($value),*)
         }
     }};
 }
@@ -60,7 +60,9 @@ impl Game {
         call!(self, "ManualDispatch_RunFrame"(pipe => i32) -> ());
         let mut callbacks = Vec::new();
         let mut next = CallbackMessage { user: 0, id: 0, data: ptr::null_mut(), len: 0 };
-        while call!(self, "ManualDispatch_GetNextCallback"(pipe => i32, &mut next => *mut CallbackMessage) -> bool)
+        while call!(self, "ManualDispatch_GetNextCallback"(
+            pipe => i32, &mut next => *mut CallbackMessage
+        ) -> bool)
         {
             // SAFETY: the bytes last until the callback is freed.
             let bytes = unsafe { slice::from_raw_parts(next.data, next.len as usize) };
@@ -108,7 +110,9 @@ impl Game {
     /// Accepts a connection, and returns an `EResult`.
     pub fn accept(&self, connection: u32) -> i32 {
         let this = self.sockets();
-        call!(self, "ISteamNetworkingSockets_AcceptConnection"(this => usize, connection => u32) -> i32)
+        call!(self, "ISteamNetworkingSockets_AcceptConnection"(
+            this => usize, connection => u32
+        ) -> i32)
     }
 
     /// An `ESteamNetworkingConnectionState`: 0 for a closed handle, 1 connecting, 3 connected,

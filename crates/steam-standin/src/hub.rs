@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -35,7 +36,6 @@ impl Hub {
     }
 
     fn new(started: Option<Instant>) -> Self {
-        use std::os::unix::fs::PermissionsExt;
         let private = fs::Permissions::from_mode(0o700);
         let folder = tempfile::Builder::new().prefix("steam-").permissions(private).tempdir();
         let folder = folder.expect("cannot make a temporary folder for the Steam stand-in");
@@ -63,7 +63,6 @@ impl Hub {
     /// Makes a new `libsteam_api.so` that acts as `user`. Each copy is a client of its own.
     pub fn install(&self, user: u64, flavour: Flavour) -> PathBuf {
         self.server.world().user(user);
-        // The lock also keeps the copies apart.
         let mut installed = self.installed.lock();
         *installed += 1;
         let folder = self.folder.path().join(installed.to_string());

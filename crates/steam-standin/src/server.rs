@@ -4,8 +4,8 @@ use std::io::{self, BufReader};
 use std::net::Shutdown;
 use std::os::unix::net::{UnixListener, UnixStream};
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Weak};
 use std::thread::{self, JoinHandle};
 use std::time::Instant;
 
@@ -76,7 +76,7 @@ impl Shared {
                 if self.stopping.load(Ordering::SeqCst) {
                     break;
                 }
-                lines.retain(|line: &std::sync::Weak<_>| line.strong_count() > 0);
+                lines.retain(|line: &Weak<_>| line.strong_count() > 0);
                 lines.push(Arc::downgrade(&stream));
                 scope.spawn(move || self.serve(&stream));
             }
@@ -97,5 +97,26 @@ impl Shared {
             }
         }
         caller.hang_up(&mut self.world());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_that_closes_without_a_shutdown_ends_its_client() {
+        let folder = tempfile::tempdir().unwrap();
+        let server = Server::start(folder.path().join("hub"), None).unwrap();
+        let user = server.world().add_user("host");
+        let mut line = UnixStream::connect(&server.socket).unwrap();
+        Frame { numbers: vec![user], texts: Vec::new() }.write(&line).unwrap();
+        Frame { numbers: Vec::new(), texts: vec![b"Init".into()] }.write(&line).unwrap();
+        Frame::read(&mut line).unwrap();
+        assert_eq!(server.world().clients_of(user).len(), 1);
+
+        line.shutdown(Shutdown::Write).unwrap();
+        Frame::read(&mut line).unwrap_err();
+        assert_eq!(server.world().clients_of(user), []);
     }
 }

@@ -15,7 +15,10 @@ static LAST_CALLBACK: Mutex<Vec<u8>> = Mutex::new(Vec::new());
 
 /// Exports each function, and gives its body its name.
 macro_rules! functions {
-    ($function:ident; $(fn $name:ident($($argument:ident: $type:ty),* $(,)?) -> $result:ty $body:block)*) => {$(
+    (
+        $function:ident;
+        $(fn $name:ident($($argument:ident: $type:ty),* $(,)?) -> $result:ty $body:block)*
+    ) => {$(
         #[unsafe(no_mangle)]
         unsafe extern "C" fn $name($($argument: $type),*) -> $result {
             let $function = stringify!($name);
