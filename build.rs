@@ -10,14 +10,18 @@ const FFI: &str = "src/ffi";
 const PREAMBLE: &str = "src/ffi/preamble.h";
 
 /// The files that export something, in the order in which a reader needs them.
-const SUBJECTS: [&str; 14] = [
+const SUBJECTS: [&str; 15] = [
     "library", "config", "peer", "event", "lobby", "search", "member", "talk", "matches",
-    "request", "entry", "store", "random", "network",
+    "request", "entry", "store", "random", "network", "steam",
 ];
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed={CODES}");
     println!("cargo::rerun-if-changed={FFI}");
+    // Elsewhere the linker drops Steam's library by itself, since we use nothing from it.
+    if env::var("CARGO_CFG_TARGET_OS")? == "macos" {
+        println!("cargo::rustc-link-arg=-Wl,-dead_strip_dylibs");
+    }
     let out_dir = PathBuf::from(env::var("OUT_DIR")?);
     let subjects = SUBJECTS.iter().map(|subject| format!("{FFI}/{subject}.rs"));
     let sources: Vec<_> = [CODES.to_owned()].into_iter().chain(subjects).collect();

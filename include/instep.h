@@ -207,6 +207,27 @@ typedef uint32_t InstepMode;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// Whether a platform's own service is there.
+enum InstepPlatformState
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // It is, or the platform needs none.
+  INSTEP_PLATFORM_STATE_ONLINE = 0,
+  // Its servers cannot be reached. Play goes on, but nobody can find or join a lobby.
+  INSTEP_PLATFORM_STATE_OFFLINE = 1,
+  // Its client has quit. The peer has left its lobby, and can enter no other.
+  INSTEP_PLATFORM_STATE_GONE = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum InstepPlatformState InstepPlatformState;
+#else
+typedef uint32_t InstepPlatformState;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // What happened. Each kind names the fields of `InstepEvent` that it sets, and what it puts in the
 // buffer. The peer has already changed, and may have changed again since.
 enum InstepEventKind
@@ -236,7 +257,8 @@ enum InstepEventKind
   INSTEP_EVENT_KIND_MEMBER_STATE_CHANGED = 10,
   // The host set the lobby's settings, or sent them on request.
   INSTEP_EVENT_KIND_SETTINGS_CHANGED = 11,
-  // The lobby's data changed.
+  // The lobby's data changed. On Steam, after an outage, its id, room code and invite may have
+  // too.
   INSTEP_EVENT_KIND_DATA_CHANGED = 12,
   // The host accepted a choice of `member`.
   INSTEP_EVENT_KIND_CHOICE_CHANGED = 13,
@@ -273,6 +295,21 @@ enum InstepEventKind
   // The match is over for us: `match_end`. Its store and log can be read until MATCH_STARTING,
   // or the next lobby.
   INSTEP_EVENT_KIND_MATCH_ENDED = 28,
+  // Steam: the platform is now in `platform_state`.
+  INSTEP_EVENT_KIND_PLATFORM_CHANGED = 29,
+  // Steam made `member` the owner of its lobby. The host has not changed.
+  INSTEP_EVENT_KIND_OWNER_CHANGED = 30,
+  // Steam: the player accepted an invite to `lobby`, or chose to join a friend there: `member`,
+  // or 0 if the game was started for it. Leave any lobby, and call `instep_lobby_join_id`.
+  INSTEP_EVENT_KIND_JOIN_REQUESTED = 31,
+  // Steam: the game of `member` invites us to `lobby`, with the name that it gives in the
+  // buffer. Ask the player.
+  INSTEP_EVENT_KIND_INVITED = 32,
+  // Steam: the list of friends was read, and has `count`.
+  INSTEP_EVENT_KIND_FRIENDS_CHANGED = 33,
+  // Steam: the avatar of `member`, `width` by `height` pixels, in the buffer as RGBA with the
+  // top row first. Both are 0 if it has none.
+  INSTEP_EVENT_KIND_AVATAR = 34,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -520,6 +557,29 @@ typedef uint32_t InstepEntryKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// Whether a friend is there.
+enum InstepFriendStatus
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Not logged in, or invisible.
+  INSTEP_FRIEND_STATUS_OFFLINE = 0,
+  // There.
+  INSTEP_FRIEND_STATUS_ONLINE = 1,
+  // There, and not to be disturbed.
+  INSTEP_FRIEND_STATUS_BUSY = 2,
+  // Logged in, and idle.
+  INSTEP_FRIEND_STATUS_AWAY = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum InstepFriendStatus InstepFriendStatus;
+#else
+typedef uint32_t InstepFriendStatus;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // Whether a commit is a checkpoint.
 enum InstepCheckpointChoice
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -542,6 +602,27 @@ typedef uint32_t InstepCheckpointChoice;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// How large an avatar is.
+enum InstepAvatarSize
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // 32 pixels square.
+  INSTEP_AVATAR_SIZE_SMALL = 0,
+  // 64 pixels square.
+  INSTEP_AVATAR_SIZE_MEDIUM = 1,
+  // 184 pixels square.
+  INSTEP_AVATAR_SIZE_LARGE = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum InstepAvatarSize InstepAvatarSize;
+#else
+typedef uint32_t InstepAvatarSize;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // Where a peer's identity, lobbies and links come from.
 enum InstepPlatform
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -554,6 +635,13 @@ enum InstepPlatform
   INSTEP_PLATFORM_OFFLINE = 1,
   // A simulated network in this process, for tests. See `instep_network_create`.
   INSTEP_PLATFORM_MEMORY = 2,
+  // Steam, beside a game that initialises it, pumps it and shuts it down, as with
+  // Steamworks.NET. Make the peer after Steam is up, forward callbacks to
+  // `instep_steam_callback`, and destroy the peer before shutting Steam down.
+  INSTEP_PLATFORM_STEAM_GUEST = 3,
+  // Steam, for a game with no other binding: the peer initialises it, pumps it and shuts it
+  // down.
+  INSTEP_PLATFORM_STEAM_OWNER = 4,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -593,7 +681,7 @@ typedef struct InstepConfig {
   // At most 255 bytes. A host admits only the same version.
   struct InstepText game_version;
   // What the other players see. Spaces around it are dropped, and a control character is
-  // refused.
+  // refused. On Steam, by default the name that the player has there.
   struct InstepText player_name;
   // A host admits only those who have the same items, at most 1,024, in any order.
   const struct InstepContent *content;
@@ -645,6 +733,20 @@ typedef struct InstepConfig {
   // A member's chat and messages; by default 512 KiB, from 128 KiB to 256 MiB. Each counts 2 KiB
   // more than its size, and a line of text 64 KiB more.
   uint32_t send_bytes_per_second;
+  // Steam: the path of its library. By default a guest uses the copy that the game has loaded,
+  // and an owner the one that the system finds.
+  struct InstepText steam_library;
+  // Steam: where a host listens, and the channel of in-game invites; by default 731. The same on
+  // all peers, and none that the game uses itself.
+  uint32_t steam_virtual_port;
+  // Steam: the fixed rate of each link; by default 256 KiB, from 16 KiB to 64 MiB.
+  uint32_t steam_bytes_per_second;
+  // Steam: 1 to take in-game invites. That accepts every user's connectionless session, on the
+  // game's own channels too.
+  uint32_t steam_game_invites;
+  // Steam: 1 to call its sockets only inside `instep_peer_update`, and never from the library's
+  // thread. A game that stalls then sends no heartbeats.
+  uint32_t steam_update_only;
 } InstepConfig;
 
 // One player, on one platform.
@@ -666,6 +768,8 @@ typedef struct InstepPeerInfo {
   uint32_t is_host_ready;
   // See `instep_peer_set_game_state`.
   uint32_t game_state;
+  InstepPlatformState platform_state;
+  uint32_t reserved;
 } InstepPeerInfo;
 
 // An event. The fields that its kind does not name are 0.
@@ -688,6 +792,10 @@ typedef struct InstepEvent {
   uint32_t game_code;
   InstepMatchEnd match_end;
   uint32_t reliable;
+  InstepPlatformState platform_state;
+  uint32_t width;
+  uint32_t height;
+  uint32_t reserved;
 } InstepEvent;
 
 // How to open a lobby.
@@ -835,6 +943,19 @@ typedef struct InstepConditions {
 // A simulated network, on virtual time.
 typedef uint64_t InstepNetwork;
 
+// One of the player's friends.
+typedef struct InstepFriendInfo {
+  uint32_t struct_size;
+  InstepFriendStatus status;
+  // Its member id, in any lobby.
+  uint64_t member;
+  // The lobby of this game that it is in, if friends may see that; or 0.
+  uint64_t lobby;
+  // 1 if it is running this game.
+  uint32_t is_in_game;
+  uint32_t reserved;
+} InstepFriendInfo;
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -854,7 +975,8 @@ InstepStatus instep_last_error(char *buffer, uint32_t capacity, uint32_t *len);
 // again afterwards. Call it before a script reload, or before unloading the library.
 InstepStatus instep_shutdown_all(void);
 
-// Makes a peer. On the direct platform that opens a UDP port and starts one thread.
+// Makes a peer. On the direct platform that opens a UDP port and starts one thread. On Steam it
+// starts one thread, or fails with PLATFORM_FAILED and the reason why Steam is unavailable.
 InstepStatus instep_peer_create(const struct InstepConfig *config, InstepPeer *peer);
 
 // Leaves the lobby, ends the peer's thread and frees its ports and memory.
@@ -862,6 +984,8 @@ InstepStatus instep_peer_destroy(InstepPeer peer);
 
 // Takes in what has arrived. Call it once a frame, before polling the queues. Links, heartbeats
 // and transfers go on without it, but a game that makes no call for `stall_ms` is timed out.
+// Steam's lobbies, friends and invites move only in this call, which may wait for the Steam
+// client.
 InstepStatus instep_peer_update(InstepPeer peer);
 
 // Reads where the peer stands. Valid in every phase.
@@ -888,9 +1012,9 @@ InstepStatus instep_event_next(InstepPeer peer,
 // player needs one too.
 InstepStatus instep_lobby_create(InstepPeer peer, const struct InstepLobbyOptions *options);
 
-// Starts to join a lobby by what a player typed or pasted: an invite, a room code, or on the
-// direct platform `ip:port`. Letter case and spaces around it do not matter. LOBBY_ENTERED or
-// LOBBY_FAILED follows.
+// Starts to join a lobby by what a player typed or pasted: an invite, a room code, on the direct
+// platform `ip:port`, or on Steam a lobby's id. Letter case and spaces around it do not matter.
+// LOBBY_ENTERED or LOBBY_FAILED follows.
 InstepStatus instep_lobby_join(InstepPeer peer,
                                const char *target,
                                uint32_t target_len,
@@ -1255,6 +1379,45 @@ InstepStatus instep_network_set_cut(InstepNetwork network,
                                     uint64_t from,
                                     uint64_t to,
                                     uint32_t is_cut);
+
+// Steam guest: hands over one of Steam's callbacks, as its id and its struct's bytes. The next
+// update acts on it. Forward them all, or at least 101, 103, 117, 304, 333, 334, 337, 504, 505,
+// 506, 510, 512, 513, 704, 1221 and 1251. Other ids, and the game's own lobbies and connections,
+// are ignored. A length that is not the struct's is refused.
+InstepStatus instep_steam_callback(InstepPeer peer,
+                                   int32_t id,
+                                   const void *data,
+                                   uint32_t data_len);
+
+// Steam: asks for the player's friends. FRIENDS_CHANGED follows, and comes again whenever one of
+// them changes. This call and the next ones that ask Steam for something are carried out in the
+// next update, and are busy while 256 wait for it.
+InstepStatus instep_friends_list(InstepPeer peer);
+
+// Reads one of the friends, counted from 0. The list changes only during an update.
+InstepStatus instep_friend_info(InstepPeer peer, uint32_t index, struct InstepFriendInfo *info);
+
+// Reads the name of one of the friends, counted from 0.
+InstepStatus instep_friend_name(InstepPeer peer,
+                                uint32_t index,
+                                char *buffer,
+                                uint32_t capacity,
+                                uint32_t *len);
+
+// Steam: asks for any user's avatar. `size` is an `InstepAvatarSize`. One AVATAR event follows,
+// within 10 s, with at most 256 KiB.
+InstepStatus instep_avatar_fetch(InstepPeer peer, uint64_t member, uint32_t size);
+
+// Steam: invites a friend to our lobby, through Steam's chat. If the friend accepts, its game gets
+// JOIN_REQUESTED, also when Steam has to start it first.
+InstepStatus instep_invite_friend(InstepPeer peer, uint64_t member);
+
+// Steam: opens the overlay, for the player to pick friends to invite to our lobby.
+InstepStatus instep_invite_open_overlay(InstepPeer peer);
+
+// Steam: invites any user who is running this game, friend or not. Its game gets INVITED if it has
+// set `steam_game_invites`, at most once in 20 s from one sender. Nothing says whether it did.
+InstepStatus instep_invite_send(InstepPeer peer, uint64_t member);
 
 #ifdef __cplusplus
 }  // extern "C"

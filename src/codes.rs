@@ -301,3 +301,44 @@ pub enum MatchEnd {
     /// The host ended it and gave up waiting for us, and we could not finish it by ourselves.
     LeftBehind = 4,
 }
+
+/// Whether a platform's own service is there.
+#[repr(u32)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PlatformState {
+    /// It is, or the platform needs none.
+    Online = 0,
+    /// Its servers cannot be reached. Play goes on, but nobody can find or join a lobby.
+    Offline = 1,
+    /// Its client has quit. The peer has left its lobby, and can enter no other.
+    Gone = 2,
+}
+
+/// Whether a friend is there.
+#[repr(u32)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FriendStatus {
+    /// Not logged in, or invisible.
+    Offline = 0,
+    /// There.
+    Online = 1,
+    /// There, and not to be disturbed.
+    Busy = 2,
+    /// Logged in, and idle.
+    Away = 3,
+}
+
+/// How large an avatar is.
+#[repr(u32)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, FromRepr)]
+#[non_exhaustive]
+pub enum AvatarSize {
+    /// 32 pixels square.
+    Small = 0,
+    /// 64 pixels square.
+    Medium = 1,
+    /// 184 pixels square.
+    Large = 2,
+}

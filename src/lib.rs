@@ -81,6 +81,9 @@ pub mod time;
 
 #[doc(hidden)]
 pub use self::driver::VirtualClock;
+#[cfg(feature = "steam")]
+#[doc(inline)]
+pub use self::platform::steam::SteamConfig;
 #[doc(inline)]
 pub use self::{
     action_log::{Entry, Turn, Waivers},
@@ -90,7 +93,7 @@ pub use self::{
     error::{Error, Result},
     event::Event,
     ids::{LoadId, LobbyId, MemberId, RequestId, Seat, Version},
-    link::{Ending, Entrance, Listing, LobbyData, Target, keys},
+    link::{Avatar, Ending, Entrance, Friend, Listing, LobbyData, Target, keys},
     lobby::{Lobby, LobbyOptions, Member},
     peer::{MatchInfo, Peer, Seats},
     platform::direct::{DirectConfig, Identity},

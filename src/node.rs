@@ -14,7 +14,8 @@ pub(crate) struct Node {
 impl Node {
     /// `seed` feeds the draws that the game makes outside any entry.
     pub fn new(config: Config, platform: Box<dyn Platform>, seed: u64, now: Time) -> Result<Self> {
-        let peer = Peer::new(config.checked()?, platform.id(), platform.is_online(), seed, now);
+        let features = (platform.is_online(), platform.has_friends());
+        let peer = Peer::new(config.checked()?, platform.id(), features, seed, now);
         Ok(Self { peer, platform })
     }
 
@@ -30,6 +31,15 @@ impl Node {
         self.peer.flush(&mut *self.platform);
         self.platform.transmit(now);
         self.peer.handle_lingering(self.platform.is_lingering());
+    }
+
+    /// Gives the platform its turn on the game's thread. A pump is due after it.
+    pub fn update(&mut self, now: Time) {
+        if self.peer.take_wants_pump() {
+            self.pump(now);
+        }
+        self.platform.update(now);
+        self.peer.handle_update();
     }
 
     /// Runs each command before the next notice, which may be about a link that the command closes.

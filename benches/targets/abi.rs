@@ -58,6 +58,8 @@ pub struct Config {
     pub no_search: u32,
     pub network: u64,
     pub timings_and_limits: [u32; 14],
+    pub steam_library: Span,
+    pub steam: [u32; 4],
 }
 
 #[repr(C)]
@@ -81,7 +83,7 @@ pub struct Event {
     pub request: u64,
     pub load: u64,
     pub numbers: [u64; 4],
-    pub codes: [u32; 8],
+    pub codes: [u32; 12],
 }
 
 #[repr(C)]

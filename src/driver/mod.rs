@@ -2,6 +2,8 @@
 
 mod clock;
 mod network;
+#[cfg(feature = "steam")]
+mod steam;
 mod thread;
 
 use std::any::Any;
@@ -41,6 +43,8 @@ struct Shared {
 struct State {
     node: Node,
     sleep: Sleep,
+    /// Only an update pumps. The thread does nothing but the heavy work.
+    is_update_only: bool,
 }
 
 /// The peer, locked. Releasing it sends what the calls made on it have queued.
@@ -73,7 +77,7 @@ impl Driver {
     }
 
     fn new(node: Node, clock: Clock) -> Self {
-        let state = Mutex::new(State { node, sleep: Sleep::Awake });
+        let state = Mutex::new(State { node, sleep: Sleep::Awake, is_update_only: false });
         Self { shared: Arc::new(Shared { state, clock, panic: OnceLock::new() }), thread: None }
     }
 
@@ -118,8 +122,21 @@ impl Shared {
 
 impl Drop for Driver {
     fn drop(&mut self) {
-        if self.check().is_ok() && !std::thread::panicking() {
-            self.peer().leave_lobby();
+        if self.check().is_err() || std::thread::panicking() {
+            return;
+        }
+        let mut peer = self.peer();
+        peer.leave_lobby();
+        peer.update();
+        // Otherwise the thread sees the goodbyes out.
+        let give_up_at = self.shared.clock.now() + thread::LINGER;
+        while peer.state.is_update_only
+            && peer.state.node.platform.is_lingering()
+            && self.shared.clock.now() < give_up_at
+        {
+            #[expect(clippy::disallowed_methods, reason = "Steam can only be polled")]
+            std::thread::sleep(std::time::Duration::from_millis(2));
+            peer.update();
         }
     }
 }
@@ -127,7 +144,13 @@ impl Drop for Driver {
 impl PeerGuard<'_> {
     /// Takes in what has arrived. Call it once a frame, before polling the queues.
     pub fn update(&mut self) {
+        self.state.node.update(self.driver.shared.clock.now());
         self.pump();
+    }
+
+    /// As a guest of Steam, takes one of its callbacks for the next update to act on.
+    pub fn forward_callback(&mut self, id: i32, bytes: &[u8]) -> Result<()> {
+        self.state.node.platform.handle_callback(id, bytes)
     }
 
     /// Reads an invite, a room code or an address, as a player typed or pasted it.
@@ -137,18 +160,18 @@ impl PeerGuard<'_> {
     }
 
     fn pump_if_wanted(&mut self) {
-        if self.take_wants_pump() {
+        if !self.state.is_update_only && self.take_wants_pump() {
             self.pump();
         }
     }
 
     fn pump(&mut self) {
-        let State { node, sleep } = &mut *self.state;
+        let State { node, sleep, is_update_only } = &mut *self.state;
         let now = self.driver.shared.clock.now();
         let Some(thread) = &self.driver.thread else { return node.pump_to_rest(now) };
         // Sending from the caller's thread saves a wake-up on the way of every action.
         node.pump(now);
-        if sleep.is_overtaken_by(node) {
+        if sleep.is_overtaken_by(node, !*is_update_only) {
             *sleep = Sleep::Awake;
             thread.wake();
         }

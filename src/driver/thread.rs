@@ -17,7 +17,7 @@ use crate::node::Node;
 use crate::time::Time;
 
 /// How long a closing driver waits for its goodbyes to arrive.
-const LINGER: Duration = Duration::from_millis(250);
+pub(super) const LINGER: Duration = Duration::from_millis(250);
 const WAKER: Token = Token(usize::MAX);
 
 /// Dropping it ends the thread.
@@ -38,9 +38,10 @@ pub(super) enum Sleep {
 
 impl Sleep {
     /// Whether `node` needs the thread before it would wake by itself.
-    pub fn is_overtaken_by(&self, node: &Node) -> bool {
+    pub fn is_overtaken_by(&self, node: &Node, keeps_timers: bool) -> bool {
         let Self::Until(alarm) = *self else { return false };
-        node.peer.has_jobs() || Time::earliest([alarm, node.poll_timeout()]) != alarm
+        node.peer.has_jobs()
+            || keeps_timers && Time::earliest([alarm, node.poll_timeout()]) != alarm
     }
 }
 
@@ -95,17 +96,19 @@ fn run(shared: &Shared, mut poll: Poll, stop_by: &OnceLock<Time>) {
         }
         // Read before pumping, so that the goodbyes that came before it are seen lingering.
         let stop_by = stop_by.get().copied();
-        let State { node, sleep } = &mut *state;
-        let now = shared.clock.now();
-        if let Err(panic) = catch_unwind(AssertUnwindSafe(|| node.pump(now))) {
+        let State { node, sleep, is_update_only } = &mut *state;
+        let (now, may_pump) = (shared.clock.now(), !*is_update_only);
+        if may_pump && let Err(panic) = catch_unwind(AssertUnwindSafe(|| node.pump(now))) {
             // While we still hold the lock.
             return shared.poison(&*panic);
         }
-        if stop_by.is_some_and(|stop_by| now >= stop_by || !node.platform.is_lingering()) {
+        if stop_by
+            .is_some_and(|stop_by| now >= stop_by || !may_pump || !node.platform.is_lingering())
+        {
             return;
         }
         jobs.extend(std::iter::from_fn(|| node.peer.poll_job()));
-        let alarm = Time::earliest([node.poll_timeout(), stop_by]);
+        let alarm = Time::earliest([node.poll_timeout(), stop_by]).filter(|_| may_pump);
         *sleep = if jobs.is_empty() { Sleep::Until(alarm) } else { Sleep::Awake };
         // During a transfer this loop is tight, and a waiting game must not be passed over.
         MutexGuard::unlock_fair(state);

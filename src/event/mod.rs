@@ -5,9 +5,9 @@ mod queue;
 use bytes::Bytes;
 
 pub(crate) use self::queue::Events;
-use crate::codes::{LinkState, LoadCause, MatchEnd, MemberState, Rejection};
+use crate::codes::{LinkState, LoadCause, MatchEnd, MemberState, PlatformState, Rejection};
 use crate::ids::{LoadId, LobbyId, MemberId, RequestId, Version};
-use crate::link::Ending;
+use crate::link::{Avatar, Ending};
 
 /// Something that happened. The peer has already changed, and may have changed again since.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -71,4 +71,17 @@ pub enum Event {
     RepeatedAbort { version: Version, count: u64 },
     /// The match is over for us. Its store and log can be read until the next match or lobby.
     MatchEnded(MatchEnd),
+    /// The platform's own service came or went.
+    PlatformChanged(PlatformState),
+    /// The platform made this member the owner of its lobby. The host has not changed.
+    OwnerChanged(MemberId),
+    /// The player accepted an invite, or chose to join a friend, outside the game. Leave any lobby,
+    /// and join this one.
+    JoinRequested { lobby: LobbyId, from: Option<MemberId> },
+    /// Another player's game invites ours. Ask the player. The name is the sender's word.
+    Invited { lobby: LobbyId, from: MemberId, name: String },
+    /// The list of friends was read, and has this many.
+    FriendsChanged(usize),
+    /// The avatar that was asked for.
+    Avatar(MemberId, Avatar),
 }

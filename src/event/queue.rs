@@ -73,7 +73,10 @@ fn droppable_bytes(event: &Event) -> Option<(usize, usize)> {
         Event::MemberLeft(_, ending) | Event::MemberRefused(_, ending) => {
             (NEWS, ending.detail.len())
         }
+        Event::Invited { name, .. } => (NEWS, name.len()),
         Event::MemberJoined(_)
+        | Event::OwnerChanged(_)
+        | Event::FriendsChanged(_)
         | Event::MemberStateChanged(..)
         | Event::SettingsChanged
         | Event::DataChanged

@@ -8,6 +8,7 @@ use strum::FromRepr;
 
 use super::args;
 use crate::config::Config;
+use crate::driver::Driver;
 use crate::error::{Result, ensure, error};
 use crate::platform::direct::{DirectConfig, Identity};
 
@@ -21,6 +22,13 @@ pub enum Platform {
     Offline = 1,
     /// A simulated network in this process, for tests. See `instep_network_create`.
     Memory = 2,
+    /// Steam, beside a game that initialises it, pumps it and shuts it down, as with
+    /// Steamworks.NET. Make the peer after Steam is up, forward callbacks to
+    /// `instep_steam_callback`, and destroy the peer before shutting Steam down.
+    SteamGuest = 3,
+    /// Steam, for a game with no other binding: the peer initialises it, pumps it and shuts it
+    /// down.
+    SteamOwner = 4,
 }
 
 /// UTF-8, with no terminating NUL.
@@ -59,7 +67,7 @@ pub struct InstepConfig {
     /// At most 255 bytes. A host admits only the same version.
     pub game_version: InstepText,
     /// What the other players see. Spaces around it are dropped, and a control character is
-    /// refused.
+    /// refused. On Steam, by default the name that the player has there.
     pub player_name: InstepText,
     /// A host admits only those who have the same items, at most 1,024, in any order.
     pub content: *const InstepContent,
@@ -114,6 +122,21 @@ pub struct InstepConfig {
     /// A member's chat and messages; by default 512 KiB, from 128 KiB to 256 MiB. Each counts 2 KiB
     /// more than its size, and a line of text 64 KiB more.
     pub send_bytes_per_second: u32,
+
+    /// Steam: the path of its library. By default a guest uses the copy that the game has loaded,
+    /// and an owner the one that the system finds.
+    pub steam_library: InstepText,
+    /// Steam: where a host listens, and the channel of in-game invites; by default 731. The same on
+    /// all peers, and none that the game uses itself.
+    pub steam_virtual_port: u32,
+    /// Steam: the fixed rate of each link; by default 256 KiB, from 16 KiB to 64 MiB.
+    pub steam_bytes_per_second: u32,
+    /// Steam: 1 to take in-game invites. That accepts every user's connectionless session, on the
+    /// game's own channels too.
+    pub steam_game_invites: u32,
+    /// Steam: 1 to call its sockets only inside `instep_peer_update`, and never from the library's
+    /// thread. A game that stalls then sends no heartbeats.
+    pub steam_update_only: u32,
 }
 
 impl InstepText {
@@ -193,5 +216,32 @@ impl InstepConfig {
             direct.search_port = 0;
         }
         Ok(direct)
+    }
+
+    #[cfg(feature = "steam")]
+    pub(super) unsafe fn open_steam(&self, config: Config, is_owner: bool) -> Result<Driver> {
+        let mut steam = crate::platform::steam::SteamConfig {
+            is_owner,
+            library: Some(self.steam_library.get("steam_library")?)
+                .filter(|path| !path.is_empty())
+                .map(Into::into),
+            takes_game_invites: args::flag("steam_game_invites", self.steam_game_invites)?,
+            is_update_only: args::flag("steam_update_only", self.steam_update_only)?,
+            ..Default::default()
+        };
+        let port = self.steam_virtual_port;
+        ensure!(
+            port <= u16::MAX.into(),
+            BadArgument,
+            "`steam_virtual_port` is {port}, which is no port"
+        );
+        set(&mut steam.virtual_port, port, |port| port as u16);
+        set(&mut steam.bytes_per_second, self.steam_bytes_per_second, |rate| rate);
+        Driver::steam(config, &steam)
+    }
+
+    #[cfg(not(feature = "steam"))]
+    pub(super) unsafe fn open_steam(&self, _config: Config, _is_owner: bool) -> Result<Driver> {
+        Err(error!(PlatformFailed, "this library was built without its `steam` feature"))
     }
 }

@@ -5,9 +5,11 @@ use std::ffi::c_void;
 use super::args::{Buffer, Out};
 use super::guard::with_peer;
 use super::peer::InstepPeer;
-use crate::codes::{LinkState, LoadCause, MatchEnd, MemberState, Reason, Rejection, Status};
+use crate::codes::{
+    LinkState, LoadCause, MatchEnd, MemberState, PlatformState, Reason, Rejection, Status,
+};
 use crate::event::Event;
-use crate::link::Ending;
+use crate::link::{Avatar, Ending};
 
 /// What happened. Each kind names the fields of `InstepEvent` that it sets, and what it puts in the
 /// buffer. The peer has already changed, and may have changed again since.
@@ -36,7 +38,8 @@ pub enum EventKind {
     MemberStateChanged = 10,
     /// The host set the lobby's settings, or sent them on request.
     SettingsChanged = 11,
-    /// The lobby's data changed.
+    /// The lobby's data changed. On Steam, after an outage, its id, room code and invite may have
+    /// too.
     DataChanged = 12,
     /// The host accepted a choice of `member`.
     ChoiceChanged = 13,
@@ -73,6 +76,21 @@ pub enum EventKind {
     /// The match is over for us: `match_end`. Its store and log can be read until MATCH_STARTING,
     /// or the next lobby.
     MatchEnded = 28,
+    /// Steam: the platform is now in `platform_state`.
+    PlatformChanged = 29,
+    /// Steam made `member` the owner of its lobby. The host has not changed.
+    OwnerChanged = 30,
+    /// Steam: the player accepted an invite to `lobby`, or chose to join a friend there: `member`,
+    /// or 0 if the game was started for it. Leave any lobby, and call `instep_lobby_join_id`.
+    JoinRequested = 31,
+    /// Steam: the game of `member` invites us to `lobby`, with the name that it gives in the
+    /// buffer. Ask the player.
+    Invited = 32,
+    /// Steam: the list of friends was read, and has `count`.
+    FriendsChanged = 33,
+    /// Steam: the avatar of `member`, `width` by `height` pixels, in the buffer as RGBA with the
+    /// top row first. Both are 0 if it has none.
+    Avatar = 34,
 }
 
 /// An event. The fields that its kind does not name are 0.
@@ -96,6 +114,10 @@ pub struct InstepEvent {
     pub game_code: u32,
     pub match_end: MatchEnd,
     pub reliable: u32,
+    pub platform_state: PlatformState,
+    pub width: u32,
+    pub height: u32,
+    pub reserved: u32,
 }
 
 /// Takes the oldest event, with its text or bytes in `buffer`. Empty if there is none. A
@@ -137,6 +159,10 @@ fn of(kind: EventKind) -> InstepEvent {
         game_code: 0,
         match_end: MatchEnd::None,
         reliable: 0,
+        platform_state: PlatformState::Online,
+        width: 0,
+        height: 0,
+        reserved: 0,
     }
 }
 
@@ -167,6 +193,21 @@ fn flatten(event: &Event) -> (InstepEvent, &[u8]) {
             return (Flat { record: id, count, ..of(Kind::LoadDiffers) }, table.as_bytes());
         }
 
+        Event::Invited { lobby, from, ref name } => {
+            return (Flat { lobby: lobby.0, member: from.0, ..of(Kind::Invited) }, name.as_bytes());
+        }
+        Event::Avatar(id, Avatar { width, height, ref rgba }) => {
+            return (Flat { member: id.0, width, height, ..of(Kind::Avatar) }, rgba);
+        }
+
+        Event::PlatformChanged(platform_state) => {
+            Flat { platform_state, ..of(Kind::PlatformChanged) }
+        }
+        Event::OwnerChanged(id) => Flat { member: id.0, ..of(Kind::OwnerChanged) },
+        Event::JoinRequested { lobby, from } => {
+            Flat { lobby: lobby.0, member: from.map_or(0, |id| id.0), ..of(Kind::JoinRequested) }
+        }
+        Event::FriendsChanged(count) => Flat { count: count as u64, ..of(Kind::FriendsChanged) },
         Event::LobbyCreated(id) => Flat { lobby: id.0, ..of(Kind::LobbyCreated) },
         Event::LobbyEntered(id) => Flat { lobby: id.0, ..of(Kind::LobbyEntered) },
         Event::LinkChanged(link_state) => Flat { link_state, ..of(Kind::LinkChanged) },

@@ -66,9 +66,9 @@ pub unsafe extern "C" fn instep_lobby_create(
     })
 }
 
-/// Starts to join a lobby by what a player typed or pasted: an invite, a room code, or on the
-/// direct platform `ip:port`. Letter case and spaces around it do not matter. LOBBY_ENTERED or
-/// LOBBY_FAILED follows.
+/// Starts to join a lobby by what a player typed or pasted: an invite, a room code, on the direct
+/// platform `ip:port`, or on Steam a lobby's id. Letter case and spaces around it do not matter.
+/// LOBBY_ENTERED or LOBBY_FAILED follows.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn instep_lobby_join(
     peer: InstepPeer,

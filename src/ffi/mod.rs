@@ -25,5 +25,6 @@ mod peer;
 mod random;
 mod request;
 mod search;
+mod steam;
 mod store;
 mod talk;

@@ -7,7 +7,7 @@ use super::args::{self, Buffer, Out};
 use super::config::{InstepConfig, Platform};
 use super::guard::{guard, with_peer, with_player};
 use super::handles::{self, Object, Player};
-use crate::codes::{LinkState, LobbyState, MatchPhase, Mode, Status};
+use crate::codes::{LinkState, LobbyState, MatchPhase, Mode, PlatformState, Status};
 use crate::driver::Driver;
 
 /// One player, on one platform.
@@ -35,9 +35,12 @@ pub struct InstepPeerInfo {
     pub is_host_ready: u32,
     /// See `instep_peer_set_game_state`.
     pub game_state: u32,
+    pub platform_state: PlatformState,
+    pub reserved: u32,
 }
 
-/// Makes a peer. On the direct platform that opens a UDP port and starts one thread.
+/// Makes a peer. On the direct platform that opens a UDP port and starts one thread. On Steam it
+/// starts one thread, or fails with PLATFORM_FAILED and the reason why Steam is unavailable.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn instep_peer_create(
     config: *const InstepConfig,
@@ -50,6 +53,8 @@ pub unsafe extern "C" fn instep_peer_create(
             match args::variant("platform", given.platform, Platform::from_repr)? {
                 Platform::Offline => (Driver::offline(config)?, None),
                 Platform::Memory => (handles::network(given.network)?.add(config)?, None),
+                Platform::SteamGuest => (given.open_steam(config, false)?, None),
+                Platform::SteamOwner => (given.open_steam(config, true)?, None),
                 Platform::Direct => {
                     let direct = given.direct()?;
                     let identity = direct.identity.clone();
@@ -69,6 +74,8 @@ pub extern "C" fn instep_peer_destroy(peer: InstepPeer) -> Status {
 
 /// Takes in what has arrived. Call it once a frame, before polling the queues. Links, heartbeats
 /// and transfers go on without it, but a game that makes no call for `stall_ms` is timed out.
+/// Steam's lobbies, friends and invites move only in this call, which may wait for the Steam
+/// client.
 #[unsafe(no_mangle)]
 pub extern "C" fn instep_peer_update(peer: InstepPeer) -> Status {
     with_peer(peer, |peer| {
@@ -91,6 +98,8 @@ pub unsafe extern "C" fn instep_peer_info(peer: InstepPeer, info: *mut InstepPee
             is_host: peer.is_host().into(),
             is_host_ready: peer.is_host_ready().into(),
             game_state: peer.game_state(),
+            platform_state: peer.platform_state(),
+            reserved: 0,
         });
         Ok(())
     })

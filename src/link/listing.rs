@@ -27,6 +27,14 @@ pub mod keys {
     pub const GAME_STATE: &str = "GameState";
     /// `true` once the host has disbanded the lobby.
     pub const DISBANDED: &str = "disbanded";
+    /// For a platform's own use. No game sees it.
+    pub(crate) const MARK: &str = "instep";
+
+    /// The library's own spelling of `key`, if it is one of these in any letter case.
+    pub(crate) fn reserved(key: &str) -> Option<&'static str> {
+        let all = [GAME, OWNER, VERSION, ROOM_NAME, ROOM_CODE, GAME_STATE, DISBANDED, MARK];
+        all.into_iter().find(|reserved| reserved.eq_ignore_ascii_case(key))
+    }
 }
 
 /// One result of a search. Its text comes from a stranger.
@@ -85,6 +93,7 @@ impl Query {
             && listing.text(keys::DISBANDED).is_empty()
             && (self.include_playing || !listing.is_playing())
             && (listing.text(keys::ROOM_NAME).to_lowercase().contains(&text)
+                || listing.text(keys::ROOM_CODE).eq_ignore_ascii_case(&text)
                 || super::RoomCode::parse(&text)
                     .is_ok_and(|code| code.to_string() == listing.text(keys::ROOM_CODE)))
     }

@@ -5,6 +5,7 @@
 
 mod listing;
 mod room_code;
+mod social;
 
 use std::fmt;
 
@@ -13,8 +14,9 @@ use serde::{Deserialize, Serialize};
 
 pub use self::listing::{Listing, LobbyData, Query, keys};
 pub use self::room_code::RoomCode;
+pub use self::social::{Avatar, Friend, Social, SocialNews};
 use crate::codec::Malformed;
-use crate::codes::{LinkState, Reason, Visibility};
+use crate::codes::{LinkState, PlatformState, Reason, Visibility};
 use crate::error::Error;
 use crate::ids::{LobbyId, MemberId};
 
@@ -76,6 +78,10 @@ impl Ending {
         let mut detail = detail.to_string().replace(is_break, " ");
         detail.truncate(detail.floor_char_boundary(Self::MAX_DETAIL_BYTES));
         Self { reason, detail }
+    }
+
+    pub(crate) fn platform_gone() -> Self {
+        Self::new(Reason::PlatformFailed, "the platform's client has quit")
     }
 }
 
@@ -140,6 +146,13 @@ pub enum Command {
     Create(Advert),
     /// Replaces the advert of the lobby that we host.
     Advertise(Advert),
+    /// Says who has been admitted to the lobby that we host. A platform that lets only its own
+    /// lobby's members connect lets these too.
+    Admit(Vec<MemberId>),
+    /// Our host's platform gave it [`Notice::Moved`], and this is the new lobby.
+    Follow(LobbyId),
+    /// For a platform that has friends.
+    Social(Social),
     /// Makes one attempt to reach a lobby's host. Answered, within about ten seconds, by
     /// [`Notice::Joined`] or [`Notice::Failed`].
     Join(Target),
@@ -174,6 +187,35 @@ pub enum Notice {
     Message(MemberId, Lane, Bytes),
     /// The other side closed the link, or it failed. Its messages came before this.
     Closed(MemberId, Ending),
+    /// The platform lost the lobby that we host, and has opened another. The links are as they
+    /// were.
+    Moved(Entrance),
+    /// The platform has made someone else the owner of its lobby. That is only a hint of who should
+    /// host.
+    OwnerChanged(MemberId),
+    /// The platform's own service came or went. Once it is gone, so is every link, with no further
+    /// notice.
+    State(PlatformState),
+    /// Of friends and invites.
+    Social(SocialNews),
+}
+
+impl Notice {
+    /// Whose link it is about.
+    pub(crate) fn link(&self) -> Option<MemberId> {
+        match *self {
+            Self::Joined(other)
+            | Self::Connected(other)
+            | Self::Message(other, ..)
+            | Self::Closed(other, _) => Some(other),
+            _ => None,
+        }
+    }
+
+    /// Whether it still matters after [`Command::Leave`].
+    pub(crate) fn outlasts_lobby(&self) -> bool {
+        matches!(self, Self::Found(_) | Self::State(_) | Self::Social(_))
+    }
 }
 
 #[cfg(test)]

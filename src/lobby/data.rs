@@ -1,7 +1,7 @@
 //! The rules for lobby data, which are Steam's so that a game behaves the same everywhere.
 
 use crate::config::Config;
-use crate::error::{Result, check_size, ensure};
+use crate::error::{Result, check_size, ensure, error};
 use crate::link::{LobbyData, keys};
 
 const MAX_KEY_BYTES: usize = 255;
@@ -10,16 +10,6 @@ const MAX_VALUE_BYTES: usize = 8191;
 const MAX_TOTAL_BYTES: usize = 14 << 10;
 /// What a key counts towards that total, beside its text.
 const KEY_OVERHEAD_BYTES: usize = 6;
-
-const RESERVED: [&str; 7] = [
-    keys::GAME,
-    keys::OWNER,
-    keys::VERSION,
-    keys::ROOM_NAME,
-    keys::ROOM_CODE,
-    keys::GAME_STATE,
-    keys::DISBANDED,
-];
 
 /// A new lobby's data.
 pub(crate) fn initial(config: &Config, room_name: &str) -> Result<LobbyData> {
@@ -54,6 +44,10 @@ pub(crate) fn with(data: &LobbyData, key: &str, value: &str, config: &Config) ->
         "lobby data cannot hold a NUL"
     );
     ensure!(!is_reserved(key), BadArgument, "the key {key:?} is the library's; choose another");
+    if let Some(other) = data.keys().find(|other| *other != key && other.eq_ignore_ascii_case(key))
+    {
+        return Err(error!(BadArgument, "the key {key:?} differs from {other:?} only in case"));
+    }
     match value {
         "" => data.remove(key),
         _ => data.insert(key.into(), value.into()),
@@ -66,5 +60,5 @@ pub(crate) fn with(data: &LobbyData, key: &str, value: &str, config: &Config) ->
 }
 
 fn is_reserved(key: &str) -> bool {
-    RESERVED.iter().any(|reserved| reserved.eq_ignore_ascii_case(key))
+    keys::reserved(key).is_some()
 }

@@ -167,6 +167,7 @@ impl Lobby {
                     self.update_health(id, events, |old| *old = health);
                 }
             }
+            Change::Moved(entrance) => self.entrance = entrance,
             Change::Playing(is_playing) => {
                 self.is_playing = is_playing;
                 self.unlist_absent();

@@ -93,7 +93,7 @@ impl Joining {
             Notice::Message(_, lane, bytes) => {
                 return self.handle_message(cx, Message::decode(lane, &bytes)?);
             }
-            Notice::Created(_) | Notice::Found(_) | Notice::Connected(_) => {}
+            _ => {}
         }
         Ok(None)
     }

@@ -14,16 +14,16 @@ mod member;
 use std::mem;
 
 pub use self::calls::{MatchInfo, Seats};
-use self::context::Context;
+use self::context::{Context, Play};
 use self::entering::{Creating, Joining};
 use self::host::Host;
 use self::member::Member;
-use crate::codes::{LinkState, MatchEnd, Reason, Rejection, RequestKind};
+use crate::codes::{LinkState, MatchEnd, PlatformState, Reason, Rejection, RequestKind};
 use crate::config::Config;
 use crate::event::Event;
 use crate::ids::MemberId;
 use crate::job::Job;
-use crate::link::{Command, Ending, Links, Listing, Notice};
+use crate::link::{Command, Ending, Friend, Links, Listing, Notice, SocialNews};
 use crate::lobby::Lobby;
 use crate::random::Random;
 use crate::time::Time;
@@ -35,6 +35,11 @@ pub struct Peer {
     cx: Context,
     role: Role,
     listings: Vec<Listing>,
+    platform_state: PlatformState,
+    has_friends: bool,
+    friends: Vec<Friend>,
+    /// How many calls about friends and invites wait for the game's next update.
+    errands: u32,
     /// Serves draws outside any entry.
     local_random: Random,
     /// A call has left something for the platform.
@@ -69,11 +74,21 @@ impl<T: Into<Ending>> From<T> for Parting {
 
 impl Peer {
     /// `config` has been checked.
-    pub(crate) fn new(config: Config, id: MemberId, is_online: bool, seed: u64, now: Time) -> Self {
+    pub(crate) fn new(
+        config: Config,
+        id: MemberId,
+        (is_online, has_friends): (bool, bool),
+        seed: u64,
+        now: Time,
+    ) -> Self {
         Self {
             cx: Context::new(config, id, is_online, now),
             role: Role::Alone,
             listings: Vec::new(),
+            platform_state: PlatformState::Online,
+            has_friends,
+            friends: Vec::new(),
+            errands: 0,
             local_random: Random::from_seed(seed),
             wants_pump: false,
             is_lingering: false,
@@ -92,6 +107,11 @@ impl Peer {
         self.cx.called_at = self.cx.now;
     }
 
+    /// The platform has had its turn on the game's thread.
+    pub(crate) fn handle_update(&mut self) {
+        self.errands = 0;
+    }
+
     pub(crate) fn handle_lingering(&mut self, is_lingering: bool) {
         self.is_lingering = is_lingering;
     }
@@ -102,6 +122,12 @@ impl Peer {
             (_, Notice::Found(listings)) => {
                 cx.events.push(Event::SearchFinished(listings.len()));
                 self.listings = listings;
+                Ok(None)
+            }
+            (_, Notice::State(state)) => return self.handle_platform_state(state),
+            (_, Notice::Social(news)) => return self.handle_social(news),
+            (Role::Host(_) | Role::Member(_), Notice::OwnerChanged(owner)) => {
+                cx.events.push(Event::OwnerChanged(owner));
                 Ok(None)
             }
             (Role::Alone | Role::Parted(_), _) => Ok(None),
@@ -118,6 +144,26 @@ impl Peer {
             Ok(Some(role)) => self.role = role,
             Err(parting) => self.part(parting),
         }
+    }
+
+    fn handle_platform_state(&mut self, state: PlatformState) {
+        self.platform_state = state;
+        self.cx.events.push(Event::PlatformChanged(state));
+        if state == PlatformState::Gone && !matches!(self.role, Role::Alone | Role::Parted(_)) {
+            self.part(Parting::Reported(Ending::platform_gone()));
+        }
+    }
+
+    fn handle_social(&mut self, news: SocialNews) {
+        self.cx.events.push(match news {
+            SocialNews::Friends(friends) => {
+                self.friends = friends;
+                Event::FriendsChanged(self.friends.len())
+            }
+            SocialNews::Avatar(user, avatar) => Event::Avatar(user, avatar),
+            SocialNews::Invited { lobby, from, name } => Event::Invited { lobby, from, name },
+            SocialNews::JoinRequested { lobby, from } => Event::JoinRequested { lobby, from },
+        });
     }
 
     /// Does whatever the time, the last notices and the last call have made due.
@@ -187,7 +233,12 @@ impl Peer {
         let (outboxes, lobby, event) = match mem::replace(&mut self.role, Role::Alone) {
             Role::Alone | Role::Parted(_) => return None,
             Role::Creating(_) | Role::Joining(_) => (Vec::new(), None, Event::LobbyFailed(ours)),
-            Role::Host(host) => (host.into_outboxes(cx), None, Event::LobbyLeft(ours)),
+            Role::Host(host) => {
+                if let Play::Opening(_) = cx.play {
+                    cx.play = Play::None;
+                }
+                (host.into_outboxes(cx), None, Event::LobbyLeft(ours))
+            }
             Role::Member(member) => {
                 let (outbox, lobby) = member.into_parts();
                 (vec![outbox], Some(lobby), Event::LobbyLeft(ours))

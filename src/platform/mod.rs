@@ -6,8 +6,10 @@ pub mod direct;
 pub mod memory;
 pub mod offline;
 pub mod pipe;
+#[cfg(feature = "steam")]
+pub mod steam;
 
-use crate::error::Result;
+use crate::error::{Result, error};
 use crate::ids::MemberId;
 use crate::link::{Command, Links, Notice, Target};
 use crate::time::Time;
@@ -26,6 +28,20 @@ pub trait Platform: Links + Send {
     fn is_online(&self) -> bool {
         true
     }
+
+    /// Whether it takes [`Command::Social`].
+    fn has_friends(&self) -> bool {
+        false
+    }
+
+    /// Takes a callback of the platform's own service, which the game pumps.
+    fn handle_callback(&mut self, _id: i32, _bytes: &[u8]) -> Result<()> {
+        Err(error!(WrongPhase, "only a guest of Steam takes callbacks"))
+    }
+
+    /// Does what may be done only on the game's thread, once a frame and before a pump. This alone
+    /// may wait for a service on the same machine, and a command's answer may wait for this.
+    fn update(&mut self, _now: Time) {}
 
     /// Reads what a player typed or pasted in order to join: an invite, a room code or an address.
     fn parse_target(&self, text: &str) -> Result<Target>;

@@ -61,7 +61,8 @@ impl Platform for Offline {
                 self.notices.push_back(Notice::Failed(ending));
             }
             Command::Search(_) => self.notices.push_back(Notice::Found(Vec::new())),
-            Command::Leave(_) => self.notices.retain(|notice| matches!(notice, Notice::Found(_))),
+            Command::Admit(_) | Command::Follow(_) | Command::Social(_) => {}
+            Command::Leave(_) => self.notices.retain(Notice::outlasts_lobby),
             Command::Advertise(_) | Command::Close(..) => {}
         }
     }

@@ -52,8 +52,8 @@ impl Store {
         check_table(table)?;
         let (key, stored) = self.records.find(table, id);
         let old = self.staged.get(&key).map_or(stored, Option::as_ref);
-        // A game that writes everything at each checkpoint pays little for what stood still. A small
-        // record is hashed sooner than its old content is fetched from memory.
+        // A game that writes everything at each checkpoint pays little for what stood still. A
+        // small record is hashed sooner than its old content is fetched from memory.
         let hash = |content| digest(Hasher::new().update(content), table, id);
         let small = content.filter(|content| content.len() <= SMALL_RECORD_BYTES).map(hash);
         let is_unchanged = match small {

@@ -46,6 +46,8 @@ pub enum Change {
     Health(Vec<(MemberId, Health)>),
     /// Whether a match is running.
     Playing(bool),
+    /// The platform lost its lobby, and this one takes its place.
+    Moved(Entrance),
 }
 
 /// How one member is doing.

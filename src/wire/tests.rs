@@ -94,6 +94,14 @@ fn a_hosts_lobby_messages() {
         (Change::Data([("K".into(), "V".into())].into()), "04 01 014b 0156"),
         (Change::Health(vec![(MemberId(8), health)]), "05 01 08 06 28 01 05"),
         (Change::Playing(true), "06 01"),
+        (
+            Change::Moved(Entrance {
+                lobby: LobbyId(7),
+                room_code: "C".into(),
+                invite: "I".into(),
+            }),
+            "07 07 0143 0149",
+        ),
     ];
     for (change, golden) in changes {
         assert_bytes(ToMember::Change(change), &format!("0401 {golden}"));

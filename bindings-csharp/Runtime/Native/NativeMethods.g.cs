@@ -87,7 +87,8 @@ namespace Instep
         internal static extern Status instep_shutdown_all();
 
         /// <summary>
-        ///  Makes a peer. On the direct platform that opens a UDP port and starts one thread.
+        ///  Makes a peer. On the direct platform that opens a UDP port and starts one thread. On Steam it
+        ///  starts one thread, or fails with PLATFORM_FAILED and the reason why Steam is unavailable.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_peer_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_peer_create(InstepConfig* config, ulong* peer);
@@ -101,6 +102,8 @@ namespace Instep
         /// <summary>
         ///  Takes in what has arrived. Call it once a frame, before polling the queues. Links, heartbeats
         ///  and transfers go on without it, but a game that makes no call for `stall_ms` is timed out.
+        ///  Steam's lobbies, friends and invites move only in this call, which may wait for the Steam
+        ///  client.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_peer_update", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_peer_update(ulong peer);
@@ -141,9 +144,9 @@ namespace Instep
         internal static extern Status instep_lobby_create(ulong peer, InstepLobbyOptions* options);
 
         /// <summary>
-        ///  Starts to join a lobby by what a player typed or pasted: an invite, a room code, or on the
-        ///  direct platform `ip:port`. Letter case and spaces around it do not matter. LOBBY_ENTERED or
-        ///  LOBBY_FAILED follows.
+        ///  Starts to join a lobby by what a player typed or pasted: an invite, a room code, on the direct
+        ///  platform `ip:port`, or on Steam a lobby's id. Letter case and spaces around it do not matter.
+        ///  LOBBY_ENTERED or LOBBY_FAILED follows.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_lobby_join", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_lobby_join(ulong peer, byte* target, uint target_len, byte* password, uint password_len);
@@ -576,6 +579,62 @@ namespace Instep
         [DllImport(__DllName, EntryPoint = "instep_network_set_cut", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_network_set_cut(ulong network, ulong from, ulong to, uint is_cut);
 
+        /// <summary>
+        ///  Steam guest: hands over one of Steam's callbacks, as its id and its struct's bytes. The next
+        ///  update acts on it. Forward them all, or at least 101, 103, 117, 304, 333, 334, 337, 504, 505,
+        ///  506, 510, 512, 513, 704, 1221 and 1251. Other ids, and the game's own lobbies and connections,
+        ///  are ignored. A length that is not the struct's is refused.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_steam_callback", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_steam_callback(ulong peer, int id, void* data, uint data_len);
+
+        /// <summary>
+        ///  Steam: asks for the player's friends. FRIENDS_CHANGED follows, and comes again whenever one of
+        ///  them changes. This call and the next ones that ask Steam for something are carried out in the
+        ///  next update, and are busy while 256 wait for it.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_friends_list", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_friends_list(ulong peer);
+
+        /// <summary>
+        ///  Reads one of the friends, counted from 0. The list changes only during an update.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_friend_info", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_friend_info(ulong peer, uint index, InstepFriendInfo* info);
+
+        /// <summary>
+        ///  Reads the name of one of the friends, counted from 0.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_friend_name", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_friend_name(ulong peer, uint index, byte* buffer, uint capacity, uint* len);
+
+        /// <summary>
+        ///  Steam: asks for any user's avatar. `size` is an `InstepAvatarSize`. One AVATAR event follows,
+        ///  within 10 s, with at most 256 KiB.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_avatar_fetch", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_avatar_fetch(ulong peer, ulong member, uint size);
+
+        /// <summary>
+        ///  Steam: invites a friend to our lobby, through Steam's chat. If the friend accepts, its game gets
+        ///  JOIN_REQUESTED, also when Steam has to start it first.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_invite_friend", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_invite_friend(ulong peer, ulong member);
+
+        /// <summary>
+        ///  Steam: opens the overlay, for the player to pick friends to invite to our lobby.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_invite_open_overlay", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_invite_open_overlay(ulong peer);
+
+        /// <summary>
+        ///  Steam: invites any user who is running this game, friend or not. Its game gets INVITED if it has
+        ///  set `steam_game_invites`, at most once in 20 s from one sender. Nothing says whether it did.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_invite_send", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_invite_send(ulong peer, ulong member);
+
 
     }
 
@@ -636,7 +695,7 @@ namespace Instep
         public InstepText game_version;
         /// <summary>
         ///  What the other players see. Spaces around it are dropped, and a control character is
-        ///  refused.
+        ///  refused. On Steam, by default the name that the player has there.
         /// </summary>
         public InstepText player_name;
         /// <summary>
@@ -733,6 +792,30 @@ namespace Instep
         ///  more than its size, and a line of text 64 KiB more.
         /// </summary>
         public uint send_bytes_per_second;
+        /// <summary>
+        ///  Steam: the path of its library. By default a guest uses the copy that the game has loaded,
+        ///  and an owner the one that the system finds.
+        /// </summary>
+        public InstepText steam_library;
+        /// <summary>
+        ///  Steam: where a host listens, and the channel of in-game invites; by default 731. The same on
+        ///  all peers, and none that the game uses itself.
+        /// </summary>
+        public uint steam_virtual_port;
+        /// <summary>
+        ///  Steam: the fixed rate of each link; by default 256 KiB, from 16 KiB to 64 MiB.
+        /// </summary>
+        public uint steam_bytes_per_second;
+        /// <summary>
+        ///  Steam: 1 to take in-game invites. That accepts every user's connectionless session, on the
+        ///  game's own channels too.
+        /// </summary>
+        public uint steam_game_invites;
+        /// <summary>
+        ///  Steam: 1 to call its sockets only inside `instep_peer_update`, and never from the library's
+        ///  thread. A game that stalls then sends no heartbeats.
+        /// </summary>
+        public uint steam_update_only;
     }
 
     /// <summary>
@@ -765,6 +848,8 @@ namespace Instep
         ///  See `instep_peer_set_game_state`.
         /// </summary>
         public uint game_state;
+        public PlatformState platform_state;
+        public uint reserved;
     }
 
     /// <summary>
@@ -791,6 +876,10 @@ namespace Instep
         public uint game_code;
         public MatchEnd match_end;
         public uint reliable;
+        public PlatformState platform_state;
+        public uint width;
+        public uint height;
+        public uint reserved;
     }
 
     /// <summary>
@@ -1050,6 +1139,29 @@ namespace Instep
         ///  The send buffer; by default 512 KiB.
         /// </summary>
         public uint buffer_bytes;
+    }
+
+    /// <summary>
+    ///  One of the player's friends.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct InstepFriendInfo
+    {
+        public uint struct_size;
+        public FriendStatus status;
+        /// <summary>
+        ///  Its member id, in any lobby.
+        /// </summary>
+        public ulong member;
+        /// <summary>
+        ///  The lobby of this game that it is in, if friends may see that; or 0.
+        /// </summary>
+        public ulong lobby;
+        /// <summary>
+        ///  1 if it is running this game.
+        /// </summary>
+        public uint is_in_game;
+        public uint reserved;
     }
 
 
@@ -1542,6 +1654,67 @@ namespace Instep
     }
 
     /// <summary>
+    ///  Whether a platform's own service is there.
+    /// </summary>
+    public enum PlatformState : uint
+    {
+        /// <summary>
+        ///  It is, or the platform needs none.
+        /// </summary>
+        Online = 0,
+        /// <summary>
+        ///  Its servers cannot be reached. Play goes on, but nobody can find or join a lobby.
+        /// </summary>
+        Offline = 1,
+        /// <summary>
+        ///  Its client has quit. The peer has left its lobby, and can enter no other.
+        /// </summary>
+        Gone = 2,
+    }
+
+    /// <summary>
+    ///  Whether a friend is there.
+    /// </summary>
+    public enum FriendStatus : uint
+    {
+        /// <summary>
+        ///  Not logged in, or invisible.
+        /// </summary>
+        Offline = 0,
+        /// <summary>
+        ///  There.
+        /// </summary>
+        Online = 1,
+        /// <summary>
+        ///  There, and not to be disturbed.
+        /// </summary>
+        Busy = 2,
+        /// <summary>
+        ///  Logged in, and idle.
+        /// </summary>
+        Away = 3,
+    }
+
+    /// <summary>
+    ///  How large an avatar is.
+    /// </summary>
+    public enum AvatarSize : uint
+    {
+        /// <summary>
+        ///  32 pixels square.
+        /// </summary>
+        Small = 0,
+        /// <summary>
+        ///  64 pixels square.
+        /// </summary>
+        Medium = 1,
+        /// <summary>
+        ///  184 pixels square.
+        /// </summary>
+        Large = 2,
+    }
+
+    /// <summary>
     ///  Where a peer's identity, lobbies and links come from.
     /// </summary>
     public enum Platform : uint
@@ -1558,6 +1731,17 @@ namespace Instep
         ///  A simulated network in this process, for tests. See `instep_network_create`.
         /// </summary>
         Memory = 2,
+        /// <summary>
+        ///  Steam, beside a game that initialises it, pumps it and shuts it down, as with
+        ///  Steamworks.NET. Make the peer after Steam is up, forward callbacks to
+        ///  `instep_steam_callback`, and destroy the peer before shutting Steam down.
+        /// </summary>
+        SteamGuest = 3,
+        /// <summary>
+        ///  Steam, for a game with no other binding: the peer initialises it, pumps it and shuts it
+        ///  down.
+        /// </summary>
+        SteamOwner = 4,
     }
 
     /// <summary>
@@ -1611,7 +1795,8 @@ namespace Instep
         /// </summary>
         SettingsChanged = 11,
         /// <summary>
-        ///  The lobby's data changed.
+        ///  The lobby's data changed. On Steam, after an outage, its id, room code and invite may have
+        ///  too.
         /// </summary>
         DataChanged = 12,
         /// <summary>
@@ -1681,6 +1866,33 @@ namespace Instep
         ///  or the next lobby.
         /// </summary>
         MatchEnded = 28,
+        /// <summary>
+        ///  Steam: the platform is now in `platform_state`.
+        /// </summary>
+        PlatformChanged = 29,
+        /// <summary>
+        ///  Steam made `member` the owner of its lobby. The host has not changed.
+        /// </summary>
+        OwnerChanged = 30,
+        /// <summary>
+        ///  Steam: the player accepted an invite to `lobby`, or chose to join a friend there: `member`,
+        ///  or 0 if the game was started for it. Leave any lobby, and call `instep_lobby_join_id`.
+        /// </summary>
+        JoinRequested = 31,
+        /// <summary>
+        ///  Steam: the game of `member` invites us to `lobby`, with the name that it gives in the
+        ///  buffer. Ask the player.
+        /// </summary>
+        Invited = 32,
+        /// <summary>
+        ///  Steam: the list of friends was read, and has `count`.
+        /// </summary>
+        FriendsChanged = 33,
+        /// <summary>
+        ///  Steam: the avatar of `member`, `width` by `height` pixels, in the buffer as RGBA with the
+        ///  top row first. Both are 0 if it has none.
+        /// </summary>
+        Avatar = 34,
     }
 
 

@@ -96,9 +96,6 @@ impl Peer {
     }
 
     fn leave(&mut self, ours: Ending, theirs: Ending) {
-        if let Play::Opening(_) = self.cx.play {
-            self.cx.play = Play::None;
-        }
         self.cx.end_match(MatchEnd::LeftLobby);
         self.cx.set_link_state(LinkState::None);
         self.exit(ours, theirs);

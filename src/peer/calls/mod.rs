@@ -4,6 +4,7 @@ mod entries;
 mod lobby;
 mod matches;
 mod requests;
+mod social;
 mod store;
 mod talk;
 

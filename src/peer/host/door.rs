@@ -110,8 +110,16 @@ impl Host {
             if let Some(running) = &mut self.running {
                 running.unlogged.push_back(Body::Ban(member));
             }
+            self.tell_admitted(cx);
         }
         Ok(())
+    }
+
+    /// Those who dropped out of the running match still count, unless they were kicked.
+    pub(super) fn tell_admitted(&self, cx: &mut Context) {
+        let listed = self.lobby.members.iter().map(|member| member.id);
+        cx.commands
+            .push_back(Command::Admit(listed.filter(|id| !self.terms.bans.contains(id)).collect()));
     }
 
     pub(super) fn close_lost_links(&mut self, cx: &mut Context) {

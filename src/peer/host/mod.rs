@@ -87,6 +87,11 @@ impl Host {
                 }
             }
             Notice::Closed(member, ending) => self.handle_closed(cx, member, ending),
+            Notice::Moved(entrance) => {
+                let room_code = entrance.room_code.clone();
+                self.change(cx, Change::Moved(entrance));
+                self.set_key(cx, keys::ROOM_CODE, &room_code);
+            }
             _ => {}
         }
     }
@@ -149,6 +154,7 @@ impl Host {
         self.apply(change, &mut cx.events);
         if is_public {
             cx.commands.push_back(Command::Advertise(self.lobby.advert()));
+            self.tell_admitted(cx);
         }
     }
 

@@ -12,11 +12,11 @@ use crate::error::{Result, ensure};
 use crate::event::Event;
 use crate::health::{Allowance, Heartbeat};
 use crate::ids::{MatchId, Version};
-use crate::link::{Lane, Links, Notice};
+use crate::link::{Command, Lane, Links, Notice};
 use crate::lobby::Lobby;
 use crate::time::Time;
 use crate::turn::Outcome;
-use crate::wire::{Message, Outbox, Report, ToHost, ToMember};
+use crate::wire::{Change, Message, Outbox, Report, ToHost, ToMember};
 
 pub(super) struct Member {
     pub lobby: Lobby,
@@ -59,7 +59,12 @@ impl Member {
     fn handle_message(&mut self, cx: &mut Context, message: ToMember) -> Result<(), Parting> {
         match message {
             ToMember::Welcome(_) => Err(Malformed("the host sent a second welcome".into()))?,
-            ToMember::Change(change) => self.lobby.apply(change, &mut cx.events)?,
+            ToMember::Change(change) => {
+                if let Change::Moved(entrance) = &change {
+                    cx.commands.push_back(Command::Follow(entrance.lobby));
+                }
+                self.lobby.apply(change, &mut cx.events)?;
+            }
             ToMember::Talk(from, talk) => {
                 talk.check(&cx.config.limits)?;
                 cx.events.push(heard(from, talk));

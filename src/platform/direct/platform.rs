@@ -331,8 +331,9 @@ impl<S: Sockets> Platform for Direct<S> {
                 self.notices.retain(|n| !matches!(n, Notice::Message(from, ..) if *from == member));
                 self.close(member, ending);
             }
+            Command::Admit(_) | Command::Follow(_) | Command::Social(_) => {}
             Command::Leave(ending) => {
-                self.notices.retain(|notice| matches!(notice, Notice::Found(_)));
+                self.notices.retain(Notice::outlasts_lobby);
                 self.leave(&ending);
             }
         }

@@ -84,13 +84,7 @@ impl Memory {
 
     fn close(&mut self, member: MemberId, ending: &Ending) {
         self.close_where(|socket| socket.is_open_to(member), ending);
-        self.notices.retain(|notice| match *notice {
-            Notice::Joined(other)
-            | Notice::Connected(other)
-            | Notice::Message(other, ..)
-            | Notice::Closed(other, _) => other != member,
-            Notice::Created(_) | Notice::Joining(_) | Notice::Failed(_) | Notice::Found(_) => true,
-        });
+        self.notices.retain(|notice| notice.link() != Some(member));
     }
 
     fn leave(&mut self, ending: &Ending) {
@@ -100,7 +94,7 @@ impl Memory {
         }
         self.refusal = None;
         self.close_where(|_| true, ending);
-        self.notices.retain(|notice| matches!(notice, Notice::Found(_)));
+        self.notices.retain(Notice::outlasts_lobby);
     }
 
     fn close_where(&mut self, is_chosen: impl Fn(&Socket) -> bool, ending: &Ending) {
@@ -180,6 +174,7 @@ impl Platform for Memory {
                 self.search = Some((now + self.world.lock().round_trip(), query));
             }
             Command::Close(member, ending) => self.close(member, &ending),
+            Command::Admit(_) | Command::Follow(_) | Command::Social(_) => {}
             Command::Leave(ending) => self.leave(&ending),
         }
     }

@@ -1,0 +1,71 @@
+//! Finding Steam's library, and starting it.
+
+use std::ffi::c_int;
+use std::path::Path;
+
+use libloading::Library;
+
+use super::fields::{Blank, Fields};
+use super::functions::find;
+use crate::error::{Result, error};
+
+const NAME: &str = match (cfg!(windows), cfg!(target_pointer_width = "64")) {
+    (true, true) => "steam_api64.dll",
+    (true, false) => "steam_api.dll",
+    _ if cfg!(target_os = "macos") => "libsteam_api.dylib",
+    _ => "libsteam_api.so",
+};
+
+/// An owner loads the library. A guest uses only the copy that the game has loaded, since a second
+/// copy would know nothing of the first.
+pub fn open(path: Option<&Path>, is_owner: bool) -> Result<Library> {
+    let path = path.unwrap_or(Path::new(NAME));
+    if !is_owner {
+        return already_loaded(path).map_err(|_| {
+            error!(
+                PlatformFailed,
+                "the game has not loaded {path:?}; initialise Steam first, or give the path of the \
+                 copy that it uses"
+            )
+        });
+    }
+    // SAFETY: loading runs the library's initialisers, and the game vouches that it is Steam's.
+    unsafe { Library::new(path) }.map_err(|error| {
+        let cause =
+            std::error::Error::source(&error).map_or(error.to_string(), ToString::to_string);
+        error!(PlatformFailed, "Steam's library {path:?} could not be loaded: {cause}")
+    })
+}
+
+#[cfg(unix)]
+fn already_loaded(path: &Path) -> Result<Library, libloading::Error> {
+    use libloading::os::unix;
+    // SAFETY: nothing is loaded, so no initialiser runs.
+    unsafe { unix::Library::open(Some(path), unix::RTLD_LAZY | libc::RTLD_NOLOAD) }.map(Into::into)
+}
+
+#[cfg(windows)]
+fn already_loaded(path: &Path) -> Result<Library, libloading::Error> {
+    libloading::os::windows::Library::open_already_loaded(path).map(Into::into)
+}
+
+/// `InitFlat` says why it failed. SDKs up to 1.57 have only `Init`, which does not.
+pub fn initialise(library: &Library) -> Result<()> {
+    let mut cause = Blank::<1024>::new();
+    // SAFETY: the types are those of Steam's headers, and the message has room for 1,024 bytes.
+    let is_up = unsafe {
+        match find::<unsafe extern "C" fn(*mut u8) -> c_int>(library, &["InitFlat"]) {
+            Ok(init_flat) => init_flat(cause.out()) == 0,
+            Err(_) => find::<unsafe extern "C" fn() -> bool>(library, &["Init"])?(),
+        }
+    };
+    let cause = Some(cause.0.text_at(0)).filter(|cause| !cause.is_empty());
+    is_up.then_some(()).ok_or_else(|| {
+        error!(
+            PlatformFailed,
+            "Steam is unavailable{}: start the Steam client and log in, and outside Steam put the \
+             app id in steam_appid.txt",
+            cause.map_or(String::new(), |cause| format!(" ({cause:?})"))
+        )
+    })
+}

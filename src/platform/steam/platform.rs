@@ -1,0 +1,335 @@
+//! Puts the parts together, and keeps each on its thread: lobbies and friends in `update`, and
+//! sockets in any pump.
+
+use std::collections::VecDeque;
+use std::mem;
+use std::time::Duration;
+
+use bytes::Bytes;
+
+use super::api::{Callback, Settings, Steam};
+use super::invites::Invites;
+use super::membership::{Membership, News};
+use super::people::People;
+use super::search::Searches;
+use super::sockets::Sockets;
+use super::target;
+use crate::codes::{LinkState, PlatformState, Reason};
+use crate::error::{Result, ensure};
+use crate::ids::{LobbyId, MemberId};
+use crate::link::{Command, Ending, Full, Lane, Links, Notice, Social, Target};
+use crate::platform::Platform;
+use crate::time::Time;
+
+const MAX_CALLBACKS: usize = 4096;
+/// How often we ask whether the client and its servers are there, in case no callback says.
+const HEALTH_INTERVAL: Duration = Duration::from_secs(1);
+
+pub struct SteamPlatform {
+    id: MemberId,
+    state: PlatformState,
+    membership: Membership,
+    sockets: Sockets,
+    searches: Searches,
+    invites: Invites,
+    people: People,
+    /// Those who may connect even if Steam does not show them in our lobby.
+    admitted: Vec<MemberId>,
+    /// What waits for the next update.
+    callbacks: VecDeque<Callback>,
+    errands: Vec<Social>,
+    notices: VecDeque<Notice>,
+    now: Time,
+    health_due: Time,
+    /// In some sandboxes Steam never sees its own client, so only a change means that it quit.
+    saw_client: bool,
+    steam: Steam,
+}
+
+impl SteamPlatform {
+    pub(super) fn new(steam: Steam, settings: Settings, invites: Invites) -> Self {
+        let id = steam.id();
+        Self {
+            id,
+            state: PlatformState::Online,
+            membership: Membership::new(id),
+            sockets: Sockets::new(settings),
+            searches: Searches::default(),
+            invites,
+            people: People::default(),
+            admitted: Vec::new(),
+            callbacks: VecDeque::new(),
+            errands: Vec::new(),
+            notices: VecDeque::new(),
+            now: Time::ZERO,
+            health_due: Time::ZERO,
+            saw_client: steam.is_client_running(),
+            steam,
+        }
+    }
+
+    /// The player's name on Steam.
+    pub fn persona_name(&self) -> String {
+        self.steam.persona_name()
+    }
+
+    /// Whether Steam may be called. A guest's game can shut it down under us.
+    fn is_usable(&mut self) -> bool {
+        if self.state != PlatformState::Gone && !self.steam.is_initialised() {
+            self.set_state(PlatformState::Gone);
+        }
+        self.state != PlatformState::Gone
+    }
+
+    fn set_state(&mut self, state: PlatformState) {
+        if mem::replace(&mut self.state, state) != state {
+            self.notices.push_back(Notice::State(state));
+        }
+        if state == PlatformState::Gone && self.searches.cancel() {
+            self.notices.push_back(Notice::Found(Vec::new()));
+        }
+    }
+
+    fn check_health(&mut self) {
+        self.health_due = self.now + HEALTH_INTERVAL;
+        if self.saw_client && !self.steam.is_client_running() {
+            return self.quit();
+        }
+        let is_online = self.steam.is_logged_on();
+        self.set_state(if is_online { PlatformState::Online } else { PlatformState::Offline });
+    }
+
+    /// The sockets live in our own process, and can still say goodbye.
+    fn quit(&mut self) {
+        let ending = Ending::new(Reason::PlatformFailed, "the player's Steam client has quit");
+        self.sockets.release(&self.steam, self.now, &ending);
+        self.set_state(PlatformState::Gone);
+    }
+
+    fn leave(&mut self, ending: &Ending) {
+        self.membership.leave();
+        self.sockets.close_all(self.now, ending);
+        self.admitted.clear();
+        self.errands
+            .retain(|errand| matches!(errand, Social::ListFriends | Social::FetchAvatar(..)));
+    }
+
+    fn fail(&mut self, ending: Ending) {
+        self.leave(&ending);
+        self.notices.push_back(Notice::Failed(ending));
+    }
+
+    fn act_on(&mut self, callback: Callback) {
+        let (steam, now) = (&self.steam, self.now);
+        self.membership.handle_callback(steam, now, &callback);
+        self.invites.handle_callback(steam, now, &callback, &mut self.notices);
+        match callback {
+            Callback::Quit => self.quit(),
+            Callback::Connectivity => self.check_health(),
+            Callback::Persona => self.people.handle_persona(),
+            Callback::DataUpdate { .. } => self.people.handle_lobby_data(),
+            Callback::List(count) => self.searches.handle_list(steam, count),
+            Callback::Incoming { connection, listener, user } => {
+                self.sockets.handle_incoming(steam, now, (listener, connection), user);
+            }
+            _ => {}
+        }
+    }
+
+    fn act_on_news(&mut self, news: News) -> Result<(), Ending> {
+        let entrance = |lobby| target::entrance(self.steam.app_id(), lobby, self.id);
+        let notice = match news {
+            News::Created(lobby) => {
+                self.sockets.listen(&self.steam)?;
+                Notice::Created(entrance(lobby))
+            }
+            News::Recreated(lobby) => Notice::Moved(entrance(lobby)),
+            News::Entered(host) => {
+                self.sockets.dial(&self.steam, self.now, host)?;
+                Notice::Joining(LinkState::Connecting)
+            }
+            News::OwnerChanged(owner) => Notice::OwnerChanged(owner),
+            News::Failed(ending) => return Err(ending),
+        };
+        self.notices.push_back(notice);
+        Ok(())
+    }
+
+    fn run_errands(&mut self, lobby: Option<LobbyId>) {
+        let (steam, now) = (&self.steam, self.now);
+        for errand in mem::take(&mut self.errands) {
+            match (errand, lobby) {
+                (Social::ListFriends, _) => self.people.list_friends(now),
+                (Social::FetchAvatar(user, size), _) => self.people.fetch_avatar(now, user, size),
+                (Social::InviteFriend(friend), Some(lobby)) => steam.invite_to_lobby(lobby, friend),
+                (Social::OpenInviteOverlay, Some(lobby)) => steam.open_invite_overlay(lobby),
+                (Social::SendInvite(to, name), Some(lobby)) => {
+                    self.invites.send(steam, now, to, lobby, name)
+                }
+                // Steam has dropped us from the lobby. Like any invite, this one may go unanswered.
+                (_, None) => {}
+            }
+        }
+    }
+}
+
+impl Links for SteamPlatform {
+    fn send(&mut self, to: MemberId, lane: Lane, message: &Bytes) -> Result<(), Full> {
+        match self.state {
+            PlatformState::Gone => Ok(()),
+            _ => self.sockets.send(&self.steam, to, lane, message),
+        }
+    }
+}
+
+impl Platform for SteamPlatform {
+    fn id(&self) -> MemberId {
+        self.id
+    }
+
+    fn has_friends(&self) -> bool {
+        true
+    }
+
+    fn parse_target(&self, text: &str) -> Result<Target> {
+        target::parse(text).map(Target::Lobby)
+    }
+
+    fn handle_command(&mut self, now: Time, command: Command) {
+        self.now = now;
+        let is_gone = self.state == PlatformState::Gone;
+        if matches!(command, Command::Create(_) | Command::Join(_)) {
+            self.leave(&Ending::new(Reason::Left, "went to another lobby"));
+        }
+        match command {
+            Command::Create(_) | Command::Join(_) if is_gone => self.fail(Ending::platform_gone()),
+            Command::Create(advert) => self.membership.host(advert),
+            Command::Join(Target::Lobby(lobby)) => {
+                self.membership.visit(lobby);
+                self.notices.push_back(Notice::Joining(LinkState::FindingRoute));
+            }
+            Command::Join(Target::Route(_)) => {
+                self.fail(Ending::new(Reason::NoSuchLobby, "that is another platform's invite"));
+            }
+            Command::Advertise(advert) => self.membership.advertise(advert),
+            Command::Admit(admitted) => self.admitted = admitted,
+            Command::Follow(lobby) => self.membership.follow(lobby),
+            Command::Search(query) => {
+                self.notices.retain(|notice| !matches!(notice, Notice::Found(_)));
+                match is_gone {
+                    true => self.notices.push_back(Notice::Found(Vec::new())),
+                    false => self.searches.start(query),
+                }
+            }
+            Command::Social(errand) => self.errands.push(errand),
+            Command::Close(member, ending) => {
+                self.notices.retain(|notice| notice.link() != Some(member));
+                self.sockets.close(now, member, ending);
+            }
+            Command::Leave(ending) => {
+                self.notices.retain(Notice::outlasts_lobby);
+                self.leave(&ending);
+            }
+        }
+    }
+
+    fn handle_callback(&mut self, id: i32, bytes: &[u8]) -> Result<()> {
+        ensure!(
+            !self.steam.is_owner(),
+            WrongPhase,
+            "this peer owns Steam, and takes its callbacks itself"
+        );
+        let Some(callback) = Callback::read(id, bytes)? else { return Ok(()) };
+        // Steam sends one of these for every friend at start-up, and one says it all.
+        if callback == Callback::Persona {
+            self.people.handle_persona();
+            return Ok(());
+        }
+        ensure!(
+            self.callbacks.len() < MAX_CALLBACKS,
+            Busy,
+            "{MAX_CALLBACKS} callbacks are waiting; update the peer"
+        );
+        self.callbacks.push_back(callback);
+        Ok(())
+    }
+
+    fn update(&mut self, now: Time) {
+        self.now = now;
+        if self.is_usable() && self.steam.is_owner() {
+            self.callbacks.extend(self.steam.pump(MAX_CALLBACKS));
+        }
+        if self.is_usable() && now >= self.health_due {
+            self.check_health();
+        }
+        while let Some(callback) = self.callbacks.pop_front() {
+            if self.state != PlatformState::Gone {
+                self.act_on(callback);
+            }
+        }
+        if self.state == PlatformState::Gone {
+            return self.errands.clear();
+        }
+
+        self.membership.update(&self.steam, now, |user| self.sockets.is_linked(user));
+        let mut news = mem::take(&mut self.membership.news).into_iter();
+        news.try_for_each(|news| self.act_on_news(news)).unwrap_or_else(|why| self.fail(why));
+
+        let lobby = self.membership.lobby();
+        if self.membership.is_hosting() && self.sockets.has_knocks() {
+            let members = lobby.map(|lobby| self.steam.members(lobby)).unwrap_or_default();
+            let may_connect = |user| members.contains(&user) || self.admitted.contains(&user);
+            self.sockets.answer_knocks(&self.steam, now, may_connect);
+        }
+        self.run_errands(lobby);
+        self.notices.extend(self.searches.update(&self.steam, now).map(Notice::Found));
+        self.invites.update(&self.steam, now, &mut self.notices);
+        self.people.update(&self.steam, now, &mut self.notices);
+        self.people.show(&self.steam, lobby);
+    }
+
+    fn receive(&mut self, now: Time) {
+        self.now = now;
+        if self.is_usable()
+            && let Err(ending) = self.sockets.receive(&self.steam, now, &mut self.notices)
+        {
+            self.fail(ending);
+        }
+    }
+
+    fn poll_notice(&mut self) -> Option<Notice> {
+        self.notices.pop_front()
+    }
+
+    fn transmit(&mut self, _now: Time) {
+        if self.state != PlatformState::Gone {
+            self.sockets.transmit(&self.steam);
+        }
+    }
+
+    fn poll_timeout(&self) -> Option<Time> {
+        let sockets =
+            self.sockets.poll_timeout(self.now).filter(|_| self.state != PlatformState::Gone);
+        (!self.notices.is_empty()).then_some(self.now).or(sockets)
+    }
+
+    fn is_lingering(&self) -> bool {
+        self.state != PlatformState::Gone
+            && (self.sockets.is_lingering() || self.membership.is_leaving())
+    }
+}
+
+impl Drop for SteamPlatform {
+    fn drop(&mut self) {
+        if self.is_usable() {
+            self.sockets.release(
+                &self.steam,
+                self.now,
+                &Ending::new(Reason::Left, "the player left"),
+            );
+            self.membership.release(&self.steam);
+            self.invites.release(&self.steam);
+            self.people.show(&self.steam, None);
+        }
+    }
+}
