@@ -13,6 +13,11 @@ mod memory;
 mod rig;
 mod searching;
 mod stage;
+#[cfg(all(feature = "steam", target_os = "linux"))]
+#[path = "../standin/mod.rs"]
+mod standin;
+#[cfg(all(feature = "steam", target_os = "linux"))]
+mod steam;
 
 /// Makes a module with one test for each case that the rig can run.
 macro_rules! suite {
@@ -101,3 +106,11 @@ suite!(online memory_bad: crate::rig::MemoryRig::bad());
 suite!(online direct_perfect: crate::direct::SeededRig::new(Default::default()));
 suite!(online direct_bad: crate::direct::SeededRig::new(crate::rig::MemoryRig::BAD));
 suite!(online direct_loopback: crate::direct::LoopbackRig::new());
+
+#[cfg(all(feature = "steam", target_os = "linux"))]
+mod steam_standin {
+    suite!(online guest_old: crate::steam::SteamRig::guest(steam_standin::Flavour::Old));
+    suite!(online guest_new: crate::steam::SteamRig::guest(steam_standin::Flavour::New));
+    suite!(online owner_old: crate::steam::SteamRig::owner(steam_standin::Flavour::Old));
+    suite!(online owner_new: crate::steam::SteamRig::owner(steam_standin::Flavour::New));
+}

@@ -157,7 +157,11 @@ impl Stage {
 
     /// A public lobby of this case's game.
     pub fn advert(&self, room_name: &str) -> Advert {
-        let data = [(keys::GAME, self.game.as_str()), (keys::ROOM_NAME, room_name)];
+        let data = [
+            (keys::GAME, self.game.as_str()),
+            (keys::ROOM_NAME, room_name),
+            (keys::GAME_STATE, "0"),
+        ];
         let data = LobbyData::from(data.map(|(key, value)| (key.into(), value.into())));
         Advert { visibility: Visibility::Public, members: 1, max_members: 8, data }
     }

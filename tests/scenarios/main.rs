@@ -12,6 +12,11 @@ mod mixed;
 mod ordering;
 mod platforms;
 mod repair;
+#[cfg(all(feature = "steam", target_os = "linux"))]
+#[path = "../standin/mod.rs"]
+mod standin;
+#[cfg(all(feature = "steam", target_os = "linux"))]
+mod steam;
 mod support;
 mod talk;
 mod transfer;

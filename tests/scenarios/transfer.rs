@@ -20,7 +20,7 @@ fn progress(player: &Player, of: MemberId) -> Vec<(u64, u64)> {
 }
 
 /// Repairs player 1 with 20 MB at 256 KiB/s, while the host acts once a second.
-fn play_through_a_large_repair(mut table: Table) {
+pub fn play_through_a_large_repair(mut table: Table) {
     table.start(noise(20_000_000));
     table.until_started();
     table.run(secs(2));
@@ -95,7 +95,13 @@ fn a_checkpoint_is_compressed() {
 
 #[test]
 fn nothing_reliable_is_lost_while_the_platform_refuses_sends() {
-    let mut table = Table::lobby(3);
+    play_through_refused_sends(Table::lobby(3), |table, id, is_refusing| {
+        table.wires.set_refusing(id, is_refusing)
+    });
+}
+
+/// Has the platforms of the host and of player 1 refuse every send for five seconds.
+pub fn play_through_refused_sends(mut table: Table, set_refusing: impl Fn(&Table, MemberId, bool)) {
     table.start(noise(300_000));
     table.until_started();
     table.pass_turn();
@@ -104,7 +110,7 @@ fn nothing_reliable_is_lost_while_the_platform_refuses_sends() {
     table.forget();
 
     for index in [HOST, 1] {
-        table.wires.set_refusing(table[index].id, true);
+        set_refusing(&table, table[index].id, true);
     }
     let waivers = Waivers { any_version: true, ..Waivers::default() };
     let mut requests = Vec::new();
@@ -117,9 +123,9 @@ fn nothing_reliable_is_lost_while_the_platform_refuses_sends() {
         table.run(ms(500));
     }
     for index in [HOST, 1] {
-        table.wires.set_refusing(table[index].id, false);
+        set_refusing(&table, table[index].id, false);
     }
-    table.run(secs(2));
+    table.run(secs(4));
     table.until_all_in_step();
 
     assert_eq!(table[2].game.actions, 22);

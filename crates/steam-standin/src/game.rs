@@ -98,6 +98,22 @@ impl Game {
         ) -> u32)
     }
 
+    /// Stops listening, and ends the connections that came that way.
+    pub fn close_listener(&self, listener: u32) {
+        let this = self.sockets();
+        call!(self, "ISteamNetworkingSockets_CloseListenSocket"(
+            this => usize, listener => u32
+        ) -> bool);
+    }
+
+    /// Frees a connection's handle.
+    pub fn close(&self, connection: u32) {
+        let this = self.sockets();
+        call!(self, "ISteamNetworkingSockets_CloseConnection"(
+            this => usize, connection => u32, 0 => i32, ptr::null() => *const u8, false => bool
+        ) -> bool);
+    }
+
     /// Starts to connect, and returns the connection's handle.
     pub fn connect(&self, user: u64, port: i32) -> u32 {
         let (this, user) = (self.sockets(), identity(user));

@@ -122,7 +122,9 @@ impl Membership {
 
     pub fn leave(&mut self) {
         self.news.clear();
-        if let Some(Stay { role, lobby: Some(lobby), step: Step::Inside(_), .. }) = self.stay.take()
+        // While we are trying to get back in, Steam may never have let us go.
+        let may_be_inside = |stay: &Stay| stay.has_entered || matches!(stay.step, Step::Inside(_));
+        if let Some(Stay { role, lobby: Some(lobby), .. }) = self.stay.take().filter(may_be_inside)
         {
             self.to_leave
                 .push((lobby, if let Role::Host(board) = role { Some(board) } else { None }));

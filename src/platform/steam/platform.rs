@@ -92,11 +92,15 @@ impl SteamPlatform {
 
     fn check_health(&mut self) {
         self.health_due = self.now + HEALTH_INTERVAL;
-        if self.saw_client && !self.steam.is_client_running() {
+        if self.has_client_quit() {
             return self.quit();
         }
         let is_online = self.steam.is_logged_on();
         self.set_state(if is_online { PlatformState::Online } else { PlatformState::Offline });
+    }
+
+    fn has_client_quit(&self) -> bool {
+        self.saw_client && !self.steam.is_client_running()
     }
 
     /// The sockets live in our own process, and can still say goodbye.
@@ -290,10 +294,17 @@ impl Platform for SteamPlatform {
 
     fn receive(&mut self, now: Time) {
         self.now = now;
-        if self.is_usable()
-            && let Err(ending) = self.sockets.receive(&self.steam, now, &mut self.notices)
-        {
+        if !self.is_usable() {
+            return;
+        }
+        if let Err(ending) = self.sockets.receive(&self.steam, now, &mut self.notices) {
             self.fail(ending);
+        }
+        // When the client quits, links may end before any callback says why.
+        let is_closed = |notice: &Notice| matches!(notice, Notice::Closed(..));
+        if self.notices.iter().any(is_closed) && self.has_client_quit() {
+            self.notices.retain(|notice| !is_closed(notice));
+            self.quit();
         }
     }
 

@@ -62,6 +62,7 @@ impl Table {
     pub fn gather(&mut self) {
         let options = super::options(|options| options.max_members = 64);
         self[HOST].peer().create_lobby(&options).unwrap();
+        self.until(|table| table[HOST].peer().lobby_state() == LobbyState::InLobby);
         for index in 1..self.players.len() {
             self.join(index, "");
             assert_eq!(self[index].endings(), []);

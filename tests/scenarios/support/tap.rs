@@ -80,6 +80,18 @@ impl<P: Platform> Platform for Tapped<P> {
         self.platform.id()
     }
 
+    fn has_friends(&self) -> bool {
+        self.platform.has_friends()
+    }
+
+    fn handle_callback(&mut self, id: i32, bytes: &[u8]) -> Result<()> {
+        self.platform.handle_callback(id, bytes)
+    }
+
+    fn update(&mut self, now: Time) {
+        self.platform.update(now);
+    }
+
     fn parse_target(&self, text: &str) -> Result<Target> {
         self.platform.parse_target(text)
     }
