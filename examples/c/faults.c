@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "news.h"
 #include "note.h"
 #include "os.h"
 
@@ -21,14 +22,14 @@ static void corrupt(Game *game) {
 
 void faults_strike(Player *player) {
   Game *game = &player->game;
-  const char *name = player->options.name;
+  Name name = name_of(player->peer, player->id);
   if (is_due(game, &player->options.corrupt_at)) {
-    note("fault", "%s corrupts its own memory at action %" PRIu32, name, game->actions);
+    note("fault", "%s corrupts its own memory at action %" PRIu32, name.text, game->actions);
     corrupt(game);
   }
   if (is_due(game, &player->options.stall_at)) {
     note("fault", "%s blocks its thread for %d ms at action %" PRIu32 "; silence times out at %d",
-         name, STALL_MS, game->actions, SILENCE_MS);
+         name.text, STALL_MS, game->actions, SILENCE_MS);
     os_sleep_ms(STALL_MS);
   }
 }

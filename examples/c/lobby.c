@@ -1,5 +1,6 @@
 #include "lobby.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -16,7 +17,7 @@ void lobby_enter(Player *player) {
            (int)options->port);
   InstepConfig config = {
       .struct_size = sizeof config,
-      .platform = INSTEP_PLATFORM_DIRECT,
+      .platform = options->is_steam ? INSTEP_PLATFORM_STEAM_OWNER : INSTEP_PLATFORM_DIRECT,
       .game = text("Outposts"),
       .game_version = text("1"),
       .player_name = text(options->name),
@@ -24,6 +25,7 @@ void lobby_enter(Player *player) {
       .silence_ms = SILENCE_MS,
       .payload_bytes = PAYLOAD_BYTES,
       .name_bytes = NAME_BYTES,
+      .steam_library = text(options->steam_library),
   };
   CHECK(instep_peer_create(&config, &player->peer));
 
@@ -31,13 +33,32 @@ void lobby_enter(Player *player) {
   CHECK(instep_peer_info(player->peer, &info));
   player->id = info.id;
 
-  if (options->join) {
-    InstepText target = text(options->join);
-    CHECK(instep_lobby_join(player->peer, target.data, target.len, NULL, 0));
-  } else {
+  if (options->is_host) {
     InstepLobbyOptions lobby = {.struct_size = sizeof lobby,
                                 .max_members = (uint32_t)options->players};
     CHECK(instep_lobby_create(player->peer, &lobby));
+  } else if (*options->target) {
+    InstepText target = text(options->target);
+    CHECK(instep_lobby_join(player->peer, target.data, target.len, NULL, 0));
+  } else {
+    note("waiting", "accept an invite in Steam; your Steam id is %" PRIu64, player->id);
+  }
+}
+
+void lobby_invite(const Player *player) {
+  uint64_t invitee = player->options.invitee;
+  if (!invitee) return;
+  CHECK(instep_invite_friend(player->peer, invitee));
+  note("invited", "%" PRIu64 ", through Steam's chat", invitee);
+}
+
+void lobby_follow_invite(const Player *player, uint64_t lobby) {
+  InstepPeerInfo info = {.struct_size = sizeof info};
+  CHECK(instep_peer_info(player->peer, &info));
+  if (info.lobby_state == INSTEP_LOBBY_STATE_NONE) {
+    CHECK(instep_lobby_join_id(player->peer, lobby, NULL, 0));
+  } else {
+    note("ignored", "an invite to lobby %" PRIu64 ", because we have a lobby already", lobby);
   }
 }
 

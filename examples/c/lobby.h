@@ -5,8 +5,14 @@
 
 #include "player.h"
 
-// Makes the peer, and starts to create or join a lobby.
+// Makes the peer, and starts to create or join a lobby, unless we are to wait for an invite.
 void lobby_enter(Player *player);
+
+// Host: invites the friend of `--invite`, if there is one.
+void lobby_invite(const Player *player);
+
+// Joins the lobby of an invite that the player accepted in Steam, unless we have a lobby.
+void lobby_follow_invite(const Player *player, uint64_t lobby);
 
 // Asks the host for a banner that nobody has, unless we have one.
 void lobby_choose(Player *player);

@@ -5,11 +5,7 @@
 
 #include "note.h"
 
-typedef struct Name {
-  char text[NAME_BYTES + 1];
-} Name;
-
-static Name name_of(InstepPeer peer, uint64_t member) {
+Name name_of(InstepPeer peer, uint64_t member) {
   Name name = {{0}};
   uint32_t len;
   InstepStatus status = instep_member_name(peer, member, name.text, NAME_BYTES, &len);
@@ -79,8 +75,8 @@ void news_tell(const Player *player, const InstepEvent *event, const char *text,
       break;
     case INSTEP_EVENT_KIND_LOAD:
       if (event->load_cause != INSTEP_LOAD_CAUSE_REPAIR) break;
-      note("repaired", "%s loads the host's state of version %" PRIu64, player->options.name,
-           event->version);
+      note("repaired", "%s loads the host's state of version %" PRIu64,
+           name_of(peer, player->id).text, event->version);
       break;
     case INSTEP_EVENT_KIND_LOAD_DIFFERS:
       note("load differs", "record %" PRIu64 " of `%.*s` changes when it is read and written back",

@@ -5,6 +5,13 @@
 
 #include "player.h"
 
+typedef struct Name {
+  char text[NAME_BYTES + 1];
+} Name;
+
+// What the others call `member`, which may be ourselves.
+Name name_of(InstepPeer peer, uint64_t member);
+
 // `text` and `len` are what came with the event.
 void news_tell(const Player *player, const InstepEvent *event, const char *text, int len);
 

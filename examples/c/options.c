@@ -15,11 +15,12 @@ static const char HELP[] =
     "\n"
     "Usage: outposts host [OPTIONS]\n"
     "       outposts join INVITE|ROOM_CODE|IP:PORT [OPTIONS]\n"
+    "       outposts join [INVITE|ROOM_CODE|LOBBY_ID] --steam [OPTIONS]\n"
     "\n"
     "Options:\n"
-    "  --name TEXT     What the others see [Player]\n"
+    "  --name TEXT     What the others see [Player, or your name on Steam]\n"
     "  --banner CHAR   The character for your land; if it is taken, the next free one [A]\n"
-    "  --lan           Play over the LAN. Without it, nothing leaves this machine\n"
+    "  --lan           Play over the LAN. Without it or --steam, nothing leaves this machine\n"
     "  --port N        The UDP port to listen on [any]\n"
     "  --think MS      How long the bot waits before each move [150]\n"
     "  --out FILE      Write the final state to FILE\n"
@@ -33,7 +34,12 @@ static const char HELP[] =
     "  --players N     Start when N players are in, the host included: 1 to 64 [2]\n"
     "  --actions N     End after N actions [120]\n"
     "  --seed N        The seed of the map and the dice [1]\n"
-    "  --state FILE    Add FILE to the state, for each action to edit\n";
+    "  --state FILE    Add FILE to the state, for each action to edit\n"
+    "\n"
+    "On Steam, which needs its client running and steam_appid.txt in the current folder:\n"
+    "  --steam               Play over Steam. A bare `join` waits for you to accept an invite\n"
+    "  --steam-library PATH  Valve's steam_api library [the one that the system finds]\n"
+    "  --invite STEAM_ID     For the host: invite this friend through Steam's chat\n";
 
 // Steps from a flag to its value.
 static const char *text(char ***at) {
@@ -66,25 +72,45 @@ static bool is(const char *argument, const char *word) {
   return !*argument && !*word;
 }
 
+static bool is_value(const char *argument) {
+  return argument && *argument != '-' && *argument != '+';
+}
+
 static bool parse_host_flag(Options *options, char ***at) {
   if (is(**at, "--players")) options->players = number(at, 1, MAX_SEATS);
   else if (is(**at, "--actions")) options->actions = number(at, 0, UINT32_MAX);
   else if (is(**at, "--seed")) options->seed = number(at, 0, UINT64_MAX);
   else if (is(**at, "--state")) options->state_path = text(at);
+  else if (is(**at, "--invite")) options->invitee = number(at, 1, UINT64_MAX);
   else return false;
   return true;
 }
 
+static void check_platform(const Options *options) {
+  if (options->is_steam) {
+    if (options->is_lan || options->port) fail("Steam takes no --lan or --port; leave them out");
+  } else if (*options->steam_library || options->invitee) {
+    fail("--steam-library and --invite are for Steam; add --steam");
+  } else if (!options->is_host && !*options->target) {
+    fail("join needs an invite, a room code or IP:PORT; see --help");
+  }
+}
+
 Options options_parse(char **arguments) {
-  Options options = {.name = "Player", .players = 2, .actions = 120, .seed = 1, .think_ms = 150,
-                     .corrupt_at = NEVER, .stall_at = NEVER, .banner = 'A', .has_map = true};
+  Options options = {.target = "", .steam_library = "", .players = 2, .actions = 120, .seed = 1,
+                     .think_ms = 150, .corrupt_at = NEVER, .stall_at = NEVER, .banner = 'A',
+                     .has_map = true};
   const char *host_flag = NULL;
-  bool is_host = false;
+  bool is_joining = false, is_invited = false;
   for (char **at = arguments; *at; at++) {
     const char *word = *at;
     if (is(word, "--help") || is(word, "-h")) fputs(HELP, stdout), exit(EXIT_SUCCESS);
-    else if (is(word, "host")) is_host = true;
-    else if (is(word, "join")) options.join = text(&at);
+    else if (is(word, "host")) options.is_host = true;
+    else if (is(word, "join")) is_joining = true, options.target = is_value(at[1]) ? *++at : "";
+    // Steam adds this when it starts the game for an invite. The library reads it by itself.
+    else if (is(word, "+connect_lobby")) text(&at), is_invited = options.is_steam = true;
+    else if (is(word, "--steam")) options.is_steam = true;
+    else if (is(word, "--steam-library")) options.steam_library = text(&at);
     else if (is(word, "--name")) options.name = text(&at);
     else if (is(word, "--banner")) options.banner = banner(&at);
     else if (is(word, "--lan")) options.is_lan = true;
@@ -98,7 +124,10 @@ Options options_parse(char **arguments) {
     else if (parse_host_flag(&options, &at)) host_flag = word;
     else fail("`%s` is no command or option; see --help", word);
   }
-  if (is_host == (options.join != NULL)) fail("give either `host` or `join`; see --help");
-  if (host_flag && !is_host) fail("only the host sets %s; leave it out when you join", host_flag);
+  if (is_invited && !options.is_host) is_joining = true;
+  if (options.is_host == is_joining) fail("give either `host` or `join`; see --help");
+  if (host_flag && is_joining) fail("only the host sets %s; leave it out when you join", host_flag);
+  check_platform(&options);
+  if (!options.name) options.name = options.is_steam ? "" : "Player";
   return options;
 }

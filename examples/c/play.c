@@ -31,6 +31,12 @@ static void handle_events(Player *player) {
          CHECK(instep_event_next(player->peer, &event, text, sizeof text, &len))) {
     news_tell(player, &event, text, (int)len);
     switch (event.kind) {
+      case INSTEP_EVENT_KIND_LOBBY_CREATED:
+        lobby_invite(player);
+        break;
+      case INSTEP_EVENT_KIND_JOIN_REQUESTED:
+        lobby_follow_invite(player, event.lobby);
+        break;
       case INSTEP_EVENT_KIND_LOAD:
         load(player, event.load);
         break;
@@ -102,7 +108,7 @@ void play_match(Player *player) {
     if (player->is_finished) return;
     apply_entries(player);
     make_request(player);
-    if (!player->options.join) host_update(player);
+    if (player->options.is_host) host_update(player);
     os_sleep_ms(FRAME_MS);
   }
 }

@@ -4,6 +4,8 @@ mod files;
 mod options;
 mod players;
 mod record;
+#[cfg_attr(not(target_os = "linux"), path = "no_standin.rs")]
+mod standin;
 
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
@@ -16,6 +18,7 @@ pub use self::options::Options;
 use self::options::{Fault, Mode, Platform};
 use self::players::{Heard, Player, Players};
 use self::record::Record;
+use self::standin::Standin;
 use crate::cc;
 use crate::plugin::Plugin;
 
@@ -29,13 +32,17 @@ const WATCHING_MS: u32 = 3000;
 
 pub fn run(options: &Options) -> Result<()> {
     let fault = options.fault()?;
+    let steam = match options.platform {
+        Platform::Direct => None,
+        Platform::SteamStandin => Some(Standin::start(options.players)?),
+    };
     files::prepare(options)?;
     let game = cc::build(&Plugin::build("release")?, SOURCES, GAME)?;
     // The blank line keeps an error from being written over the map.
-    play(&game, options, fault).or_else(|error| say("").and(Err(error)))
+    play(&game, options, fault, steam.as_ref()).or_else(|error| say("").and(Err(error)))
 }
 
-/// Plays a short match with each fault.
+/// Plays a short match with each fault, and one on the Steam stand-in.
 pub fn test(plugin: &Plugin) -> Result<()> {
     let game = cc::build(plugin, SOURCES, GAME)?;
     for &fault in <Fault as clap::ValueEnum>::value_variants() {
@@ -43,15 +50,18 @@ pub fn test(plugin: &Plugin) -> Result<()> {
         let (state, out) = (Some(game.clone()), Some(game.with_file_name("demo-states")));
         let options = Options { actions: 24, state, out, ..Options::default() };
         files::prepare(&options)?;
-        play(&game, &options, fault)?;
+        play(&game, &options, fault, None)?;
     }
-    Ok(())
+    let options = Options { actions: 24, ..Options::default() };
+    match Standin::start(options.players) {
+        Ok(steam) => play(&game, &options, Fault::Desync, Some(&steam)),
+        Err(reason) => say(&format!("demo: skipped a match, because {reason}")),
+    }
 }
 
 #[expect(clippy::disallowed_methods, reason = "real processes run on the real clock")]
-fn play(game: &Path, options: &Options, fault: Fault) -> Result<()> {
-    let Options { players: count, actions, seed, platform, mode, .. } = *options;
-    let (Platform::Direct, Mode::Turn) = (platform, mode);
+fn play(game: &Path, options: &Options, fault: Fault, steam: Option<&Standin>) -> Result<()> {
+    let Options { players: count, actions, seed, mode: Mode::Turn, .. } = *options;
     say(&format!("demo: players {count}, actions {actions}, seed {seed}, fault {fault}"))?;
     if count == 1 && options.fault.is_none() {
         say("demo: no desync is planted, because a lone host has nobody to differ from")?;
@@ -61,7 +71,16 @@ fn play(game: &Path, options: &Options, fault: Fault) -> Result<()> {
     let mut deadline = started + PATIENCE;
     let mut players = Players::new();
     let mut record = Record::new(count, fault);
-    players.start(Player::HOST, host_command(game, options, fault))?;
+    let command = |player| {
+        let mut command = command(game, player, options, fault);
+        match steam {
+            // Its account there bears its name.
+            Some(steam) => command.args(["--steam", "--steam-library"]).arg(steam.library(player)),
+            None => command.args(["--name", &player.to_string()]),
+        };
+        command
+    };
+    players.start(Player::HOST, as_host(command(Player::HOST), options))?;
     while players.any_running() {
         let patience = deadline.saturating_duration_since(Instant::now());
         let Some((player, heard)) = players.listen(patience)? else {
@@ -79,7 +98,7 @@ fn play(game: &Path, options: &Options, fault: Fault) -> Result<()> {
         match topic {
             "invite" => {
                 for member in Player::all(count).skip(1) {
-                    let mut command = command(game, member, options, fault);
+                    let mut command = command(member);
                     command.args(["join", text, "--no-map"]).stdout(Stdio::null());
                     players.start(member, command)?;
                 }
@@ -100,11 +119,13 @@ fn play(game: &Path, options: &Options, fault: Fault) -> Result<()> {
         let bytes = files::compare(folder, count)?;
         say(&format!("files: {count} in {}, the same {bytes} bytes in each", folder.display()))?;
     }
+    if let Some(steam) = steam {
+        say(&format!("steam: {}", steam.verdict()?))?;
+    }
     say(&format!("ok: {outcome} ({:.1} s)", started.elapsed().as_secs_f32()))
 }
 
-fn host_command(game: &Path, options: &Options, fault: Fault) -> Command {
-    let mut host = command(game, Player::HOST, options, fault);
+fn as_host(mut host: Command, options: &Options) -> Command {
     host.arg("host").args(["--players", &options.players.to_string()]);
     host.args(["--actions", &options.actions.to_string(), "--seed", &options.seed.to_string()]);
     if let Some(state) = &options.state {
@@ -118,7 +139,7 @@ fn command(game: &Path, player: Player, options: &Options, fault: Fault) -> Comm
     let is_watched = io::stdout().is_terminal() && options.state.is_none();
     let think_ms = if is_watched { (WATCHING_MS / options.actions.max(1)).min(200) } else { 0 };
     let mut command = Command::new(game);
-    command.args(["--verbose", "--name", &player.to_string(), "--banner", player.banner()]);
+    command.args(["--verbose", "--banner", player.banner()]);
     command.args(["--think", &think_ms.to_string()]);
     if let Some((flag, action)) = fault.planted_in(player, options.actions) {
         command.args([flag, &action.to_string()]);

@@ -39,7 +39,10 @@ pub struct Options {
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Platform {
+    /// QUIC on loopback
     Direct,
+    /// An imitation of Steam, at Steam's default limits. Linux only
+    SteamStandin,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -120,6 +123,7 @@ mod tests {
             ("--players 1000", "1..=64"),
             ("--actions -1", "'-1' for '--actions"),
             ("--fault crash-host", "none, desync, stall"),
+            ("--platform steam", "direct, steam-standin"),
             ("--mode lockstep", "possible values: turn"),
             ("--players 1 --fault desync", "nobody to differ from"),
         ] {
