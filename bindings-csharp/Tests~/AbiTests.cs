@@ -26,6 +26,7 @@ namespace Instep.Tests
             CheckSize<InstepMatchInfo>(it => instep_match_info(peer, it));
             CheckSize<InstepRequest>(it => instep_request_next(peer, it, null, 0, null));
             CheckSize<InstepEntry>(it => instep_entry_next(peer, it, null, 0, null));
+            CheckSize<InstepFriendInfo>(it => instep_friend_info(peer, 0, it));
             CheckSize<InstepConditions>(it => instep_network_create(0, it, null));
             Calls.Check(instep_peer_destroy(peer));
         }

@@ -68,6 +68,15 @@ static void refuse_as_peer(uint64_t bad, const char *words) {
     BAD(instep_store_table(bad, 0, OUT));
     BAD(instep_store_ids(bad, TEXT("game"), &number, 1, &len));
     BAD(instep_store_hash_text(bad, OUT));
+
+    BAD(instep_steam_callback(bad, 0, NULL, 0));
+    BAD(instep_friends_list(bad));
+    BAD(instep_friend_info(bad, 0, SIZED(InstepFriendInfo)));
+    BAD(instep_friend_name(bad, 0, OUT));
+    BAD(instep_avatar_fetch(bad, guest->id, INSTEP_AVATAR_SIZE_SMALL));
+    BAD(instep_invite_friend(bad, guest->id));
+    BAD(instep_invite_open_overlay(bad));
+    BAD(instep_invite_send(bad, guest->id));
 }
 
 static void refuse_as_network(uint64_t bad, const char *words) {

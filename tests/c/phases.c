@@ -163,6 +163,7 @@ static void entries_are_begun_and_finished_one_at_a_time(void) {
     WRONG(instep_action_begin(peer, 0, TEXT("move")), "begun");
     WRONG(instep_match_begin_end(peer), "begun");
     WRONG(instep_entry_applied(peer), "no entry is being applied");
+    GIVES(instep_request_next(peer, SIZED(InstepRequest), OUT), EMPTY);
     execute(host, TEXT("move"));
     commit_turn();
 
@@ -187,6 +188,20 @@ static void a_finished_match_can_only_be_read(void) {
     EQUAL(number, 1);
 }
 
+#define NO_FRIENDS(call) REFUSED(call, PLATFORM_FAILED, "this platform has no friends")
+
+static void off_steam_the_calls_of_steam_are_refused(void) {
+    gather_on(INSTEP_PLATFORM_MEMORY);
+    InstepPeer peer = host->peer;
+    NO_FRIENDS(instep_friends_list(peer));
+    NO_FRIENDS(instep_avatar_fetch(peer, guest->id, INSTEP_AVATAR_SIZE_SMALL));
+    NO_FRIENDS(instep_invite_friend(peer, guest->id));
+    NO_FRIENDS(instep_invite_open_overlay(peer));
+    NO_FRIENDS(instep_invite_send(peer, guest->id));
+    WRONG(instep_steam_callback(peer, 101, out, 1), "only a guest of Steam");
+    EQUAL(peer_info(host).platform_state, INSTEP_PLATFORM_STATE_ONLINE);
+}
+
 void phase_tests(void) {
     RUN(before_entering_a_lobby_its_calls_are_refused);
     RUN(in_a_lobby_the_calls_of_a_match_are_refused);
@@ -195,4 +210,5 @@ void phase_tests(void) {
     RUN(a_request_gets_one_answer_of_its_own_kind);
     RUN(entries_are_begun_and_finished_one_at_a_time);
     RUN(a_finished_match_can_only_be_read);
+    RUN(off_steam_the_calls_of_steam_are_refused);
 }

@@ -29,6 +29,9 @@ static void null_is_refused_when_making_things(void) {
     NULL_FIELD(identity);
     NULL_FIELD(listen_address);
     NULL_FIELD(invite_address);
+    config = config_for(INSTEP_PLATFORM_STEAM_GUEST, "Player");
+    config.steam_library = (InstepText){NULL, 1};
+    NULL_IS("steam_library", instep_peer_create(&config, &number));
 
     NULL_IS("conditions", instep_network_create(0, NULL, &number));
     NULL_IS("network", instep_network_create(0, SIZED(InstepConditions), NULL));
@@ -52,6 +55,9 @@ static void null_is_refused_outside_a_lobby(void) {
     NULL_IS("value", instep_random_next(peer, NULL));
     NULL_IS("value", instep_random_range(peer, 0, 1, NULL));
     NULL_IS("buffer", instep_random_fill(peer, NULL, 1));
+    NULL_IS("data", instep_steam_callback(peer, 513, NULL, 12));
+    NULL_IS("info", instep_friend_info(peer, 0, NULL));
+    NULL_OUTPUTS(instep_friend_name, peer, 0);
 
     InstepLobbyOptions named = {.struct_size = sizeof named, .room_name = {NULL, 1}};
     InstepLobbyOptions locked = {.struct_size = sizeof locked, .password = {NULL, 1}};

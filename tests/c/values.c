@@ -9,6 +9,10 @@
     (config = config_for(INSTEP_PLATFORM_DIRECT, "Player"), config.field = value, \
      BAD(instep_peer_create(&config, &number), words))
 
+#define BAD_STEAM_CONFIG(field, value, words)                                          \
+    (config = config_for(INSTEP_PLATFORM_STEAM_GUEST, "Player"), config.field = value, \
+     BAD(instep_peer_create(&config, &number), words))
+
 static InstepText text(const char *string) {
     return (InstepText){TEXT(string)};
 }
@@ -29,6 +33,11 @@ static void a_senseless_config_makes_no_peer(void) {
     BAD_CONFIG(silence_ms, 1000, "silence timeout (1s)");
     BAD_CONFIG(link_ms, 4000, "link timeout (4s)");
     BAD_CONFIG(link_ms, 86400001, "from 100 ms to a day");
+    BAD_STEAM_CONFIG(steam_virtual_port, 65536, "`steam_virtual_port` is 65536");
+    BAD_STEAM_CONFIG(steam_bytes_per_second, (16 << 10) - 1, "16383 bytes a second");
+    BAD_STEAM_CONFIG(steam_bytes_per_second, (64 << 20) + 1, "from 16 KiB to 64 MiB");
+    BAD_STEAM_CONFIG(steam_game_invites, 2, "`steam_game_invites` is 2");
+    BAD_STEAM_CONFIG(steam_update_only, 2, "`steam_update_only` is 2");
 
     InstepContent twice[] = {{.name = {TEXT("mod")}}, {.name = {TEXT("mod")}}};
     config = config_for(INSTEP_PLATFORM_OFFLINE, "Player");
@@ -57,6 +66,10 @@ static void senseless_values_are_refused_in_a_lobby(void) {
     BAD(instep_lobby_search(alone, NULL, 0, 2), "`include_playing` is 2");
     BAD(instep_network_set_cut(network, host->id, guest->id, 2), "`is_cut` is 2");
     BAD(instep_message_send(peer, guest->id, 2, TEXT("hello")), "`reliable` is 2");
+    BAD(instep_avatar_fetch(peer, guest->id, 3), "`size` is 3");
+    BAD(instep_avatar_fetch(peer, 0, INSTEP_AVATAR_SIZE_SMALL), "no user has the id 0");
+    BAD(instep_invite_friend(peer, 0), "no user has the id 0");
+    BAD(instep_invite_send(peer, 0), "no user has the id 0");
     BAD(instep_lobby_kick(peer, host->id), "kick itself");
     BAD(instep_lobby_set_data(peer, NULL, 0, TEXT("value")), "the key is empty");
     BAD(instep_lobby_set_data(peer, TEXT("Owner"), TEXT("value")), "is the library's");
@@ -97,6 +110,8 @@ static void what_does_not_exist_is_named(void) {
     MISSING(instep_match_begin(peer, 0, &(InstepSeat){.holder = NOBODY}, 1), "member 987654321");
     MISSING(instep_listing_info(peer, 0, SIZED(InstepListingInfo)), "no listing 0");
     MISSING(instep_listing_data(peer, 0, TEXT("Owner"), OUT), "no listing 0");
+    MISSING(instep_friend_info(peer, 0, SIZED(InstepFriendInfo)), "no friend 0");
+    MISSING(instep_friend_name(peer, 0, OUT), "no friend 0");
 
     start_match();
     MISSING(instep_match_force_update(peer, NOBODY), "member 987654321");
