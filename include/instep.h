@@ -7,7 +7,8 @@
 // - A function returns an InstepStatus. After a negative one the library has changed nothing, and
 //   instep_last_error names the cause.
 // - Any thread may call, and no call waits on the network. Only destroying a peer waits, for at
-//   most 250 ms, until its goodbyes have arrived.
+//   most 250 ms, until its goodbyes have arrived. On Steam, making, updating and destroying a peer
+//   also call the Steam client.
 // - A link can go between any two calls. Until the game has taken the LOBBY_LEFT event, its calls
 //   act as if the link had gone just after them, so none fails for it.
 // - A handle that is zero, destroyed or of another kind gives INSTEP_STATUS_BAD_HANDLE. At most
