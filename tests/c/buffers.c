@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "rig.h"
+#include "steam_game.h"
 
 // Asks for the size, offers one item too few, then exactly enough, and leaves the result in `OUT`.
 // The buffer is on the heap, where valgrind sees a write past its end.
@@ -113,9 +113,21 @@ static void the_last_error_survives_bad_attempts_to_read_it_and_good_calls(void)
     OUT_IS(message);
 }
 
+static void a_short_buffer_gets_the_size_of_a_steam_friends_name(void) {
+    add_player(steam_config(INSTEP_PLATFORM_STEAM_OWNER, ANN));
+    OK(instep_friends_list(host->peer));
+    AWAIT(host, FRIENDS_CHANGED);
+    SHORT(char, instep_friend_name, host->peer, 0);
+    OUT_IS("Bob");
+}
+
 void buffer_tests(void) {
     RUN(a_short_buffer_leaves_an_event_request_or_entry_in_its_queue);
     RUN(a_short_buffer_gets_the_size_of_anything_in_a_lobby);
     RUN(a_short_buffer_gets_the_size_of_anything_in_a_match);
     RUN(the_last_error_survives_bad_attempts_to_read_it_and_good_calls);
+}
+
+void steam_buffer_tests(void) {
+    RUN(a_short_buffer_gets_the_size_of_a_steam_friends_name);
 }

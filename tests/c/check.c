@@ -69,6 +69,11 @@ int main(int argc, char **argv) {
     limit_tests();
     thread_tests();
     shutdown_tests();
+#ifdef __linux__
+    steam_tests();
+#else
+    printf("not run: the tests of Steam, whose stand-in needs Linux\n");
+#endif
 
     printf("%d passed, %d failed\n", passed, failed);
     return failed > 0 || passed == 0;

@@ -39,9 +39,14 @@ void number_tests(void);
 void phase_tests(void);
 void pointer_tests(void);
 void shutdown_tests(void);
+void steam_tests(void);
 void struct_tests(void);
 void text_tests(void);
 void thread_tests(void);
 void value_tests(void);
+
+// The tests of those files that need Steam.
+void steam_buffer_tests(void);
+void steam_struct_tests(void);
 
 #endif

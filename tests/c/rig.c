@@ -5,6 +5,8 @@
 #include <sched.h>
 #include <time.h>
 
+#include "steam_game.h"
+
 #define FRAME_MS 10
 #define PATIENCE_SECONDS 60
 
@@ -31,6 +33,7 @@ uint64_t number;
 
 void clear_rig(void) {
     instep_shutdown_all();
+    stop_steam();
     memset(players, 0, sizeof players);
     player_count = 0;
     network = 0;
@@ -134,6 +137,7 @@ void play_frame(void) {
     } else {
         sched_yield();
     }
+    pump_steam();
     for (Player *player = players; player < players + player_count; player++) {
         if (!player->peer) continue;
         OK(instep_peer_update(player->peer));

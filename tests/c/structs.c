@@ -1,6 +1,6 @@
 // Every `struct_size`: unset, too small, absurd, and larger, as from a later header.
 
-#include "rig.h"
+#include "steam_game.h"
 
 // In `call`, `it` points to the struct.
 #define BAD_SIZES(Type, call)                                       \
@@ -70,7 +70,18 @@ static void an_output_struct_is_written_by_its_size(void) {
     OUT_IS("move");
 }
 
+static void a_steam_friend_is_written_by_its_size(void) {
+    add_player(steam_config(INSTEP_PLATFORM_STEAM_OWNER, ANN));
+    OK(instep_friends_list(host->peer));
+    AWAIT(host, FRIENDS_CHANGED);
+    OUTPUT(InstepFriendInfo, instep_friend_info(host->peer, 0, it));
+}
+
 void struct_tests(void) {
     RUN(an_input_struct_is_read_by_its_size);
     RUN(an_output_struct_is_written_by_its_size);
+}
+
+void steam_struct_tests(void) {
+    RUN(a_steam_friend_is_written_by_its_size);
 }

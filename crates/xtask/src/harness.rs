@@ -1,19 +1,27 @@
 //! The C harness, which tests the built library through its header.
 
+#[cfg(target_os = "linux")]
+mod steam;
+
 use std::collections::BTreeSet;
 use std::process::Command;
 
 use anyhow::{Result, ensure};
 
+#[cfg(target_os = "linux")]
+use self::steam::run;
 use crate::plugin::Plugin;
+#[cfg(not(target_os = "linux"))]
+use crate::shell::run;
 use crate::{cc, shell};
 
 pub const FOLDER: &str = "tests/c";
 
 /// Valgrind runs one thread at a time, so without fair scheduling one that polls starves the rest.
+/// A suppression can name a library that was unloaded only if its debug info is kept.
 const VALGRIND_OPTIONS: &str = "--quiet --error-exitcode=1 --fair-sched=yes --leak-check=full \
                                 --show-leak-kinds=definite --errors-for-leak-kinds=definite \
-                                --suppressions=tests/c/valgrind.supp";
+                                --keep-debuginfo=yes --suppressions=tests/c/valgrind.supp";
 
 /// Runs the harness plainly, then under valgrind.
 pub fn test(plugin: &Plugin) -> Result<()> {
@@ -21,12 +29,12 @@ pub fn test(plugin: &Plugin) -> Result<()> {
     check_coverage(&shell::read_file(cc::HEADER)?, &sources?)?;
 
     let harness = cc::build(plugin, FOLDER, "c-harness")?;
-    shell::run(&mut Command::new(&harness))?;
+    run(&mut Command::new(&harness))?;
 
     let valgrind = || Command::new("valgrind");
     shell::require("valgrind", valgrind().arg("--version"), "sudo apt-get install valgrind")?;
     let options = VALGRIND_OPTIONS.split_whitespace();
-    shell::run(valgrind().current_dir(shell::root()).args(options).arg(&harness))
+    run(valgrind().current_dir(shell::root()).args(options).arg(&harness))
 }
 
 fn check_coverage(header: &str, harness: &str) -> Result<()> {

@@ -1,0 +1,100 @@
+//! The Steam that the C harness plays on. `tests/c/steam_game.h` is the other side.
+
+use std::collections::BTreeMap;
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, Command, Stdio};
+
+use anyhow::{Context, Result, bail, ensure};
+use steam_standin::{Flavour, Hub};
+
+const USERS: [(&str, Flavour); 3] =
+    [("Ann", Flavour::New), ("Bob", Flavour::Old), ("Cy", Flavour::New)];
+
+struct Steam {
+    hub: Hub,
+    /// By their names in upper case.
+    users: BTreeMap<String, u64>,
+}
+
+/// Runs the harness beside a new hub. Fails if it does, or if it misuses Steam or leaves anything
+/// open there.
+pub fn run(harness: &mut Command) -> Result<()> {
+    let steam = Steam::install(harness);
+    eprintln!("$ {}, on the Steam stand-in", harness.get_program().display());
+    let child = harness.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
+    let mut child = child.context("cannot start the C harness")?;
+    let served = steam.serve(&mut child);
+    let status = child.wait()?;
+    served?;
+    ensure!(status.success(), "the C harness failed ({status})");
+    steam.check_left_clean()
+}
+
+impl Steam {
+    fn install(harness: &mut Command) -> Self {
+        let (hub, mut users) = (Hub::start(), BTreeMap::new());
+        for (name, flavour) in USERS {
+            let (user, name) = (hub.add_user(name), name.to_uppercase());
+            harness.env(format!("STEAM_LIBRARY_{name}"), hub.install(user, flavour));
+            users.insert(name, user);
+        }
+        hub.befriend(users["ANN"], users["BOB"]);
+        hub.set_avatar(users["BOB"], Some(*b"RGBA"));
+        Self { hub, users }
+    }
+
+    /// Shows the harness's output, and answers each line of the form `hub REQUEST USER`.
+    fn serve(&self, harness: &mut Child) -> Result<()> {
+        let pipes = harness.stdin.take().zip(harness.stdout.take());
+        let (mut answers, output) = pipes.context("the C harness has no pipes")?;
+        for line in BufReader::new(output).split(b'\n') {
+            let line = line?;
+            let line = String::from_utf8_lossy(&line);
+            match line.strip_prefix("hub ").and_then(|rest| rest.split_once(' ')) {
+                Some((request, name)) => writeln!(answers, "{}", self.answer(request, name)?)?,
+                None => println!("{line}"),
+            }
+        }
+        Ok(())
+    }
+
+    fn answer(&self, request: &str, name: &str) -> Result<u64> {
+        let user = *self.users.get(name).with_context(|| format!("the hub has no user {name}"))?;
+        Ok(match request {
+            "id" => user,
+            "is-initialised" => self.hub.is_initialised(user).into(),
+            "overlay-lobby" => self.hub.overlay_invite_dialogs(user).pop().unwrap_or(0),
+            "accept-invite" => {
+                self.hub.accept_invite(user);
+                0
+            }
+            _ => bail!("the hub knows no request {request:?}"),
+        })
+    }
+
+    fn check_left_clean(&self) -> Result<()> {
+        let violations = self.hub.violations();
+        ensure!(violations.is_empty(), "the C harness misused Steam: {}", violations.join("; "));
+        for (name, &user) in &self.users {
+            let leaks = self.hub.leaks(user);
+            ensure!(leaks.is_empty(), "the C harness left {leaks:?} open on Steam, as {name}");
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use steam_standin::Game;
+
+    use super::*;
+
+    #[test]
+    fn a_socket_left_open_fails_the_run() {
+        let steam = Steam::install(&mut Command::new("harness"));
+        steam.check_left_clean().unwrap();
+        Game::start(steam.hub.install(steam.users["CY"], Flavour::New)).listen(1);
+        let error = steam.check_left_clean().unwrap_err().to_string();
+        assert!(error.contains("listen_sockets: 1") && error.ends_with("as CY"), "{error}");
+    }
+}
