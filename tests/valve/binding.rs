@@ -37,14 +37,15 @@ pub fn functions() -> Vec<Vec<Function>> {
         let (name, signature) = item.split_at(item.find('(').unwrap());
         vec![function(name, signature.split_once(';').unwrap().0)]
     });
-    let accessors = between(&table, "mod accessors {", "}").split("const ").skip(1).map(|item| {
-        let names = between(item, "= &[", "]").split('"').skip(1).step_by(2);
-        names.map(|name| function(name, "() -> Interface")).collect()
-    });
-    let init = library
-        .split("find::<unsafe extern \"C\" fn")
-        .skip(1)
-        .map(|call| function(between(call, "&[\"", "\""), call.split_once(">(library").unwrap().0));
+    // Each name in the first list of `text`.
+    let listed = |text: &str, signature: &str| -> Vec<_> {
+        let names = between(text, " &[\"", "]").split('"').step_by(2).filter(|it| !it.is_empty());
+        names.map(|name| function(name, signature)).collect()
+    };
+    let accessors = between(&table, "mod accessors {", "}").split("const ").skip(1);
+    let accessors = accessors.map(|item| listed(item, "() -> Interface"));
+    let init = library.split("find::<unsafe extern \"C\" fn").skip(1);
+    let init = init.flat_map(|call| listed(call, call.split_once(">(library").unwrap().0));
 
     let groups: Vec<Vec<_>> = flat.chain(accessors).chain([init.collect()]).collect();
     assert!(groups.len() > 60 && groups.iter().all(|it| !it.is_empty()), "the tables were misread");

@@ -52,14 +52,12 @@ fn found_in(library: &str, prefix: &str) -> Vec<Function> {
 }
 
 #[test]
-fn the_windows_and_macos_libraries_name_the_same_functions_as_the_linux_one() {
-    let symbols = |library, prefix| -> Vec<_> {
-        found_in(library, prefix).into_iter().map(|it| it.symbol).collect()
-    };
-    let linux = symbols(sdk::LINUX_LIBRARY, "");
-    assert_eq!(symbols("win64/steam_api64.dll", ""), linux);
-    assert_eq!(symbols("steam_api.dll", ""), linux);
-    assert_eq!(symbols("osx/libsteam_api.dylib", "_"), linux);
+fn the_windows_and_macos_libraries_have_every_function() {
+    for (library, prefix) in
+        [("win64/steam_api64.dll", ""), ("steam_api.dll", ""), ("osx/libsteam_api.dylib", "_")]
+    {
+        assert_eq!(found_in(library, prefix).len(), binding::functions().len(), "{library}");
+    }
 }
 
 #[test]

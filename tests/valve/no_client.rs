@@ -35,8 +35,8 @@ fn load(library: &Path) -> Library {
 }
 
 #[track_caller]
-fn assert_refused(library: &Path, is_owner: bool, cause: &str) {
-    let steam = SteamConfig { is_owner, library: Some(library.into()), ..Default::default() };
+fn assert_refused(library: Option<&Path>, is_owner: bool, cause: &str) {
+    let steam = SteamConfig { is_owner, library: library.map(Into::into), ..Default::default() };
     let error = Driver::steam(Config::new("Dice", "1.0", "Ann"), &steam).err().expect("it opened");
     assert_eq!(error.status(), Status::PlatformFailed);
     assert!(error.to_string().contains(cause), "{error}");
@@ -59,21 +59,30 @@ fn every_function_resolves() {
 fn an_owner_is_told_to_start_steam_each_time_that_it_tries() {
     in_child(|library| {
         for _ in 0..3 {
-            assert_refused(library, true, "start the Steam client");
+            assert_refused(Some(library), true, "start the Steam client");
         }
     });
 }
 
 #[test]
 fn a_guest_is_told_that_the_game_has_not_loaded_steam() {
-    in_child(|library| assert_refused(library, false, "the game has not loaded"));
+    in_child(|library| assert_refused(Some(library), false, "the game has not loaded"));
 }
 
 #[test]
 fn a_guest_is_told_that_the_game_has_not_initialised_steam() {
     in_child(|library| {
         let _games_copy = load(library);
-        assert_refused(library, false, "has not initialised Steam");
+        assert_refused(Some(library), false, "has not initialised Steam");
+    });
+}
+
+#[test]
+fn a_guest_given_no_path_finds_the_games_copy_wherever_it_was_loaded_from() {
+    in_child(|library| {
+        assert_refused(None, false, "the game has not loaded");
+        let _games_copy = load(library);
+        assert_refused(None, false, "has not initialised Steam");
     });
 }
 
@@ -81,8 +90,8 @@ fn a_guest_is_told_that_the_game_has_not_initialised_steam() {
 fn an_owner_that_failed_does_not_leave_steam_looking_initialised() {
     in_child(|library| {
         let _games_copy = load(library);
-        assert_refused(library, true, "start the Steam client");
-        assert_refused(library, true, "start the Steam client");
-        assert_refused(library, false, "has not initialised Steam");
+        assert_refused(Some(library), true, "start the Steam client");
+        assert_refused(Some(library), true, "start the Steam client");
+        assert_refused(Some(library), false, "has not initialised Steam");
     });
 }

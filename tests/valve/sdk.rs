@@ -48,7 +48,8 @@ pub fn evaluate(packing: Packing, definitions: &str, expressions: &[String]) -> 
     let prints: String =
         expressions.iter().map(|it| format!("std::cout << ({it}) << '\\n';\n")).collect();
     let program = format!(
-        "#include <iostream>
+        "#define VERSION_SAFE_STEAM_API_INTERFACES // Or some SDKs do not declare InitSafe.
+        #include <iostream>
         #include <steam/steamtypes.h>
         {system}
         #include <steam/steam_api_flat.h>
