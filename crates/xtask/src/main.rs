@@ -10,6 +10,7 @@ mod harness;
 mod lint;
 mod plugin;
 mod shell;
+mod steamless;
 mod test;
 
 use std::process::ExitCode;

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use crate::plugin::Plugin;
 use crate::shell::{self, cargo};
-use crate::{cc, csharp, demo, harness};
+use crate::{cc, csharp, demo, harness, steamless};
 
 pub fn run() -> Result<()> {
     shell::run(&mut cargo("test --workspace"))?;
@@ -13,5 +13,6 @@ pub fn run() -> Result<()> {
     cc::check_header()?;
     harness::test(&plugin)?;
     demo::test(&plugin)?;
-    csharp::test(&plugin)
+    csharp::test(&plugin)?;
+    steamless::test(&plugin)
 }
