@@ -735,15 +735,15 @@ typedef struct InstepConfig {
   // more than its size, and a line of text 64 KiB more.
   uint32_t send_bytes_per_second;
   // Steam: the path of its library. By default a guest uses the copy that the game has loaded,
-  // and an owner the one that the system finds.
+  // and an owner the one that the system finds. On macOS a guest needs it.
   struct InstepText steam_library;
   // Steam: where a host listens, and the channel of in-game invites; by default 731. The same on
   // all peers, and none that the game uses itself.
   uint32_t steam_virtual_port;
   // Steam: the fixed rate of each link; by default 256 KiB, from 16 KiB to 64 MiB.
   uint32_t steam_bytes_per_second;
-  // Steam: 1 to take in-game invites. That accepts every user's connectionless session, on the
-  // game's own channels too.
+  // Steam: 1 to take in-game invites. Instep then accepts connectionless sessions from anyone,
+  // and closes them after 20 s, so the game cannot use `ISteamNetworkingMessages` itself.
   uint32_t steam_game_invites;
   // Steam: 1 to call its sockets only inside `instep_peer_update`, and never from the library's
   // thread. A game that stalls then sends no heartbeats.

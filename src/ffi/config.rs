@@ -124,15 +124,15 @@ pub struct InstepConfig {
     pub send_bytes_per_second: u32,
 
     /// Steam: the path of its library. By default a guest uses the copy that the game has loaded,
-    /// and an owner the one that the system finds.
+    /// and an owner the one that the system finds. On macOS a guest needs it.
     pub steam_library: InstepText,
     /// Steam: where a host listens, and the channel of in-game invites; by default 731. The same on
     /// all peers, and none that the game uses itself.
     pub steam_virtual_port: u32,
     /// Steam: the fixed rate of each link; by default 256 KiB, from 16 KiB to 64 MiB.
     pub steam_bytes_per_second: u32,
-    /// Steam: 1 to take in-game invites. That accepts every user's connectionless session, on the
-    /// game's own channels too.
+    /// Steam: 1 to take in-game invites. Instep then accepts connectionless sessions from anyone,
+    /// and closes them after 20 s, so the game cannot use `ISteamNetworkingMessages` itself.
     pub steam_game_invites: u32,
     /// Steam: 1 to call its sockets only inside `instep_peer_update`, and never from the library's
     /// thread. A game that stalls then sends no heartbeats.

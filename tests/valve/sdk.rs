@@ -40,7 +40,8 @@ pub enum Packing {
 
 /// The value of each C++ expression, after Valve's headers and then `definitions`.
 pub fn evaluate(packing: Packing, definitions: &str, expressions: &[String]) -> Vec<String> {
-    // The headers choose their packing by the system, and have a struct that shows which they chose.
+    // The headers choose their packing by the system, and have a struct that shows which they
+    // chose.
     let (system, sentinel_bytes) = match packing {
         Packing::Small => ("", 24),
         Packing::Large => ("#undef __linux__", 32),

@@ -794,7 +794,7 @@ namespace Instep
         public uint send_bytes_per_second;
         /// <summary>
         ///  Steam: the path of its library. By default a guest uses the copy that the game has loaded,
-        ///  and an owner the one that the system finds.
+        ///  and an owner the one that the system finds. On macOS a guest needs it.
         /// </summary>
         public InstepText steam_library;
         /// <summary>
@@ -807,8 +807,8 @@ namespace Instep
         /// </summary>
         public uint steam_bytes_per_second;
         /// <summary>
-        ///  Steam: 1 to take in-game invites. That accepts every user's connectionless session, on the
-        ///  game's own channels too.
+        ///  Steam: 1 to take in-game invites. Instep then accepts connectionless sessions from anyone,
+        ///  and closes them after 20 s, so the game cannot use `ISteamNetworkingMessages` itself.
         /// </summary>
         public uint steam_game_invites;
         /// <summary>

@@ -300,6 +300,7 @@ fn sessions(
             messages(world.receive_on_channel(client, channel, arguments.int(1)))
         }
         "AcceptSessionWithUser" => number(world.accept_session(client, arguments.user()?)),
+        "CloseSessionWithUser" => number(world.close_session(client, arguments.user()?)),
         "CloseChannelWithUser" => number(world.close_channel(client, arguments.user()?, channel)),
         _ => return unknown(),
     })

@@ -2,6 +2,7 @@
 
 #![allow(unsafe_code)]
 
+use std::ffi::{CStr, c_char};
 use std::mem::offset_of;
 use std::path::Path;
 use std::{ptr, slice};
@@ -82,6 +83,15 @@ impl Game {
     pub fn join_lobby(&self, lobby: u64) -> u64 {
         let this = call!(self, "SteamMatchmaking_v009"() -> usize);
         call!(self, "ISteamMatchmaking_JoinLobby"(this => usize, lobby => u64) -> u64)
+    }
+
+    /// Sets a key of a lobby that the game owns.
+    pub fn set_lobby_data(&self, lobby: u64, key: &CStr, value: &CStr) {
+        let this = call!(self, "SteamMatchmaking_v009"() -> usize);
+        call!(self, "ISteamMatchmaking_SetLobbyData"(
+            this => usize, lobby => u64, key.as_ptr() => *const c_char,
+            value.as_ptr() => *const c_char
+        ) -> bool);
     }
 
     /// Leaves a lobby.
@@ -177,6 +187,15 @@ impl Game {
             this => usize, user.as_ptr() => *const u8, bytes.as_ptr() => *const u8,
             bytes.len() as u32 => u32, sys::k_nSteamNetworkingSend_Reliable => i32, channel => i32
         ) -> i32)
+    }
+
+    /// Ends the connectionless session with a user.
+    pub fn close_session(&self, user: u64) {
+        let this = call!(self, "SteamNetworkingMessages_SteamAPI_v002"() -> usize);
+        let user = identity(user);
+        call!(self, "ISteamNetworkingMessages_CloseSessionWithUser"(
+            this => usize, user.as_ptr() => *const u8
+        ) -> bool);
     }
 
     fn sockets(&self) -> usize {

@@ -19,7 +19,7 @@ pub struct Mark {
 }
 
 impl Mark {
-    /// `None` for a lobby that is not ours, or whose host has left.
+    /// `None` for a lobby that is not ours, or whose host has withdrawn it.
     pub fn read(steam: &Steam, lobby: LobbyId) -> Option<Self> {
         let text = steam.lobby_value(lobby, keys::MARK);
         let mut words = text.split(' ');
@@ -32,6 +32,11 @@ impl Mark {
             visibility: Visibility::from_repr(number()?)?,
         })
     }
+}
+
+/// Whether Steam has shown us none of a lobby's data, so that nothing can be said of it yet.
+pub fn is_blank(steam: &Steam, lobby: LobbyId) -> bool {
+    steam.lobby_data(lobby).next().is_none()
 }
 
 pub fn listing(steam: &Steam, lobby: LobbyId) -> Option<(Visibility, Listing)> {
@@ -53,7 +58,7 @@ pub fn listing(steam: &Steam, lobby: LobbyId) -> Option<(Visibility, Listing)> {
 pub struct Board {
     advert: Advert,
     published: LobbyData,
-    published_visibility: Visibility,
+    published_visibility: Option<Visibility>,
     is_current: bool,
 }
 
@@ -65,7 +70,7 @@ impl Board {
         Self {
             advert,
             published: LobbyData::new(),
-            published_visibility: Self::FIRST_VISIBILITY,
+            published_visibility: Some(Self::FIRST_VISIBILITY),
             is_current: false,
         }
     }
@@ -77,6 +82,12 @@ impl Board {
     /// Starts over, for a new lobby.
     pub fn clear(&mut self) {
         *self = Self::new(self.advert.clone());
+    }
+
+    /// Someone else has owned the lobby, and may have changed anything.
+    pub fn distrust(&mut self) {
+        self.published.values_mut().for_each(String::clear);
+        (self.published_visibility, self.is_current) = (None, false);
     }
 
     pub fn is_current(&self) -> bool {
@@ -100,10 +111,11 @@ impl Board {
                 self.published.insert(key.clone(), value.clone());
             }
         }
-        if self.published_visibility != visibility && steam.set_visibility(lobby, visibility) {
-            self.published_visibility = visibility;
+        if self.published_visibility != Some(visibility) && steam.set_visibility(lobby, visibility)
+        {
+            self.published_visibility = Some(visibility);
         }
-        self.is_current = self.published == wanted && self.published_visibility == visibility;
+        self.is_current = self.published == wanted && self.published_visibility == Some(visibility);
     }
 
     /// Steam keeps a lobby until its last member goes. This stops anyone from finding ours

@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use super::api::{Callback, Steam};
-use super::board::Mark;
+use super::board::{self, Mark};
 use super::target;
 use crate::codec;
 use crate::ids::{LobbyId, MemberId};
@@ -86,9 +86,12 @@ impl Invites {
                     self.look_up(steam, now, lobby, friend);
                 }
             }
-            Callback::DataUpdate { lobby, exists } => {
-                // A lobby that is gone is passed on too, so that the player is told why nothing
-                // happens.
+            // While its data is blank we wait, and in the end pass it on. So too a lobby that is gone,
+            // so that the player is told why nothing happens.
+            Callback::DataUpdate { lobby, exists }
+                if self.lookups.contains_key(&lobby)
+                    && !(exists && board::is_blank(steam, lobby)) =>
+            {
                 if let Some((from, _)) = self.lookups.remove(&lobby)
                     && (!exists || Mark::read(steam, lobby).is_some())
                 {
@@ -131,7 +134,7 @@ impl Invites {
             });
         }
         for (user, _) in self.sessions.extract_if(.., |_, until| now >= *until) {
-            steam.close_channel(user, self.channel);
+            close(steam, user, self.channel, self.takes_game_invites);
         }
     }
 
@@ -152,8 +155,18 @@ impl Invites {
     }
 
     pub fn release(&mut self, steam: &Steam) {
-        std::mem::take(&mut self.sessions)
-            .into_keys()
-            .for_each(|user| steam.close_channel(user, self.channel));
+        for user in std::mem::take(&mut self.sessions).into_keys() {
+            close(steam, user, self.channel, self.takes_game_invites);
+        }
+    }
+}
+
+/// Steam keeps all that an accepted stranger sends on any channel, until the whole session is
+/// closed. If we accept nobody, the session may be the game's, and only our channel is ours to
+/// close.
+fn close(steam: &Steam, user: MemberId, channel: i32, is_whole: bool) {
+    match is_whole {
+        true => steam.close_session(user),
+        false => steam.close_channel(user, channel),
     }
 }

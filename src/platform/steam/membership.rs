@@ -6,7 +6,7 @@
 use std::time::Duration;
 
 use super::api::{Callback, Steam};
-use super::board::{Board, Mark};
+use super::board::{self, Board, Mark};
 use super::target;
 use crate::codes::Reason;
 use crate::ids::{LobbyId, MemberId};
@@ -19,6 +19,10 @@ use crate::time::Time;
 const OUR_MEMBER_LIMIT: i32 = 247;
 const ANSWER_TIMEOUT: Duration = Duration::from_secs(15);
 const RETRY_INTERVAL: Duration = Duration::from_secs(2);
+/// Steam passes on lobby data after a delay, so a new lobby may at first have none.
+const DATA_TIMEOUT: Duration = Duration::from_secs(3);
+/// After so many, a host gives its lobby up and opens another.
+const MAX_SETBACKS: u32 = 6;
 const MAX_ABANDONED_JOINS: usize = 16;
 
 const SUCCESS: u32 = 1;
@@ -54,12 +58,16 @@ struct Stay {
     /// From the first entry on, trouble with Steam's servers is no failure.
     has_entered: bool,
     owner: Option<MemberId>,
+    /// How often in a row a host has been refused its lobby, or has found it in other hands.
+    setbacks: u32,
 }
 
 enum Role {
     Host(Board),
-    /// With its host, once we are in.
-    Visitor(Option<MemberId>),
+    /// Has yet to read who the host is. With the time to give up on that, once we are in.
+    Seeker(Option<Time>),
+    /// With its host.
+    Visitor(MemberId),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -70,7 +78,7 @@ enum Step {
     Asking(Time),
     /// With the time to look at the lobby again.
     Inside(Option<Time>),
-    /// Steam has forgotten the lobby, and our host will name another.
+    /// There is no place for us to ask for. If Steam forgot the lobby, our host will name another.
     Orphaned,
 }
 
@@ -91,7 +99,7 @@ impl Membership {
     }
 
     pub fn visit(&mut self, lobby: LobbyId) {
-        self.start(Role::Visitor(None), Some(lobby));
+        self.start(Role::Seeker(None), Some(lobby));
     }
 
     fn start(&mut self, role: Role, lobby: Option<LobbyId>) {
@@ -102,6 +110,7 @@ impl Membership {
             step: Step::Outside(Time::ZERO),
             has_entered: false,
             owner: None,
+            setbacks: 0,
         });
     }
 
@@ -161,6 +170,15 @@ impl Membership {
                     ),
                 );
             }
+            (Step::Outside(due), Some(lobby))
+                if now >= due
+                    && !stay.has_entered
+                    && !self.joins.contains(&lobby)
+                    && is_the_games(steam, lobby, self.us) =>
+            {
+                let detail = "this Steam account is in that lobby already, for another purpose";
+                self.fail(now, Ending::new(Reason::NoSuchLobby, detail));
+            }
             (Step::Outside(due), lobby) if now >= due => {
                 stay.step = Step::Asking(now + ANSWER_TIMEOUT);
                 self.ask(steam, lobby);
@@ -208,7 +226,7 @@ impl Membership {
         }
     }
 
-    /// Acts on who is in the lobby and who owns it.
+    /// Acts on the lobby's data, on who is in it and on who owns it.
     fn look(
         &mut self,
         steam: &Steam,
@@ -217,28 +235,77 @@ impl Membership {
         is_linked: impl Fn(MemberId) -> bool,
     ) {
         let Some(stay) = &mut self.stay else { return };
+        if let Role::Seeker(deadline) = stay.role {
+            return self.seek_host(steam, now, lobby, deadline.unwrap_or(now));
+        }
         let Some(owner) = steam.owner(lobby) else {
-            stay.step = Step::Outside(now);
+            stay.step = Step::Outside(now + RETRY_INTERVAL);
             return;
         };
-        if stay.owner.replace(owner).is_some_and(|before| before != owner) {
-            self.news.push(News::OwnerChanged(owner));
-        }
-        stay.step = Step::Inside(None);
-        match &mut stay.role {
-            _ if owner != self.us => {}
-            Role::Host(board) if !board.is_current() => {
-                board.publish(steam, lobby, self.us);
-                stay.step = Step::Inside((!board.is_current()).then(|| now + RETRY_INTERVAL));
+        let has_changed = stay.owner.replace(owner).is_some_and(|before| before != owner);
+        self.news.extend(has_changed.then_some(News::OwnerChanged(owner)));
+
+        let is_settled = match &mut stay.role {
+            Role::Host(board) if owner == self.us => {
+                if has_changed {
+                    board.distrust();
+                }
+                if !board.is_current() {
+                    board.publish(steam, lobby, self.us);
+                }
+                stay.setbacks = 0;
+                board.is_current()
             }
+            Role::Host(_) => return self.set_back(now),
             // Steam made us the owner while it could not see our host, which needs its lobby back.
-            &mut Role::Visitor(Some(host))
-                if is_linked(host) && steam.members(lobby).contains(&host) =>
-            {
-                steam.set_owner(lobby, host);
+            &mut Role::Visitor(host) if owner == self.us => {
+                if is_linked(host) && steam.members(lobby).contains(&host) {
+                    steam.set_owner(lobby, host);
+                }
+                false
             }
-            _ => {}
-        }
+            _ => true,
+        };
+        stay.step = Step::Inside((!is_settled).then(|| now + RETRY_INTERVAL));
+    }
+
+    fn seek_host(&mut self, steam: &Steam, now: Time, lobby: LobbyId, deadline: Time) {
+        let Some(stay) = &mut self.stay else { return };
+        let (reason, detail) = match Mark::read(steam, lobby).map(|mark| mark.host) {
+            None if now < deadline && board::is_blank(steam, lobby) => {
+                stay.step = Step::Inside(Some(deadline));
+                return;
+            }
+            None => (Reason::NoSuchLobby, "the lobby's host has left, or it is not this game's"),
+            Some(host) if host == self.us => {
+                // Steam has one place for an account, and leaving would give up the host's.
+                stay.step = Step::Orphaned;
+                (Reason::WrongIdentity, "this Steam account hosts the lobby; join from another")
+            }
+            Some(host) if !steam.members(lobby).contains(&host) => {
+                (Reason::Unreachable, "Steam does not see the host in its lobby")
+            }
+            Some(host) => {
+                (stay.role, stay.has_entered) = (Role::Visitor(host), true);
+                return self.news.push(News::Entered(host));
+            }
+        };
+        self.fail(now, Ending::new(reason, detail));
+    }
+
+    /// A host cannot use its lobby. It tries again, and in the end opens another.
+    fn set_back(&mut self, now: Time) {
+        let Some(stay) = &mut self.stay else { return };
+        stay.setbacks += 1;
+        stay.step = match stay.step {
+            _ if stay.setbacks >= MAX_SETBACKS => {
+                self.to_leave.extend(stay.lobby.take().map(|lobby| (lobby, None)));
+                (stay.setbacks, stay.owner) = (0, None);
+                Step::Outside(now)
+            }
+            Step::Inside(_) => Step::Inside(Some(now + RETRY_INTERVAL)),
+            _ => Step::Outside(now + RETRY_INTERVAL),
+        };
     }
 
     pub fn handle_callback(&mut self, steam: &Steam, now: Time, callback: &Callback) {
@@ -250,7 +317,7 @@ impl Membership {
                 self.handle_entered(steam, now, lobby, response)
             }
             (&(Callback::DataUpdate { lobby, .. } | Callback::MemberChange(lobby)), Some(stay))
-                if stay.lobby == Some(lobby) =>
+                if stay.lobby == Some(lobby) && stay.setbacks == 0 =>
             {
                 stay.step.look_again(now);
             }
@@ -268,7 +335,10 @@ impl Membership {
 
     fn handle_created(&mut self, steam: &Steam, now: Time, lobby: LobbyId, result: i32) {
         let is_made = result == SUCCESS as i32;
-        if self.creates == 0 || is_made && steam.member_limit(lobby) != OUR_MEMBER_LIMIT {
+        // If Steam does not know the limit yet, the lobby is far more likely ours than the game's.
+        if self.creates == 0
+            || is_made && ![OUR_MEMBER_LIMIT, 0].contains(&steam.member_limit(lobby))
+        {
             return;
         }
         // A failure may be the game's, and then our own answer is still to come.
@@ -307,19 +377,13 @@ impl Membership {
         };
         match (response, &mut stay.role) {
             _ if matches!(stay.step, Step::Inside(_)) => {}
-            (SUCCESS, Role::Visitor(host @ None)) => {
-                stay.step = Step::Inside(Some(now));
-                match find_host(steam, lobby, self.us) {
-                    Ok(found) => {
-                        (*host, stay.has_entered) = (Some(found), true);
-                        self.news.push(News::Entered(found));
-                    }
-                    Err(ending) => self.fail(now, ending),
-                }
+            (SUCCESS, Role::Seeker(deadline)) => {
+                (*deadline, stay.step) = (Some(now + DATA_TIMEOUT), Step::Inside(Some(now)));
             }
             (SUCCESS, _) => stay.step = Step::Inside(Some(now)),
             (DOES_NOT_EXIST, Role::Host(_)) => (stay.lobby, stay.step) = (None, Step::Outside(now)),
-            (DOES_NOT_EXIST, Role::Visitor(Some(_))) => stay.step = Step::Orphaned,
+            (DOES_NOT_EXIST, Role::Visitor(_)) => stay.step = Step::Orphaned,
+            (_, Role::Host(_)) => self.set_back(now),
             _ => self.fail(now, refusal(response)),
         }
     }
@@ -340,18 +404,10 @@ impl Step {
     }
 }
 
-fn find_host(steam: &Steam, lobby: LobbyId, us: MemberId) -> Result<MemberId, Ending> {
-    match Mark::read(steam, lobby) {
-        None => Err(Ending::new(
-            Reason::NoSuchLobby,
-            "the lobby's host has left, or it is not this game's",
-        )),
-        Some(mark) if mark.host == us => Err(Ending::new(
-            Reason::WrongIdentity,
-            "this Steam account hosts the lobby; join from another",
-        )),
-        Some(mark) => Ok(mark.host),
-    }
+/// Whether Steam already has us in a lobby that is not one for us to visit. Joining it would
+/// succeed, and leaving again would take the game out of it.
+fn is_the_games(steam: &Steam, lobby: LobbyId, us: MemberId) -> bool {
+    steam.owner(lobby).is_some() && Mark::read(steam, lobby).is_none_or(|mark| mark.host == us)
 }
 
 fn refusal(response: u32) -> Ending {

@@ -34,8 +34,8 @@ pub struct SteamConfig {
     pub virtual_port: u16,
     /// The fixed rate at which Steam sends on each link.
     pub bytes_per_second: u32,
-    /// Whether to take in-game invites. That accepts every user's connectionless session, on the
-    /// game's own channels too.
+    /// Whether to take in-game invites. We then accept connectionless sessions from anyone, and
+    /// close them after 20 s, so the game cannot use them itself.
     pub takes_game_invites: bool,
     /// Whether to call Steam's sockets only during an update, and never from our thread. A game
     /// that stalls then sends no heartbeats.

@@ -1,10 +1,10 @@
 //! Friends and avatars, and what friends see of us.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::mem;
 use std::time::Duration;
 
-use super::api::Steam;
+use super::api::{Persona, Steam};
 use super::board::Mark;
 use super::target;
 use crate::codes::{AvatarSize, Visibility};
@@ -12,7 +12,7 @@ use crate::ids::{LobbyId, MemberId};
 use crate::link::{Avatar, Friend, Notice, SocialNews, keys};
 use crate::time::Time;
 
-/// Steam reports each change of each friend, and reading them all takes a while.
+/// Steam reports each change of each friend, and they come in bursts.
 const REFRESH_INTERVAL: Duration = Duration::from_secs(1);
 const AVATAR_TIMEOUT: Duration = Duration::from_secs(10);
 const MAX_AVATARS: usize = 1024;
@@ -27,6 +27,8 @@ pub struct People {
     /// From when the list may be read again. `None` until the game first asks for it.
     refresh_at: Option<Time>,
     are_friends_stale: bool,
+    /// Friends who have changed, while the list as a whole has not.
+    changed: BTreeSet<MemberId>,
     /// Each with the time to give up.
     avatars: Vec<(MemberId, AvatarSize, Time)>,
     are_avatars_stale: bool,
@@ -47,8 +49,15 @@ impl People {
         self.are_avatars_stale = true;
     }
 
-    pub fn handle_persona(&mut self) {
-        (self.are_friends_stale, self.are_avatars_stale) = (true, true);
+    pub fn handle_persona(&mut self, persona: Persona) {
+        self.are_avatars_stale = true;
+        match persona {
+            Persona::Of(user) if self.friends.iter().flatten().any(|one| one.id == user) => {
+                self.changed.insert(user);
+            }
+            Persona::Friendships => self.are_friends_stale = true,
+            Persona::Of(_) | Persona::Image => {}
+        }
     }
 
     pub fn handle_lobby_data(&mut self) {
@@ -56,9 +65,20 @@ impl People {
     }
 
     pub fn update(&mut self, steam: &Steam, now: Time, notices: &mut VecDeque<Notice>) {
-        if self.refresh_at.is_some_and(|due| now >= due) && mem::take(&mut self.are_friends_stale) {
+        let has_changes = self.are_friends_stale || !self.changed.is_empty();
+        if has_changes && self.refresh_at.is_some_and(|due| now >= due) {
             self.refresh_at = Some(now + REFRESH_INTERVAL);
-            let friends = steam.friends();
+            let (is_stale, changed) =
+                (mem::take(&mut self.are_friends_stale), mem::take(&mut self.changed));
+            let friends = match self.friends.clone().filter(|_| !is_stale) {
+                None => steam.friends(),
+                Some(mut friends) => {
+                    for friend in friends.iter_mut().filter(|one| changed.contains(&one.id)) {
+                        *friend = steam.friend(friend.id, steam.app_id());
+                    }
+                    friends
+                }
+            };
             if self.friends.as_ref() != Some(&friends) {
                 notices.push_back(Notice::Social(SocialNews::Friends(
                     self.friends.insert(friends).clone(),

@@ -103,7 +103,7 @@ impl SteamPlatform {
         self.saw_client && !self.steam.is_client_running()
     }
 
-    /// The sockets live in our own process, and can still say goodbye.
+    /// The sockets live in our own process, so their handles are still ours to free.
     fn quit(&mut self) {
         let ending = Ending::new(Reason::PlatformFailed, "the player's Steam client has quit");
         self.sockets.release(&self.steam, self.now, &ending);
@@ -130,7 +130,7 @@ impl SteamPlatform {
         match callback {
             Callback::Quit => self.quit(),
             Callback::Connectivity => self.check_health(),
-            Callback::Persona => self.people.handle_persona(),
+            Callback::Persona(persona) => self.people.handle_persona(persona),
             Callback::DataUpdate { .. } => self.people.handle_lobby_data(),
             Callback::List(count) => self.searches.handle_list(steam, count),
             Callback::Incoming { connection, listener, user } => {
@@ -244,9 +244,9 @@ impl Platform for SteamPlatform {
             "this peer owns Steam, and takes its callbacks itself"
         );
         let Some(callback) = Callback::read(id, bytes)? else { return Ok(()) };
-        // Steam sends one of these for every friend at start-up, and one says it all.
-        if callback == Callback::Persona {
-            self.people.handle_persona();
+        // Steam sends one of these for every friend at start-up, and noting it needs no call.
+        if let Callback::Persona(persona) = callback {
+            self.people.handle_persona(persona);
             return Ok(());
         }
         ensure!(
@@ -332,7 +332,8 @@ impl Platform for SteamPlatform {
 
 impl Drop for SteamPlatform {
     fn drop(&mut self) {
-        if self.is_usable() {
+        // Even after we gave it up for gone, Steam may be there, and still showing our lobby.
+        if self.steam.is_initialised() && !self.has_client_quit() {
             self.sockets.release(
                 &self.steam,
                 self.now,

@@ -124,8 +124,11 @@ impl Sockets {
         now: Time,
         may_connect: impl Fn(MemberId) -> bool,
     ) {
-        let room = MAX_KNOCKS.saturating_sub(self.accepted.len());
-        for knock in self.knocks.extract_if(.., |knock| may_connect(knock.user)).take(room) {
+        for knock in self.knocks.extract_if(.., |knock| may_connect(knock.user)) {
+            // One for each user, of whom a Steam lobby holds few.
+            for older in self.accepted.extract_if(.., |older| older.user == knock.user) {
+                link::close(steam, older.connection, &no_route());
+            }
             steam.accept(knock.connection);
             self.accepted.push(Opening { deadline: now + OPEN_TIMEOUT, ..knock });
         }

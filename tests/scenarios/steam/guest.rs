@@ -43,6 +43,7 @@ fn an_invite_to_the_games_own_lobby_is_not_ours_to_report_or_join() {
     game.lock().0.create_lobby();
     table.run(secs(1));
     let own = table.hub().lobbies()[0];
+    game.lock().0.set_lobby_data(own, c"party", c"1");
     table.hub().post_callback(
         table.user(2),
         333,
@@ -128,4 +129,38 @@ fn callbacks_with_odd_values_disturb_no_match() {
         (table.view().members.len(), seen!(table[1], Event::PlatformChanged(state) => state)),
         (2, vec![])
     );
+}
+
+#[test]
+fn trying_to_join_a_lobby_that_the_game_is_in_does_not_take_it_out() {
+    let mut table = SteamTable::new(1);
+    let game = table.games[HOST].clone().unwrap();
+    game.lock().0.create_lobby();
+    table.run(secs(1));
+    let own = table.hub().lobbies()[0];
+    table.join_id(HOST, LobbyId(own));
+    table.run(secs(5));
+    assert_eq!(
+        (table[HOST].reasons(), table.hub().lobbies()),
+        (vec![Reason::NoSuchLobby], vec![own])
+    );
+    game.lock().0.leave_lobby(own);
+}
+
+#[test]
+fn a_joiner_waits_for_lobby_data_that_comes_late() {
+    let mut table = SteamTable::new(2);
+    let game = table.games[HOST].clone().unwrap();
+    game.lock().0.create_lobby();
+    table.run(secs(1));
+    let lobby = table.hub().lobbies()[0];
+    table[1].peer().join_lobby(Target::Lobby(LobbyId(lobby)), "").unwrap();
+    table.run(secs(2));
+    assert_eq!(table[1].peer().link_state(), LinkState::FindingRoute);
+
+    let mark = std::ffi::CString::new(format!("{} 1 4 0", table.user(HOST))).unwrap();
+    game.lock().0.set_lobby_data(lobby, c"instep", &mark);
+    table.run(ms(100));
+    assert_eq!(table[1].peer().link_state(), LinkState::Connecting);
+    game.lock().0.leave_lobby(lobby);
 }

@@ -131,3 +131,15 @@ fn a_platform_without_friends_says_so() {
         "guest of Steam",
     );
 }
+
+#[test]
+fn a_stranger_who_sends_on_another_channel_does_not_keep_its_session() {
+    let mut table = SteamTable::new(1);
+    let victim = table.add_user(|steam| steam.takes_game_invites = true);
+    table.games[HOST].as_ref().unwrap().lock().0.send_to_user(table.user(victim), 5, b"junk");
+    table.run(secs(1));
+    assert_eq!(table.hub().leaks(table.user(victim)).sessions, 1);
+    table.run(secs(20));
+    assert_eq!(table.hub().leaks(table.user(victim)).sessions, 0);
+    table.games[HOST].as_ref().unwrap().lock().0.close_session(table.user(victim));
+}

@@ -98,3 +98,33 @@ fn steam_quitting_in_mid_match_is_an_event() {
         assert_eq!(table[quitter].reasons(), [Reason::PlatformFailed; 2]);
     }
 }
+
+#[test]
+fn a_host_whose_lobby_falls_to_a_squatter_opens_another() {
+    let mut table = SteamTable::lobby(2);
+    let (old, squatter) = (table.lobby_id(), table.add_user(|_| {}));
+    let game = table.games[squatter].clone().unwrap();
+    game.lock().0.join_lobby(old.0);
+    table.run(secs(1));
+    for is_logged_on in [false, true] {
+        table.hub().set_logged_on(table.user(HOST), is_logged_on);
+        table.run(secs(2));
+    }
+    table.run(secs(15));
+
+    assert_ne!(table.lobby_id(), old);
+    assert_eq!(table.view().members, [table.user(HOST), table.user(1)]);
+    table.assert_untroubled(0..2);
+    game.lock().0.leave_lobby(old.0);
+}
+
+#[test]
+fn lost_callbacks_end_nothing_but_a_broken_pipe_does() {
+    let mut table = SteamTable::playing(2);
+    table.hub().post_callback(table.user(HOST), 117, &[0]);
+    table.run(secs(1));
+    table.assert_untroubled(0..2);
+    table.hub().post_callback(table.user(HOST), 117, &[1]);
+    table.run(secs(1));
+    assert_eq!(states(&table[HOST]), [PlatformState::Gone]);
+}

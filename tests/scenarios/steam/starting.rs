@@ -20,7 +20,7 @@ fn whatever_keeps_steam_from_starting_is_named() {
     let user = hub.add_user("Player");
     let refused = |result, words| assert_refused(result, Status::PlatformFailed, words);
     refused(open("no/such/libsteam_api.so", true), "could not be loaded");
-    refused(open("libm.so.6", true), "older or newer than the SDKs");
+    refused(open("libm.so.6", true), "is not Steam's library");
 
     for flavour in [Flavour::Old, Flavour::New] {
         let library = hub.install(user, flavour);

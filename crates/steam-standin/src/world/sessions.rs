@@ -122,10 +122,19 @@ impl World {
         client.inbox.retain(|message| (message.sender, message.channel) != (user, channel));
         session.held.retain(|message| message.channel != channel);
         let was_open = session.channels.remove(&channel);
-        if session.channels.is_empty() {
+        if was_open && session.channels.is_empty() {
             self.end_session(id, user);
         }
         was_open
+    }
+
+    /// Discards all that is unread from the user.
+    pub fn close_session(&mut self, id: ClientId, user: u64) -> bool {
+        let client = self.client_mut(id);
+        let exists = client.sessions.contains_key(&user);
+        client.inbox.retain(|message| message.sender != user);
+        self.end_session(id, user);
+        exists
     }
 
     /// A request that the other user has not accepted goes too, with its messages.

@@ -12,8 +12,7 @@ pub enum Callback {
     Connectivity,
     /// The Steam client is going, or has gone.
     Quit,
-    /// Someone's name, status or avatar changed or arrived.
-    Persona,
+    Persona(Persona),
     JoinRequested {
         lobby: LobbyId,
         friend: MemberId,
@@ -49,19 +48,40 @@ pub enum Callback {
     SessionRequest(MemberId),
 }
 
+/// What changed, or arrived, of the people whom Steam knows.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Persona {
+    /// A user's name, status, game or avatar.
+    Of(MemberId),
+    Friendships,
+    Image,
+}
+
+const RELATIONSHIP_CHANGED: i32 = 0x200;
+
 type Read = fn(&[u8]) -> Option<Callback>;
 
 /// Each callback's id, its size, and how to read it.
 const KNOWN: [(i32, usize, Read); 16] = [
     (101, servers_connected::SIZE, |_| Some(Callback::Connectivity)),
     (103, servers_disconnected::SIZE, |_| Some(Callback::Connectivity)),
-    (117, ipc_failure::SIZE, |_| Some(Callback::Quit)),
-    (304, persona::SIZE, |_| Some(Callback::Persona)),
+    // The first kind only says that callbacks were lost, so that we have to look for ourselves.
+    (117, ipc_failure::SIZE, |bytes| {
+        Some(if bytes[ipc_failure::KIND] == 0 { Callback::Connectivity } else { Callback::Quit })
+    }),
+    (304, persona::SIZE, |bytes| {
+        let is_relationship = bytes.i32_at(persona::CHANGES) & RELATIONSHIP_CHANGED != 0;
+        Some(Callback::Persona(if is_relationship {
+            Persona::Friendships
+        } else {
+            Persona::Of(MemberId(bytes.u64_at(persona::USER)))
+        }))
+    }),
     (333, join_requested::SIZE, |bytes| {
         let friend = MemberId(bytes.u64_at(join_requested::FRIEND));
         Some(Callback::JoinRequested { lobby: lobby(bytes, join_requested::LOBBY), friend })
     }),
-    (334, avatar::SIZE, |_| Some(Callback::Persona)),
+    (334, avatar::SIZE, |_| Some(Callback::Persona(Persona::Image))),
     (337, presence_join::SIZE, |bytes| {
         let friend = MemberId(bytes.u64_at(presence_join::FRIEND));
         Some(Callback::PresenceJoin { connect: bytes.text_at(presence_join::CONNECT), friend })

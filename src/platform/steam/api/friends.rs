@@ -26,10 +26,10 @@ impl Steam {
         let ids = (0..count.min(MAX_FRIENDS)).map(|index| {
             call!(self.friends, ISteamFriends_GetFriendByIndex(index, ORDINARY_FRIENDS))
         });
-        ids.filter(|&id| id != 0).map(|id| self.friend(id, app_id)).collect()
+        ids.filter(|&id| id != 0).map(|id| self.friend(MemberId(id), app_id)).collect()
     }
 
-    fn friend(&self, id: u64, app_id: u32) -> Friend {
+    pub fn friend(&self, MemberId(id): MemberId, app_id: u32) -> Friend {
         let status = match call!(self.friends, ISteamFriends_GetFriendPersonaState(id)) {
             0 | 7 => FriendStatus::Offline,
             2 => FriendStatus::Busy,

@@ -21,7 +21,7 @@ pub type Accessor = unsafe extern "C" fn() -> Interface;
 /// Each name follows `SteamAPI_`. A flat function jumps to a fixed slot of its interface, so the
 /// interface must be whichever version the same library's accessor gives.
 pub mod accessors {
-    pub const USER: &[&str] = &["SteamUser_v023", "SteamUser_v022", "SteamUser_v021"];
+    pub const USER: &[&str] = &["SteamUser_v023", "SteamUser_v021"];
     pub const APPS: &[&str] = &["SteamApps_v009", "SteamApps_v008"];
     pub const UTILS: &[&str] = &["SteamUtils_v011", "SteamUtils_v010"];
     pub const FRIENDS: &[&str] = &["SteamFriends_v018", "SteamFriends_v017"];
@@ -131,6 +131,7 @@ functions! {
     fn ISteamNetworkingMessages_SendMessageToUser(Interface, In, In, u32, c_int, c_int) -> c_int;
     fn ISteamNetworkingMessages_ReceiveMessagesOnChannel(Interface, c_int, *mut Out, c_int) -> c_int;
     fn ISteamNetworkingMessages_AcceptSessionWithUser(Interface, In) -> bool;
+    fn ISteamNetworkingMessages_CloseSessionWithUser(Interface, In) -> bool;
     fn ISteamNetworkingMessages_CloseChannelWithUser(Interface, In, c_int) -> bool;
     fn SteamNetworkingMessage_t_Release(Out);
 }

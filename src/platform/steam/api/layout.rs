@@ -24,9 +24,9 @@ macro_rules! layouts {
 layouts! {
     servers_connected = SteamServersConnected_t {}
     servers_disconnected = SteamServersDisconnected_t {}
-    ipc_failure = IPCFailure_t {}
+    ipc_failure = IPCFailure_t { KIND = m_eFailureType }
     shutdown = SteamShutdown_t {}
-    persona = PersonaStateChange_t {}
+    persona = PersonaStateChange_t { USER = m_ulSteamID, CHANGES = m_nChangeFlags }
     avatar = AvatarImageLoaded_t {}
     join_requested = GameLobbyJoinRequested_t { LOBBY = m_steamIDLobby, FRIEND = m_steamIDFriend }
     presence_join = GameRichPresenceJoinRequested_t { FRIEND = m_steamIDFriend, CONNECT = m_rgchConnect }

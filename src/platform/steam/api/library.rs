@@ -7,7 +7,7 @@ use libloading::Library;
 
 use super::fields::{Blank, Fields};
 use super::functions::find;
-use crate::error::{Result, error};
+use crate::error::{Result, ensure, error};
 
 const NAME: &str = match (cfg!(windows), cfg!(target_pointer_width = "64")) {
     (true, true) => "steam_api64.dll",
@@ -20,6 +20,14 @@ const NAME: &str = match (cfg!(windows), cfg!(target_pointer_width = "64")) {
 /// copy would know nothing of the first.
 pub fn open(path: Option<&Path>, is_owner: bool) -> Result<Library> {
     let path = path.unwrap_or(Path::new(NAME));
+    let library = load(path, is_owner)?;
+    // SAFETY: the address is not used.
+    let is_steams = unsafe { library.get::<*const u8>(b"SteamAPI_Shutdown") }.is_ok();
+    ensure!(is_steams, PlatformFailed, "{path:?} is not Steam's library");
+    Ok(library)
+}
+
+fn load(path: &Path, is_owner: bool) -> Result<Library> {
     if !is_owner {
         return already_loaded(path).map_err(|_| {
             error!(
@@ -49,14 +57,14 @@ fn already_loaded(path: &Path) -> Result<Library, libloading::Error> {
     libloading::os::windows::Library::open_already_loaded(path).map(Into::into)
 }
 
-/// `InitFlat` says why it failed. SDKs up to 1.57 have only `Init`, which does not.
+/// `InitFlat` says why it failed. SDKs before 1.59 have only `Init` or `InitSafe`, which do not.
 pub fn initialise(library: &Library) -> Result<()> {
     let mut cause = Blank::<1024>::new();
     // SAFETY: the types are those of Steam's headers, and the message has room for 1,024 bytes.
     let is_up = unsafe {
         match find::<unsafe extern "C" fn(*mut u8) -> c_int>(library, &["InitFlat"]) {
             Ok(init_flat) => init_flat(cause.out()) == 0,
-            Err(_) => find::<unsafe extern "C" fn() -> bool>(library, &["Init"])?(),
+            Err(_) => find::<unsafe extern "C" fn() -> bool>(library, &["Init", "InitSafe"])?(),
         }
     };
     let cause = Some(cause.0.text_at(0)).filter(|cause| !cause.is_empty());

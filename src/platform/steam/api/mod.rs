@@ -5,9 +5,9 @@
 /// Calls a flat function, on one of `$steam`'s interfaces if one is named.
 macro_rules! call {
     ($steam:ident $(. $interface:ident)?, $function:ident($($argument:expr),*)) => {
-        // SAFETY: the library is loaded and initialised for as long as a `Steam` is used, and the
-        // interface is its own. Every pointer that a caller passes is to a local that outlives the
-        // call, with the size that `layout` or the next argument gives.
+        // SAFETY: the library stays loaded, a guest's game has promised not to shut it down while
+        // its peer lives, and the interface is its own. Every pointer that a caller passes is to a
+        // local that outlives the call, with the size that `layout` or the next argument gives.
         unsafe { ($steam.functions.$function)($($steam.$interface,)? $($argument),*) }
     };
 }
@@ -27,7 +27,7 @@ use std::path::Path;
 use libloading::Library;
 use steamworks::sys;
 
-pub use self::callback::Callback;
+pub use self::callback::{Callback, Persona};
 use self::fields::{Blank, Fields};
 use self::functions::{Accessor, Functions, Interface, accessors, find};
 pub use self::sockets::{Connection, Listener, Settings, State};
@@ -127,7 +127,9 @@ impl Steam {
         self.is_owner
     }
 
-    /// False once a guest's game has shut Steam down. Nothing else may be called then.
+    /// False once a guest's game has shut Steam down. Nothing else may be called then. This softens
+    /// a mistake in the order of shutting down, and cannot see one that comes in the middle of a
+    /// pump.
     pub fn is_initialised(&self) -> bool {
         self.pipe() != 0
     }

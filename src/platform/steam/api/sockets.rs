@@ -225,7 +225,12 @@ impl Steam {
         call!(self.messages, ISteamNetworkingMessages_AcceptSessionWithUser(user.0.as_ptr()));
     }
 
-    /// The session ends too, unless the game uses another of its channels.
+    pub fn close_session(&self, user: MemberId) {
+        let user = identity(user);
+        call!(self.messages, ISteamNetworkingMessages_CloseSessionWithUser(user.0.as_ptr()));
+    }
+
+    /// If that was its last open channel, the session ends too.
     pub fn close_channel(&self, user: MemberId, channel: i32) {
         let user = identity(user);
         call!(

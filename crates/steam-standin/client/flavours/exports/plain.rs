@@ -142,6 +142,7 @@ functions! {
     ) -> bool;
     SteamAPI_ISteamNetworkingSockets_FlushMessagesOnConnection(this: u64, connection: u32) -> i32;
     SteamAPI_ISteamNetworkingMessages_AcceptSessionWithUser(this: u64, user: Identity) -> bool;
+    SteamAPI_ISteamNetworkingMessages_CloseSessionWithUser(this: u64, user: Identity) -> bool;
     SteamAPI_ISteamNetworkingMessages_CloseChannelWithUser(
         this: u64, user: Identity, channel: i32
     ) -> bool;
