@@ -46,6 +46,9 @@ static void a_steam_that_cannot_be_used_is_named(void) {
     owner.steam_library = visitor.steam_library = (InstepText){TEXT("./missing/libsteam_api.so")};
     UNAVAILABLE(owner, "missing/libsteam_api.so: cannot open shared object file");
     UNAVAILABLE(visitor, "has not loaded \"./missing/libsteam_api.so\"");
+    owner.steam_library = visitor.steam_library = (InstepText){TEXT("libc.so.6")};
+    UNAVAILABLE(owner, "not Steam's");
+    UNAVAILABLE(visitor, "not Steam's");
 }
 
 static void two_steam_guests_play_a_match_joined_by_a_lower_case_code(void) {
