@@ -81,7 +81,10 @@ impl Ending {
     }
 
     pub(crate) fn platform_gone() -> Self {
-        Self::new(Reason::PlatformFailed, "the platform's client has quit")
+        Self::new(
+            Reason::PlatformFailed,
+            "the platform's client has quit, or the game has shut it down",
+        )
     }
 }
 

@@ -45,7 +45,7 @@ impl Creating {
     }
 
     pub fn advance(&self, cx: &Context) -> Result<(), Parting> {
-        check_deadline(cx, self.deadline, Reason::TimedOut)
+        check_deadline(cx, self.deadline, Reason::TimedOut, None)
     }
 }
 
@@ -54,6 +54,8 @@ pub(super) struct Joining {
     target: Target,
     password_key: Hash,
     retries_left: u32,
+    /// Why the latest attempt failed.
+    failure: Option<Ending>,
     link: Option<(MemberId, Channel)>,
     pub deadline: Time,
 }
@@ -64,7 +66,7 @@ impl Joining {
         cx.set_link_state(LinkState::Connecting);
         let timings = &cx.config.timings;
         let (retries_left, deadline) = (timings.connect_retries, cx.now + timings.connect);
-        Self { target, password_key, retries_left, link: None, deadline }
+        Self { target, password_key, retries_left, failure: None, link: None, deadline }
     }
 
     pub fn handle_notice(
@@ -84,7 +86,7 @@ impl Joining {
             Notice::Failed(ending)
                 if ending.reason == Reason::Unreachable && self.retries_left > 0 =>
             {
-                self.retries_left -= 1;
+                (self.retries_left, self.failure) = (self.retries_left - 1, Some(ending));
                 cx.commands.push_back(Command::Join(self.target.clone()));
             }
             Notice::Failed(ending) | Notice::Closed(_, ending) => {
@@ -118,7 +120,7 @@ impl Joining {
 
     pub fn advance(&self, cx: &Context) -> Result<(), Parting> {
         let reason = if self.link.is_some() { Reason::TimedOut } else { Reason::Unreachable };
-        check_deadline(cx, self.deadline, reason)
+        check_deadline(cx, self.deadline, reason, self.failure.as_ref())
     }
 
     pub fn flush(&mut self, links: &mut dyn Links) {
@@ -128,10 +130,16 @@ impl Joining {
     }
 }
 
-fn check_deadline(cx: &Context, deadline: Time, reason: Reason) -> Result<(), Parting> {
+fn check_deadline(
+    cx: &Context,
+    deadline: Time,
+    reason: Reason,
+    failure: Option<&Ending>,
+) -> Result<(), Parting> {
     if cx.now < deadline {
         return Ok(());
     }
     let limit = cx.config.timings.connect;
-    Err(Ending::new(reason, format_args!("there was no answer within {limit:?}")).into())
+    let cause = failure.map_or(String::new(), |failure| format!(": {}", failure.detail));
+    Err(Ending::new(reason, format_args!("there was no answer within {limit:?}{cause}")).into())
 }

@@ -25,6 +25,8 @@ pub fn build(plugin: &Plugin, folder: &str, name: &str) -> Result<PathBuf> {
     let program = plugin_folder.join(name).with_extension(env::consts::EXE_EXTENSION);
     let mut compile = c99()?;
     compile.args(["-g", "-pthread"]).args(sources(folder)?).arg(&plugin.library);
+    // Before glibc 2.34, `dlopen` is in a library of its own.
+    compile.args(cfg!(target_os = "linux").then_some("-ldl"));
     compile.args(["-Xlinker", "-rpath", "-Xlinker"]).arg(plugin_folder);
     shell::run(compile.arg("-o").arg(&program))?;
     Ok(program)

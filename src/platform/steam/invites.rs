@@ -86,8 +86,8 @@ impl Invites {
                     self.look_up(steam, now, lobby, friend);
                 }
             }
-            // While its data is blank we wait, and in the end pass it on. So too a lobby that is gone,
-            // so that the player is told why nothing happens.
+            // While its data is blank we wait, and in the end pass it on. So too a lobby that is
+            // gone, so that the player is told why nothing happens.
             Callback::DataUpdate { lobby, exists }
                 if self.lookups.contains_key(&lobby)
                     && !(exists && board::is_blank(steam, lobby)) =>
@@ -155,6 +155,10 @@ impl Invites {
     }
 
     pub fn release(&mut self, steam: &Steam) {
+        // One that the game never heard of is left for its next peer.
+        COLD_STARTS
+            .lock()
+            .retain(|(user, lobby)| *user != steam.id() || !self.lookups.contains_key(lobby));
         for user in std::mem::take(&mut self.sessions).into_keys() {
             close(steam, user, self.channel, self.takes_game_invites);
         }

@@ -21,7 +21,7 @@ const ANSWER_TIMEOUT: Duration = Duration::from_secs(15);
 const RETRY_INTERVAL: Duration = Duration::from_secs(2);
 /// Steam passes on lobby data after a delay, so a new lobby may at first have none.
 const DATA_TIMEOUT: Duration = Duration::from_secs(3);
-/// After so many, a host gives its lobby up and opens another.
+/// After so many, a host gives its lobby up and opens another, and a member asks no more slowly.
 const MAX_SETBACKS: u32 = 6;
 const MAX_ABANDONED_JOINS: usize = 16;
 
@@ -58,7 +58,8 @@ struct Stay {
     /// From the first entry on, trouble with Steam's servers is no failure.
     has_entered: bool,
     owner: Option<MemberId>,
-    /// How often in a row a host has been refused its lobby, or has found it in other hands.
+    /// How often in a row we have been refused our lobby, or as its host have found it in other
+    /// hands.
     setbacks: u32,
 }
 
@@ -78,7 +79,7 @@ enum Step {
     Asking(Time),
     /// With the time to look at the lobby again.
     Inside(Option<Time>),
-    /// There is no place for us to ask for. If Steam forgot the lobby, our host will name another.
+    /// Steam has forgotten the lobby, and our host will name another.
     Orphaned,
 }
 
@@ -159,7 +160,7 @@ impl Membership {
         let Some(stay) = &mut self.stay else { return };
         match (stay.step, stay.lobby) {
             (Step::Outside(due), _) if now >= due && !steam.is_logged_on() => {
-                self.fail(now, Ending::new(Reason::PlatformFailed, "Steam is offline"));
+                self.fail(now, offline());
             }
             (Step::Outside(due), Some(lobby)) if now >= due && !target::is_lobby(lobby) => {
                 self.fail(
@@ -277,11 +278,10 @@ impl Membership {
                 return;
             }
             None => (Reason::NoSuchLobby, "the lobby's host has left, or it is not this game's"),
-            Some(host) if host == self.us => {
-                // Steam has one place for an account, and leaving would give up the host's.
-                stay.step = Step::Orphaned;
-                (Reason::WrongIdentity, "this Steam account hosts the lobby; join from another")
-            }
+            Some(host) if host == self.us => (
+                Reason::NoSuchLobby,
+                "this Steam account hosted that lobby, in a game that has ended",
+            ),
             Some(host) if !steam.members(lobby).contains(&host) => {
                 (Reason::Unreachable, "Steam does not see the host in its lobby")
             }
@@ -380,10 +380,16 @@ impl Membership {
             (SUCCESS, Role::Seeker(deadline)) => {
                 (*deadline, stay.step) = (Some(now + DATA_TIMEOUT), Step::Inside(Some(now)));
             }
-            (SUCCESS, _) => stay.step = Step::Inside(Some(now)),
+            (SUCCESS, _) => (stay.step, stay.setbacks) = (Step::Inside(Some(now)), 0),
             (DOES_NOT_EXIST, Role::Host(_)) => (stay.lobby, stay.step) = (None, Step::Outside(now)),
             (DOES_NOT_EXIST, Role::Visitor(_)) => stay.step = Step::Orphaned,
             (_, Role::Host(_)) => self.set_back(now),
+            // A friends-only lobby may refuse for good, and Steam limits how often one may ask.
+            (_, Role::Visitor(_)) => {
+                stay.setbacks = (stay.setbacks + 1).min(MAX_SETBACKS);
+                stay.step = Step::Outside(now + RETRY_INTERVAL * (1 << (stay.setbacks - 1)));
+            }
+            _ if !steam.is_logged_on() => self.fail(now, offline()),
             _ => self.fail(now, refusal(response)),
         }
     }
@@ -408,6 +414,10 @@ impl Step {
 /// succeed, and leaving again would take the game out of it.
 fn is_the_games(steam: &Steam, lobby: LobbyId, us: MemberId) -> bool {
     steam.owner(lobby).is_some() && Mark::read(steam, lobby).is_none_or(|mark| mark.host == us)
+}
+
+fn offline() -> Ending {
+    Ending::new(Reason::PlatformFailed, "Steam is offline")
 }
 
 fn refusal(response: u32) -> Ending {

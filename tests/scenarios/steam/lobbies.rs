@@ -200,3 +200,29 @@ fn giving_up_before_steam_answers_leaves_no_lobby_behind() {
     table.run(secs(3));
     assert_eq!((table.hub().lobbies().len(), table.view().members), (1, vec![table.user(HOST)]));
 }
+
+#[test]
+fn settings_choices_chat_and_debug_strings_travel() {
+    let mut table = SteamTable::lobby(3);
+    table[HOST].peer().set_settings(&noise(256 << 10)).unwrap();
+    let request = table[1].peer().choose(b"Rome").unwrap();
+    table[1].peer().send_chat("你好").unwrap();
+    table[1].peer().send_debug(Audience::One(table[2].id), "fps 12").unwrap();
+    table.run(secs(3));
+
+    assert_eq!(table[1].outcomes(request), [None]);
+    assert!(table[2].has_seen(&Event::Chat(table[1].id, "你好".into())));
+    assert!(table[2].has_seen(&Event::Debug(table[1].id, "fps 12".into())));
+    let peer = table[2].peer();
+    let lobby = peer.lobby().unwrap();
+    assert!(lobby.settings == noise(256 << 10) && lobby.members[1].choice == "Rome");
+}
+
+#[test]
+fn a_host_that_cannot_be_reached_is_reported_with_steams_reason() {
+    let mut table = SteamTable::lobby(1);
+    let other_port = table.add_user(|steam| steam.virtual_port = 9);
+    table.join(other_port, "");
+    assert_eq!(table[other_port].reasons(), [Reason::Unreachable]);
+    assert!(table[other_port].endings()[0].detail.contains("Steam's connection ended with"));
+}

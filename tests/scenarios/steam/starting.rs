@@ -99,3 +99,35 @@ fn a_match_plays_with_or_without_the_thread_and_lobby_calls_stay_on_the_games() 
         assert_eq!(hub.violations(), [""; 0]);
     }
 }
+
+#[test]
+fn a_library_of_an_sdk_that_we_do_not_know_is_named() {
+    let hub = Hub::start();
+    let library = hub.install(hub.add_user("Player"), Flavour::New);
+    let mut bytes = std::fs::read(&library).unwrap();
+    let (known, newer) = (b"SteamFriends_v018", b"SteamFriends_v019");
+    while let Some(at) = bytes.windows(known.len()).position(|name| name == known) {
+        bytes[at..][..newer.len()].copy_from_slice(newer);
+    }
+    std::fs::write(&library, bytes).unwrap();
+    let words = "no SteamAPI_SteamFriends_v018 or SteamFriends_v017, so it is older or newer";
+    assert_refused(open(&library, true), Status::PlatformFailed, words);
+}
+
+/// Runs itself again, with the words that Steam adds.
+#[test]
+fn an_invite_on_the_real_command_line_is_reported() {
+    const LOBBY: LobbyId = LobbyId(0x0186_0000_0000_0524);
+    if !std::env::args().any(|word| word == "+connect_lobby") {
+        let test = "steam::starting::an_invite_on_the_real_command_line_is_reported";
+        let mut child = std::process::Command::new(std::env::current_exe().unwrap());
+        let output = child.args(["--exact", test, "+connect_lobby", &LOBBY.to_string()]).output();
+        let report = String::from_utf8(output.unwrap().stdout).unwrap();
+        return assert!(report.contains("1 passed"), "{report}");
+    }
+    let hub = Hub::start();
+    let library = hub.install(hub.add_user("Player"), Flavour::New);
+    let mut players = [Player::new(open(library, true).unwrap(), Default::default())];
+    until(&mut players, |players| !players[0].events.is_empty());
+    assert_eq!(players[0].events, [Event::JoinRequested { lobby: LOBBY, from: None }]);
+}

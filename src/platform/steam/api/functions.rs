@@ -43,7 +43,7 @@ pub unsafe fn find<F: Copy>(library: &Library, names: &[&str]) -> Result<F> {
         error!(
             PlatformFailed,
             "Steam's library has no SteamAPI_{}, so it is older or newer than the SDKs that Instep \
-             supports, 1.53a to 1.65",
+             supports, 1.53a to 1.65a",
             names.join(" or ")
         )
     })

@@ -89,7 +89,7 @@ impl Steam {
             ensure!(
                 !steam.is_initialised(),
                 PlatformFailed,
-                "Steam is already initialised; be its guest"
+                "Steam is already initialised: there can be one owner, and a game that pumps Steam needs a guest"
             );
             library::initialise(&steam._library)?;
             steam.is_owner = true;
