@@ -41,7 +41,7 @@ static void a_steam_that_cannot_be_used_is_named(void) {
     load_steam(ANN);
     UNAVAILABLE(visitor, "the game has not initialised Steam");
     start_steam(ANN);
-    UNAVAILABLE(owner, "already initialised; be its guest");
+    UNAVAILABLE(owner, "already initialised: there can be one owner");
 
     owner.steam_library = visitor.steam_library = (InstepText){TEXT("./missing/libsteam_api.so")};
     UNAVAILABLE(owner, "missing/libsteam_api.so: cannot open shared object file");
