@@ -370,6 +370,8 @@ enum InstepReason
   INSTEP_REASON_REPLACED = 20,
   // The platform or the operating system failed.
   INSTEP_REASON_PLATFORM_FAILED = 21,
+  // A newer link between the same two took this one's place.
+  INSTEP_REASON_RECONNECTED = 22,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L

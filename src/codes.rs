@@ -91,6 +91,8 @@ pub enum Reason {
     Replaced = 20,
     /// The platform or the operating system failed.
     PlatformFailed = 21,
+    /// A newer link between the same two took this one's place.
+    Reconnected = 22,
 }
 
 /// The state of a member's link to the host.

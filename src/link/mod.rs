@@ -2,6 +2,12 @@
 //!
 //! A peer issues [`Command`]s and sends through [`Links`]; a platform answers with [`Notice`]s.
 //! Neither knows the other's type, so one state machine runs on every platform.
+//!
+//! From [`Notice::Created`] or [`Notice::Joined`] until [`Command::Leave`], a peer is *in the
+//! lobby*, whatever becomes of any one link, its host's too. All that time it accepts links from
+//! those who ask for this lobby, and it can dial the others. A platform proves who is at the far
+//! end of a link; the peer decides whom to believe, and closes what it does not want. Two peers may
+//! both think that they host one lobby, for a while or for good.
 
 mod listing;
 mod room_code;
@@ -80,6 +86,20 @@ impl Ending {
         Self { reason, detail }
     }
 
+    /// What we are told of a link whose place a newer one took.
+    pub(crate) fn reconnected() -> Self {
+        Self::new(Reason::Reconnected, "a newer link between the same two took this one's place")
+    }
+
+    /// What the far end of that link is told. Nobody dials a peer that it has a link to, so two
+    /// links that both came in are from two logins.
+    pub(crate) fn superseded(both_came_in: bool) -> Self {
+        match both_came_in {
+            true => Self::new(Reason::Replaced, "the same identity connected again"),
+            false => Self::reconnected(),
+        }
+    }
+
     pub(crate) fn platform_gone() -> Self {
         Self::new(
             Reason::PlatformFailed,
@@ -117,6 +137,17 @@ pub enum Target {
     Route(Bytes),
 }
 
+/// A way to one peer, in bytes that only its platform understands.
+///
+/// It is empty where an id is enough. Peers pass it on, so a platform trusts nothing in it.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Contact(pub Bytes);
+
+impl Contact {
+    /// No platform makes a longer one.
+    pub const MAX_BYTES: usize = 128;
+}
+
 /// The ways into a lobby, which any of its members may pass on.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Entrance {
@@ -149,24 +180,42 @@ pub enum Command {
     Create(Advert),
     /// Replaces the advert of the lobby that we host.
     Advertise(Advert),
-    /// Says who has been admitted to the lobby that we host. A platform that lets only its own
+    /// Says who has been admitted to the lobby that we are in. A platform that lets only its own
     /// lobby's members connect lets these too.
     Admit(Vec<MemberId>),
-    /// Our host's platform gave it [`Notice::Moved`], and this is the new lobby.
-    Follow(LobbyId),
+    /// We now host the lobby that we are in: searches, its id and its room code lead to us.
+    /// Answered by [`Notice::Moved`], with the same id and room code where the platform can, and
+    /// with our own invite. Links stay. Outside a lobby it does nothing.
+    Host(Advert),
+    /// Our host is now this member, in this lobby, which is usually the same one. If we hosted, we
+    /// are no longer listed as the host. Links stay.
+    Follow(MemberId, LobbyId),
     /// For a platform that has friends.
     Social(Social),
     /// Makes one attempt to reach a lobby's host. Answered, within about ten seconds, by
-    /// [`Notice::Joined`] or [`Notice::Failed`].
+    /// [`Notice::Joined`] or [`Notice::Failed`]. Any lobby that we are in is given up.
+    ///
+    /// It prefers the newest live host, but may end at another peer in the lobby. The lobby's id,
+    /// its room code and a former host's invite lead to a successor wherever the platform can.
     Join(Target),
+    /// Makes one attempt to reach another peer in our lobby, beside any other dials and links.
+    /// Answered, within about ten seconds, by [`Notice::Connected`] or [`Notice::Unreached`].
+    ///
+    /// With a link or a dial to that member already there, it does nothing. A link that comes in
+    /// from the member takes the dial's place, so two dials that cross may end each other's links.
+    Dial(MemberId, Contact),
     /// Looks for public lobbies. Answered once, by [`Notice::Found`]; a new search replaces one
     /// that is still running.
     Search(Query),
     /// Closes a link once the control lane's messages have arrived, or after a few seconds. The
     /// other side gets the ending in its [`Notice::Closed`]. This side hears no more of the link.
+    /// A dial to the member is cancelled, with no answer.
     Close(MemberId, Ending),
     /// Gives up the lobby, or the attempt to create or join one, and closes every link as
     /// [`Command::Close`] does. Notices about it that were not yet polled are discarded.
+    ///
+    /// The lobby is left to those who stay. It goes with the last of them, or with a host whose
+    /// reason is [`Reason::Disbanded`].
     Leave(Ending),
 }
 
@@ -177,24 +226,31 @@ pub enum Notice {
     Created(Entrance),
     /// An attempt to join has reached [`LinkState::FindingRoute`] or [`LinkState::Connecting`].
     Joining(LinkState),
-    /// The link to the lobby's host is up. The host has yet to admit us.
-    Joined(MemberId),
+    /// We are in the lobby, with a link to this peer, which is usually its host. The host has yet
+    /// to admit us. The contact lets others dial that peer.
+    Joined(MemberId, Contact),
     /// Creating or joining failed. [`Reason::Unreachable`] is worth another attempt.
     Failed(Ending),
     /// A search's results, in the order of their lobby ids.
     Found(Vec<Listing>),
-    /// Someone who proved this identity opened a link to the lobby that we host. An older link of
-    /// the same identity was closed first, with [`Reason::Replaced`].
-    Connected(MemberId),
+    /// A link is up, in either direction, to someone who proved this identity. The contact lets
+    /// others dial it.
+    ///
+    /// There is one link for each identity. An older one was closed first, with
+    /// [`Reason::Reconnected`]. Its far end gets the same reason, or [`Reason::Replaced`] if both
+    /// links came in from that identity: a second login, which is final for the first.
+    Connected(MemberId, Contact),
+    /// A dial failed. We are still in the lobby.
+    Unreached(MemberId),
     /// A whole message, within its lane's size.
     Message(MemberId, Lane, Bytes),
     /// The other side closed the link, or it failed. Its messages came before this.
     Closed(MemberId, Ending),
-    /// The platform lost the lobby that we host, and has opened another. The links are as they
-    /// were.
+    /// These are now the ways into the lobby that we host: after [`Command::Host`], or because the
+    /// platform lost its lobby and has opened another. The links are as they were.
     Moved(Entrance),
-    /// The platform has made someone else the owner of its lobby. That is only a hint of who should
-    /// host.
+    /// The platform has given its lobby another owner, who may be us. That is only a hint of who
+    /// should host.
     OwnerChanged(MemberId),
     /// The platform's own service came or went. Once it is gone, so is every link, with no further
     /// notice.
@@ -207,8 +263,9 @@ impl Notice {
     /// Whose link it is about.
     pub(crate) fn link(&self) -> Option<MemberId> {
         match *self {
-            Self::Joined(other)
-            | Self::Connected(other)
+            Self::Joined(other, _)
+            | Self::Connected(other, _)
+            | Self::Unreached(other)
             | Self::Message(other, ..)
             | Self::Closed(other, _) => Some(other),
             _ => None,

@@ -76,7 +76,7 @@ impl Joining {
     ) -> Result<Option<Role>, Parting> {
         match notice {
             Notice::Joining(state) => cx.set_link_state(state),
-            Notice::Joined(host) => {
+            Notice::Joined(host, _) => {
                 let parties = Parties { host, applicant: cx.id };
                 let mut channel = Channel::new(host, cx.now);
                 channel.outbox.push(admission::hello(&cx.config, &self.password_key, parties));

@@ -12,6 +12,8 @@ use crate::link::{Command, Ending, Entrance, Full, Lane, Links, Notice, Target};
 use crate::time::Time;
 
 const CANNOT_JOIN: &str = "this peer is offline; to join a lobby, create one on another platform";
+const ENTRANCE: Entrance =
+    Entrance { lobby: LobbyId(1), room_code: String::new(), invite: String::new() };
 
 /// The platform of a player who is alone. It answers every command at once.
 ///
@@ -19,6 +21,7 @@ const CANNOT_JOIN: &str = "this peer is offline; to join a lobby, create one on 
 #[derive(Debug, Default)]
 pub struct Offline {
     now: Time,
+    is_in_lobby: bool,
     notices: VecDeque<Notice>,
 }
 
@@ -51,19 +54,26 @@ impl Platform for Offline {
     fn handle_command(&mut self, now: Time, command: Command) {
         self.now = now;
         match command {
-            Command::Create(_) => self.notices.push_back(Notice::Created(Entrance {
-                lobby: LobbyId(1),
-                room_code: String::new(),
-                invite: String::new(),
-            })),
+            Command::Create(_) => {
+                self.is_in_lobby = true;
+                self.notices.push_back(Notice::Created(ENTRANCE));
+            }
+            Command::Host(_) => {
+                self.notices.extend(self.is_in_lobby.then_some(Notice::Moved(ENTRANCE)));
+            }
+            Command::Dial(member, _) => self.notices.push_back(Notice::Unreached(member)),
             Command::Join(_) => {
                 let ending = Ending::new(Reason::NoSuchLobby, CANNOT_JOIN);
                 self.notices.push_back(Notice::Failed(ending));
             }
             Command::Search(_) => self.notices.push_back(Notice::Found(Vec::new())),
-            Command::Admit(_) | Command::Follow(_) | Command::Social(_) => {}
-            Command::Leave(_) => self.notices.retain(Notice::outlasts_lobby),
-            Command::Advertise(_) | Command::Close(..) => {}
+            Command::Admit(_) | Command::Follow(..) | Command::Social(_) => {}
+            Command::Leave(_) => {
+                self.is_in_lobby = false;
+                self.notices.retain(Notice::outlasts_lobby);
+            }
+            Command::Close(member, _) => self.notices.retain(|it| it.link() != Some(member)),
+            Command::Advertise(_) => {}
         }
     }
 

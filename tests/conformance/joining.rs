@@ -25,7 +25,7 @@ pub fn a_lobby_is_joined_by_id(stage: &mut Stage) {
     let (host, entrance) = stage.host("Lobby");
     let member = stage.add();
     assert_eq!(stage.attempt(member, Target::Lobby(entrance.lobby)), Ok(stage.id(host)));
-    assert_eq!(stage.next(host), Notice::Connected(stage.id(member)));
+    stage.connected(host, member);
     stage.assert_linked(host, member);
 }
 
@@ -84,11 +84,9 @@ pub fn a_second_link_of_one_identity_replaces_the_first(stage: &mut Stage) {
     let newer = stage.add_twin(older);
     assert_eq!(stage.attempt(newer, stage.target(newer, &entrance.invite)), Ok(stage.id(host)));
 
-    for (peer, other) in [(host, older), (older, host)] {
-        let Notice::Closed(id, ending) = stage.next(peer) else { panic!("the link stayed open") };
-        assert_eq!((id, ending.reason), (stage.id(other), Reason::Replaced));
-    }
-    assert_eq!(stage.next(host), Notice::Connected(stage.id(newer)));
+    assert_eq!(stage.closed(host, older), Reason::Reconnected);
+    assert_eq!(stage.closed(older, host), Reason::Replaced);
+    stage.connected(host, newer);
     stage.assert_linked(host, newer);
     assert_eq!(stage.notices(older), &[]);
 }
@@ -99,10 +97,13 @@ pub fn several_members_join_at_once_and_hear_only_their_own_messages(stage: &mut
     for member in members {
         stage.command(member, Command::Join(stage.target(member, &entrance.invite)));
     }
-    let connected = members.map(|_| stage.next(host));
+    let connected = members.map(|_| match stage.next(host) {
+        Notice::Connected(id, _) => id,
+        other => panic!("the host heard {other:?}"),
+    });
     for member in members {
         assert_eq!(stage.answer(member), Ok(stage.id(host)));
-        assert!(connected.contains(&Notice::Connected(stage.id(member))), "{connected:?}");
+        assert!(connected.contains(&stage.id(member)), "{connected:?}");
     }
 
     let letters = members.map(|member| (member, messages(stage.id(member).0, [300; 20])));

@@ -121,7 +121,7 @@ pub fn a_host_may_send_as_soon_as_a_member_connects(stage: &mut Stage) {
     for _ in 0..8 {
         let member = stage.add();
         stage.command(member, Command::Join(stage.target(member, &entrance.invite)));
-        assert_eq!(stage.next(host), Notice::Connected(stage.id(member)));
+        stage.connected(host, member);
         RELIABLE.into_iter().for_each(|lane| stage.send(host, member, lane, &messages));
 
         assert_eq!(stage.answer(member), Ok(stage.id(host)));

@@ -10,7 +10,8 @@ use bytes::Bytes;
 use instep::codes::{LinkState, Reason, Visibility};
 use instep::ids::MemberId;
 use instep::link::{
-    Advert, Command, Ending, Entrance, Lane, Listing, LobbyData, Notice, Query, Target, keys,
+    Advert, Command, Contact, Ending, Entrance, Lane, Listing, LobbyData, Notice, Query, Target,
+    keys,
 };
 use instep::platform::Platform;
 use instep::time::Time;
@@ -207,7 +208,7 @@ impl Stage {
         loop {
             match self.next(peer) {
                 Notice::Joining(LinkState::FindingRoute | LinkState::Connecting) => {}
-                Notice::Joined(host) => return Ok(host),
+                Notice::Joined(host, _) => return Ok(host),
                 Notice::Failed(ending) => return Err(ending),
                 other => panic!("an attempt to join gave {other:?}"),
             }
@@ -224,7 +225,25 @@ impl Stage {
     #[track_caller]
     pub fn join(&mut self, member: Peer, host: Peer, typed: &str) {
         assert_eq!(self.attempt(member, self.target(member, typed)), Ok(self.id(host)));
-        assert_eq!(self.next(host), Notice::Connected(self.id(member)));
+        self.connected(host, member);
+    }
+
+    /// Waits for a link to `other`, and returns the way to it.
+    #[track_caller]
+    pub fn connected(&mut self, peer: Peer, other: Peer) -> Contact {
+        match self.next(peer) {
+            Notice::Connected(id, contact) if id == self.id(other) => contact,
+            notice => panic!("waiting for a link to {} gave {notice:?}", self.id(other)),
+        }
+    }
+
+    /// Waits for the end of the link to `other`, and returns the reason.
+    #[track_caller]
+    pub fn closed(&mut self, peer: Peer, other: Peer) -> Reason {
+        match self.next(peer) {
+            Notice::Closed(id, ending) if id == self.id(other) => ending.reason,
+            notice => panic!("waiting to lose {} gave {notice:?}", self.id(other)),
+        }
     }
 
     /// Adds a host, and members that have joined it.

@@ -96,7 +96,7 @@ fn messages_that_overtake_the_welcome_still_come_after_joined() {
         let stage = &mut Stage::new("", SeededRig::on(SeededNetwork::new(seed, jitter)));
         let ((host, entrance), member) = (stage.host("Eager"), stage.add());
         stage.command(member, Command::Join(stage.target(member, &entrance.invite)));
-        assert_eq!(stage.next(host), Notice::Connected(stage.id(member)));
+        stage.connected(host, member);
         let sent = messages(seed, [100; 3]);
         stage.send(host, member, Lane::Bulk, &sent);
         stage.send(host, member, Lane::Control, &sent);

@@ -1322,6 +1322,10 @@ namespace Instep
         ///  The platform or the operating system failed.
         /// </summary>
         PlatformFailed = 21,
+        /// <summary>
+        ///  A newer link between the same two took this one's place.
+        /// </summary>
+        Reconnected = 22,
     }
 
     /// <summary>

@@ -80,7 +80,7 @@ impl Host {
 
     pub fn handle_notice(&mut self, cx: &mut Context, notice: Notice) {
         match notice {
-            Notice::Connected(applicant) => self.handle_connected(cx, applicant),
+            Notice::Connected(applicant, _) => self.handle_connected(cx, applicant),
             Notice::Message(from, lane, bytes) => {
                 if let Err(ending) = self.handle_bytes(cx, from, lane, &bytes) {
                     self.dismiss(cx, from, ending);

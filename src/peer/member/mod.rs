@@ -7,12 +7,12 @@ use super::Parting;
 use super::channel::{Channel, heard};
 use super::context::Context;
 use crate::codec::Malformed;
-use crate::codes::MemberState;
+use crate::codes::{MemberState, Reason};
 use crate::error::{Result, ensure};
 use crate::event::Event;
 use crate::health::{Allowance, Heartbeat};
 use crate::ids::{MatchId, Version};
-use crate::link::{Command, Lane, Links, Notice};
+use crate::link::{Command, Ending, Lane, Links, Notice};
 use crate::lobby::Lobby;
 use crate::time::Time;
 use crate::turn::Outcome;
@@ -52,6 +52,11 @@ impl Member {
             Notice::Closed(from, ending) if from == self.lobby.host => {
                 Err(Parting::Reported(ending))
             }
+            Notice::Connected(other, _) => {
+                let ending = Ending::new(Reason::NoSuchLobby, "this peer is not the host");
+                cx.commands.push_back(Command::Close(other, ending));
+                Ok(())
+            }
             _ => Ok(()),
         }
     }
@@ -61,7 +66,7 @@ impl Member {
             ToMember::Welcome(_) => Err(Malformed("the host sent a second welcome".into()))?,
             ToMember::Change(change) => {
                 if let Change::Moved(entrance) = &change {
-                    cx.commands.push_back(Command::Follow(entrance.lobby));
+                    cx.commands.push_back(Command::Follow(self.lobby.host, entrance.lobby));
                 }
                 self.lobby.apply(change, &mut cx.events)?;
             }

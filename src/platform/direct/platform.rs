@@ -211,7 +211,7 @@ impl<S: Sockets> Direct<S> {
                 self.add_link(link, host);
                 self.role = Role::Joined { awaits_welcome };
                 self.notices.extend(awaits_welcome.then_some(Notice::Message(host, lane, message)));
-                return Some(Notice::Joined(host));
+                return Some(Notice::Joined(host, Default::default()));
             }
             Event::Closed(ending) => self.fail(ending),
         }
@@ -234,7 +234,7 @@ impl<S: Sockets> Direct<S> {
         let ending = Ending::new(Reason::Replaced, "the same identity connected again");
         self.close(member, ending.clone());
         self.replacement = Some((link, member));
-        Some(Notice::Closed(member, ending))
+        Some(Notice::Closed(member, Ending::reconnected()))
     }
 
     fn hosted_lobby(&self) -> Option<LobbyId> {
@@ -247,7 +247,7 @@ impl<S: Sockets> Direct<S> {
     fn welcome(&mut self, link: LinkId, member: MemberId) -> Notice {
         self.endpoint.send(link, Lane::Control, &door::WELCOME).expect("a new lane has room");
         self.add_link(link, member);
-        Notice::Connected(member)
+        Notice::Connected(member, Default::default())
     }
 
     fn handle_lan_datagram(&mut self, from: SocketAddr, datagram: Datagram) {
@@ -331,7 +331,8 @@ impl<S: Sockets> Platform for Direct<S> {
                 self.notices.retain(|n| !matches!(n, Notice::Message(from, ..) if *from == member));
                 self.close(member, ending);
             }
-            Command::Admit(_) | Command::Follow(_) | Command::Social(_) => {}
+            Command::Admit(_) | Command::Follow(..) | Command::Host(_) | Command::Social(_) => {}
+            Command::Dial(member, _) => self.notices.push_back(Notice::Unreached(member)),
             Command::Leave(ending) => {
                 self.notices.retain(Notice::outlasts_lobby);
                 self.leave(&ending);

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use bytes::Bytes;
 use parking_lot::Mutex;
 
-use super::socket::Socket;
-use super::world::World;
+use super::socket::{Origin, Socket};
+use super::world::{Serial, World};
 use crate::codes::{LinkState, Reason};
 use crate::error::Result;
 use crate::ids::{LobbyId, MemberId};
@@ -24,10 +24,10 @@ const NOTICES_PER_PUMP: usize = 1024;
 #[derive(Debug)]
 pub struct Memory {
     id: MemberId,
+    serial: Serial,
     world: Arc<Mutex<World>>,
     /// The last pump.
     now: Time,
-    hosted: Option<LobbyId>,
     sockets: Vec<Socket>,
     /// An attempt to join that has failed, and when we learn of it.
     refusal: Option<(Time, Ending)>,
@@ -38,11 +38,12 @@ pub struct Memory {
 
 impl Memory {
     pub(super) fn new(id: MemberId, world: Arc<Mutex<World>>) -> Self {
+        let serial = world.lock().add_place(id);
         Self {
             id,
+            serial,
             world,
             now: Time::ZERO,
-            hosted: None,
             sockets: Vec::new(),
             refusal: None,
             search: None,
@@ -50,21 +51,22 @@ impl Memory {
         }
     }
 
-    fn create(&mut self, advert: Advert) -> Notice {
-        if let Some(lobby) = self.hosted {
-            let detail = format_args!("this peer already hosts lobby {lobby}; leave it first");
-            return Notice::Failed(Ending::new(Reason::PlatformFailed, detail));
+    fn lobby(&self) -> Option<LobbyId> {
+        self.world.lock().place(self.serial).lobby
+    }
+
+    fn create(&mut self, advert: Advert) -> Option<Notice> {
+        if let Some(lobby) = self.lobby() {
+            let detail = format_args!("this peer is already in lobby {lobby}; leave it first");
+            return Some(Notice::Failed(Ending::new(Reason::PlatformFailed, detail)));
         }
-        let entrance = self.world.lock().create(self.id, advert);
-        self.hosted = Some(entrance.lobby);
-        Notice::Created(entrance)
+        let mut world = self.world.lock();
+        world.create(self.serial);
+        world.host(self.serial, advert).map(Notice::Created)
     }
 
     fn join(&mut self, target: &Target) {
-        self.refusal = None;
-        let superseded = Ending::new(Reason::Left, "the member began another attempt to join");
-        self.close_where(Socket::is_joining, &superseded);
-
+        self.leave(&Ending::new(Reason::Left, "the member began another attempt to join"));
         let mut world = self.world.lock();
         let attempt = match *target {
             Target::Lobby(lobby) => world.join(self.now, self.id, lobby),
@@ -82,18 +84,26 @@ impl Memory {
         }
     }
 
+    fn dial(&mut self, member: MemberId) {
+        match self.lobby().filter(|_| member != self.id) {
+            None => self.notices.push_back(Notice::Unreached(member)),
+            Some(_) if self.sockets.iter().any(|socket| socket.leads_to(member)) => {}
+            Some(lobby) => {
+                self.sockets.push(self.world.lock().dial(self.now, lobby, (self.id, member)));
+            }
+        }
+    }
+
     fn close(&mut self, member: MemberId, ending: &Ending) {
-        self.close_where(|socket| socket.is_open_to(member), ending);
+        self.close_where(|socket| socket.leads_to(member), ending);
         self.notices.retain(|notice| notice.link() != Some(member));
     }
 
+    /// A hello that is on its way is refused when it arrives.
     fn leave(&mut self, ending: &Ending) {
-        self.take_arrivals();
-        if let Some(lobby) = self.hosted.take() {
-            self.world.lock().lobbies.remove(&lobby);
-        }
+        self.world.lock().leave(self.serial, ending.reason);
         self.refusal = None;
-        self.close_where(|_| true, ending);
+        self.close_where(|socket| !socket.is_accepting(), ending);
         self.notices.retain(Notice::outlasts_lobby);
     }
 
@@ -104,35 +114,34 @@ impl Memory {
         self.sockets.retain(|socket| !socket.is_done());
     }
 
-    fn take_arrivals(&mut self) {
-        if let Some(lobby) = self.hosted
-            && let Some(arrivals) = self.world.lock().arrivals(lobby)
-        {
-            self.sockets.append(arrivals);
-        }
-    }
-
     fn has_arrivals(&self) -> bool {
-        let has_any = |lobby| self.world.lock().arrivals(lobby).is_some_and(|it| !it.is_empty());
-        self.hosted.is_some_and(has_any)
+        !self.world.lock().place(self.serial).arrivals.is_empty()
     }
 
     fn read_socket(&mut self, index: usize) {
+        let lobby = self.lobby();
         for _ in 0..NOTICES_PER_PUMP {
-            let Some(notice) = self.sockets[index].poll_notice(self.now) else { return };
-            if let Notice::Connected(member) | Notice::Joined(member) = notice {
-                self.replace_older_link(member, index);
+            let Some(notice) = self.sockets[index].poll_notice(self.now, lobby) else { return };
+            match notice {
+                Notice::Connected(member, _) => self.replace_older_link(member, index),
+                Notice::Joined(..) => {
+                    self.world.lock().place(self.serial).lobby = Some(self.sockets[index].lobby);
+                }
+                _ => {}
             }
             self.notices.push_back(notice);
         }
     }
 
     fn replace_older_link(&mut self, member: MemberId, newer: usize) {
+        let came_in = self.sockets[newer].origin == Origin::Incoming;
         for (index, socket) in self.sockets.iter_mut().enumerate() {
-            if index != newer && socket.is_open_to(member) {
-                let ending = Ending::new(Reason::Replaced, "the same identity connected again");
-                socket.close(self.now, &ending);
-                self.notices.push_back(Notice::Closed(member, ending));
+            if index != newer && socket.leads_to(member) {
+                if socket.is_open_to(member) {
+                    self.notices.push_back(Notice::Closed(member, Ending::reconnected()));
+                }
+                let both_came_in = came_in && socket.origin == Origin::Incoming;
+                socket.close(self.now, &Ending::superseded(both_came_in));
             }
         }
     }
@@ -161,27 +170,32 @@ impl Platform for Memory {
         match command {
             Command::Create(advert) => {
                 let answer = self.create(advert);
-                self.notices.push_back(answer);
+                self.notices.extend(answer);
             }
             Command::Advertise(advert) => {
-                let mut world = self.world.lock();
-                if let Some(lobby) = self.hosted.and_then(|lobby| world.lobbies.get_mut(&lobby)) {
-                    lobby.advert = advert;
+                if let Some((_, shown)) = &mut self.world.lock().place(self.serial).hosting {
+                    *shown = advert;
                 }
             }
+            Command::Host(advert) => {
+                self.notices.extend(self.world.lock().host(self.serial, advert).map(Notice::Moved));
+            }
+            // A lobby on this network never changes its id.
+            Command::Follow(..) => self.world.lock().place(self.serial).hosting = None,
             Command::Join(target) => self.join(&target),
+            Command::Dial(member, _) => self.dial(member),
             Command::Search(query) => {
                 self.search = Some((now + self.world.lock().round_trip(), query));
             }
             Command::Close(member, ending) => self.close(member, &ending),
-            Command::Admit(_) | Command::Follow(_) | Command::Social(_) => {}
+            Command::Admit(_) | Command::Social(_) => {}
             Command::Leave(ending) => self.leave(&ending),
         }
     }
 
     fn receive(&mut self, now: Time) {
         self.now = now;
-        self.take_arrivals();
+        self.sockets.append(&mut self.world.lock().place(self.serial).arrivals);
         for index in 0..self.sockets.len() {
             self.sockets[index].advance(now);
             self.read_socket(index);
@@ -219,9 +233,6 @@ impl Platform for Memory {
 
 impl Drop for Memory {
     fn drop(&mut self) {
-        let mut world = self.world.lock();
-        if let Some(lobby) = self.hosted.and_then(|lobby| world.lobbies.get_mut(&lobby)) {
-            lobby.arrivals = None;
-        }
+        self.world.lock().remove_place(self.serial);
     }
 }

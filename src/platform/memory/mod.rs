@@ -26,7 +26,7 @@ use super::pipe::Conditions;
 use crate::error::{Result, ensure};
 use crate::ids::MemberId;
 
-/// How long an attempt to join waits for the host.
+/// How long an attempt to join, or a dial, waits for an answer.
 const JOIN_TIMEOUT: Duration = Duration::from_secs(10);
 /// How long a link outlives a cut, or a crash of its other end.
 const LINK_TIMEOUT: Duration = Duration::from_secs(30);
@@ -45,9 +45,8 @@ impl MemoryNetwork {
 
     /// Adds an endpoint with the lowest id that this network has never seen, counting from 1.
     pub fn add(&self) -> Memory {
-        let members = &mut self.0.lock().members;
         let mut id = MemberId(1);
-        while !members.insert(id) {
+        while !self.0.lock().members.insert(id) {
             id.0 += 1;
         }
         Memory::new(id, self.0.clone())
@@ -56,7 +55,8 @@ impl MemoryNetwork {
     /// Adds an endpoint with a kept identity, as when a game restarts.
     ///
     /// An older endpoint with this id lives on, until the newer one's link replaces its link to a
-    /// host. Conditions, cuts and refusals go by id, so they apply to both.
+    /// host. A dial reaches the newer. Conditions, cuts and refusals go by id, so they apply to
+    /// both.
     pub fn add_as(&self, id: MemberId) -> Result<Memory> {
         ensure!(id.0 != 0, BadArgument, "0 is no member id; choose any other number");
         self.0.lock().members.insert(id);
@@ -83,7 +83,7 @@ impl MemoryNetwork {
     ///
     /// A cut direction carries nothing, not even what was in flight. Reliable messages are held, up
     /// to a send buffer for each lane, and arrive in order after healing. A link that stays cut for
-    /// 30 s times out on both sides, and an attempt to join fails after 10 s.
+    /// 30 s times out on both sides, and a join or a dial fails after 10 s.
     pub fn set_cut(&self, from: MemberId, to: MemberId, cut: bool) {
         self.0.lock().change_faults(|faults| set_membership(&mut faults.cuts, (from, to), cut));
     }

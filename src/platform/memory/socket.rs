@@ -8,8 +8,8 @@ use parking_lot::Mutex;
 use super::stream::{Payload, Stream};
 use super::{JOIN_TIMEOUT, LINGER, LINK_TIMEOUT};
 use crate::codes::Reason;
-use crate::ids::MemberId;
-use crate::link::{Ending, Full, Lane, Notice};
+use crate::ids::{LobbyId, MemberId};
+use crate::link::{Contact, Ending, Full, Lane, Notice};
 use crate::time::Time;
 
 /// A stream, which its sender and its receiver both hold. Nobody locks two at once.
@@ -17,11 +17,11 @@ pub(super) type SharedStream = Arc<Mutex<Stream>>;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Phase {
-    /// We said hello to a host.
-    Joining {
+    /// We said hello.
+    Calling {
         deadline: Time,
     },
-    /// We host, and a hello is on its way.
+    /// A hello is on its way to us.
     Accepting,
     Open,
     /// We said goodbye.
@@ -31,10 +31,21 @@ enum Phase {
     Done,
 }
 
+/// How a link began, as one end sees it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Origin {
+    Join,
+    Dial,
+    Incoming,
+}
+
 /// Dropping a socket says nothing to the other end, which then times out.
 #[derive(Debug)]
 pub(super) struct Socket {
     pub remote: MemberId,
+    pub origin: Origin,
+    /// The lobby that the caller asked for.
+    pub lobby: LobbyId,
     phase: Phase,
     outgoing: SharedStream,
     incoming: SharedStream,
@@ -43,30 +54,45 @@ pub(super) struct Socket {
 }
 
 impl Socket {
-    /// The joiner's end and the host's end of a new link. Each stream comes with its sender.
+    /// The caller's end and the other end of a new link. Each stream comes with its sender.
     pub fn pair(
         now: Time,
-        (joiner, up): (MemberId, SharedStream),
-        (host, down): (MemberId, SharedStream),
+        origin: Origin,
+        lobby: LobbyId,
+        (caller, up): (MemberId, SharedStream),
+        (called, down): (MemberId, SharedStream),
     ) -> (Self, Self) {
         up.lock().push_reliable(Lane::Control, Payload::Hello);
-        let end = |remote, phase, outgoing, incoming| Self {
+        let end = |remote, origin, phase, outgoing, incoming| Self {
             remote,
+            origin,
+            lobby,
             phase,
             outgoing,
             incoming,
             broken_since: None,
         };
-        let joining = Phase::Joining { deadline: now + JOIN_TIMEOUT };
-        (end(host, joining, up.clone(), down.clone()), end(joiner, Phase::Accepting, down, up))
+        let calling = Phase::Calling { deadline: now + JOIN_TIMEOUT };
+        let callers_end = end(called, origin, calling, up.clone(), down.clone());
+        (callers_end, end(caller, Origin::Incoming, Phase::Accepting, down, up))
     }
 
-    pub fn is_joining(&self) -> bool {
-        matches!(self.phase, Phase::Joining { .. })
+    pub fn is_accepting(&self) -> bool {
+        self.phase == Phase::Accepting
     }
 
     pub fn is_open_to(&self, member: MemberId) -> bool {
         self.phase == Phase::Open && self.remote == member
+    }
+
+    /// Whether it is our link to the member, or our dial.
+    pub fn leads_to(&self, member: MemberId) -> bool {
+        self.is_open_to(member)
+            || self.is_calling() && self.origin == Origin::Dial && self.remote == member
+    }
+
+    fn is_calling(&self) -> bool {
+        matches!(self.phase, Phase::Calling { .. })
     }
 
     pub fn is_lingering(&self) -> bool {
@@ -84,20 +110,15 @@ impl Socket {
     /// Says goodbye. No notice comes from this socket afterwards.
     pub fn close(&mut self, now: Time, ending: &Ending) {
         let mut outgoing = self.outgoing.lock();
-        let refusal;
-        let ending = match self.phase {
+        match self.phase {
             Phase::Lingering { .. } | Phase::Done => return,
             // Left in flight, the hello could overtake a later attempt's and replace its link.
-            Phase::Joining { .. } if outgoing.recall_hello() => {
+            Phase::Calling { .. } if outgoing.recall_hello() => {
                 self.phase = Phase::Done;
                 return;
             }
-            Phase::Accepting => {
-                refusal = Ending::new(Reason::NoSuchLobby, "the lobby has just closed");
-                &refusal
-            }
-            Phase::Joining { .. } | Phase::Open => ending,
-        };
+            Phase::Calling { .. } | Phase::Accepting | Phase::Open => {}
+        }
         outgoing.advance(now);
         let ending = Ending::new(ending.reason, &ending.detail);
         outgoing.push_reliable(Lane::Control, Payload::Goodbye(ending));
@@ -110,12 +131,16 @@ impl Socket {
         self.broken_since = self.is_broken().then(|| self.broken_since.unwrap_or(now));
     }
 
-    /// Reads up to the next notice, and fires the timers once nothing is left to read.
-    pub fn poll_notice(&mut self, now: Time) -> Option<Notice> {
+    /// Reads up to the next notice, and fires the timers once nothing is left to read. `lobby` is
+    /// the one that our endpoint is in.
+    pub fn poll_notice(&mut self, now: Time, lobby: Option<LobbyId>) -> Option<Notice> {
         while !self.is_done() {
             let arrived = self.incoming.lock().read(now, self.phase == Phase::Open);
             let Some((lane, payload)) = arrived else { return self.handle_timeout(now) };
-            if let Some(notice) = self.handle_payload(now, lane, payload) {
+            if self.is_accepting() && lobby != Some(self.lobby) {
+                let detail = format_args!("the peer is not in lobby {}", self.lobby);
+                self.close(now, &Ending::new(Reason::NoSuchLobby, detail));
+            } else if let Some(notice) = self.handle_payload(now, lane, payload) {
                 return Some(notice);
             }
         }
@@ -141,7 +166,7 @@ impl Socket {
     fn deadline(&self, now: Time) -> Option<Time> {
         match self.phase {
             Phase::Lingering { .. } if self.outgoing.lock().is_delivered() => Some(now),
-            Phase::Joining { deadline } | Phase::Lingering { deadline } => Some(deadline),
+            Phase::Calling { deadline } | Phase::Lingering { deadline } => Some(deadline),
             Phase::Accepting => self.incoming.lock().is_abandoned().then_some(now),
             Phase::Open => self.broken_since.map(|since| since + LINK_TIMEOUT),
             Phase::Done => Some(now),
@@ -151,11 +176,11 @@ impl Socket {
     fn handle_timeout(&mut self, now: Time) -> Option<Notice> {
         self.deadline(now).filter(|&deadline| deadline <= now)?;
         let remote = self.remote;
-        if self.is_joining() {
+        if self.is_calling() {
             let detail = format!("host {remote} did not answer within {JOIN_TIMEOUT:?}");
             let ending = Ending::new(Reason::Unreachable, detail);
             self.close(now, &ending);
-            return Some(Notice::Failed(ending));
+            return Some(self.failure(ending));
         }
         let detail = format_args!("nothing got through to member {remote} for {LINK_TIMEOUT:?}");
         self.finish(Ending::new(Reason::TimedOut, detail))
@@ -164,14 +189,17 @@ impl Socket {
     fn handle_payload(&mut self, now: Time, lane: Lane, payload: Payload) -> Option<Notice> {
         match (self.phase, payload) {
             (_, Payload::Goodbye(ending)) => self.finish(ending),
-            (Phase::Joining { .. }, Payload::Hello) => {
+            (Phase::Calling { .. }, Payload::Hello) => {
                 self.phase = Phase::Open;
-                Some(Notice::Joined(self.remote))
+                Some(match self.origin {
+                    Origin::Join => Notice::Joined(self.remote, Contact::default()),
+                    _ => Notice::Connected(self.remote, Contact::default()),
+                })
             }
             (Phase::Accepting, Payload::Hello) => {
                 self.outgoing.lock().push_reliable(Lane::Control, Payload::Hello);
                 self.phase = Phase::Open;
-                Some(Notice::Connected(self.remote))
+                Some(Notice::Connected(self.remote, Contact::default()))
             }
             (Phase::Open, Payload::Message(message)) => {
                 let (bytes, limit) = (message.len(), lane.max_message_bytes());
@@ -187,10 +215,17 @@ impl Socket {
         }
     }
 
+    fn failure(&self, ending: Ending) -> Notice {
+        match self.origin {
+            Origin::Join => Notice::Failed(ending),
+            _ => Notice::Unreached(self.remote),
+        }
+    }
+
     /// Ends the link, with a notice if the peer knows of it.
     fn finish(&mut self, ending: Ending) -> Option<Notice> {
         match std::mem::replace(&mut self.phase, Phase::Done) {
-            Phase::Joining { .. } => Some(Notice::Failed(ending)),
+            Phase::Calling { .. } => Some(self.failure(ending)),
             Phase::Open => Some(Notice::Closed(self.remote, ending)),
             Phase::Accepting | Phase::Lingering { .. } | Phase::Done => None,
         }

@@ -217,7 +217,8 @@ impl Platform for SteamPlatform {
             }
             Command::Advertise(advert) => self.membership.advertise(advert),
             Command::Admit(admitted) => self.admitted = admitted,
-            Command::Follow(lobby) => self.membership.follow(lobby),
+            Command::Follow(_, lobby) => self.membership.follow(lobby),
+            Command::Host(_) | Command::Dial(..) => {}
             Command::Search(query) => {
                 self.notices.retain(|notice| !matches!(notice, Notice::Found(_)));
                 match is_gone {

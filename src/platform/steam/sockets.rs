@@ -219,10 +219,10 @@ impl Sockets {
                         let ending =
                             Ending::new(Reason::Replaced, "the same identity connected again");
                         self.close(now, user, ending.clone());
-                        notices.push_back(Notice::Closed(user, ending));
+                        notices.push_back(Notice::Closed(user, Ending::reconnected()));
                     }
                     self.links.insert(user, Link::new(connection, self.settings.bytes_per_second));
-                    notices.push_back(Notice::Connected(user));
+                    notices.push_back(Notice::Connected(user, Default::default()));
                 }
                 State::Connecting | State::FindingRoute if now < deadline => {
                     self.accepted.push(opening)
@@ -243,7 +243,7 @@ impl Sockets {
         let ending = match steam.status(connection).state {
             State::Connected => {
                 self.links.insert(user, Link::new(connection, self.settings.bytes_per_second));
-                notices.push_back(Notice::Joined(user));
+                notices.push_back(Notice::Joined(user, Default::default()));
                 return Ok(());
             }
             State::Ended => link::ending(steam, connection, Reason::Unreachable),
