@@ -99,6 +99,7 @@ pub use self::{
     platform::direct::{DirectConfig, Identity},
     platform::pipe::Conditions,
     random::Random,
+    store::{ByteRange, Difference},
     turn::Request,
     wire::{Audience, Health},
 };

@@ -75,7 +75,7 @@ pub unsafe extern "C" fn instep_store_read_at(
     with_peer(peer, |peer| {
         let buffer = Buffer::new(buffer, capacity, len)?;
         let content = peer.read_at(Version(version), args::text("table", table, table_len)?, id)?;
-        content.map(|content| buffer.set(content)).transpose()
+        content.map(|content| buffer.set(&content)).transpose()
     })
 }
 

@@ -45,7 +45,7 @@ impl FanOut {
             bytes: records.totals().bytes as u64,
         };
         let agreed = older.map_or(ledger.version, |feed| feed.agreed);
-        let upload = self.packs.upload(&offer, records, jobs);
+        let upload = self.packs.upload(records.clone().into(), None, jobs);
         self.feeds.insert(member, Feed::new(&offer, upload, agreed, now));
         ToMember::Offer(Box::new(offer))
     }

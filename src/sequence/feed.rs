@@ -9,7 +9,7 @@ use crate::event::{Event, Events};
 use crate::ids::{MatchId, MemberId, TransferId, Version};
 use crate::link::Lane;
 use crate::time::Time;
-use crate::wire::{Offer, Position, Progress, Stage, ToMember, Upload};
+use crate::wire::{Chunk, Offer, Piece, Position, Progress, Stage, ToMember, Upload};
 
 /// A cursor into the host's log. Nothing is queued for the member, so one that is slow costs no
 /// memory, and a link that refuses loses nothing.
@@ -166,7 +166,11 @@ impl Feed {
         limits: &Limits,
     ) -> Option<ToMember> {
         match (lane, &mut self.stage) {
-            (Lane::Bulk, FeedStage::Sending(upload, _)) => upload.next_chunk().map(ToMember::Chunk),
+            (Lane::Bulk, FeedStage::Sending(upload, _)) => {
+                let Piece { total_bytes, bytes } = upload.next_piece()?;
+                let (match_id, transfer) = (self.match_id, self.transfer);
+                Some(ToMember::Chunk(Chunk { match_id, transfer, total_bytes, bytes }))
+            }
             (_, FeedStage::Stopped(_) | FeedStage::Finished | FeedStage::Quit) => None,
             (Lane::Control, _) => {
                 let logged = log.get(self.next)?;

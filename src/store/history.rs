@@ -2,12 +2,14 @@
 
 use std::collections::VecDeque;
 
-use super::records::{Key, Record};
+use super::records::{Key, Record, Totals};
 use super::spare::Spare;
 use crate::ids::Version;
 
 /// What it costs to keep a record or a checkpoint, beyond content.
 const OVERHEAD_BYTES: usize = size_of::<(Key, Option<Record>)>();
+
+type Replaced = Vec<(Key, Option<Record>)>;
 
 /// The way back from the current checkpoint to earlier ones, oldest first.
 #[derive(Debug, Default)]
@@ -20,6 +22,7 @@ pub(super) struct History {
 #[derive(Debug)]
 struct Undo {
     version: Version,
+    totals: Totals,
     /// In the order of their keys. `None` is a record that did not exist.
     replaced: Vec<(Key, Option<Record>)>,
 }
@@ -32,8 +35,8 @@ impl Undo {
 }
 
 impl History {
-    pub fn push(&mut self, version: Version, replaced: Vec<(Key, Option<Record>)>) {
-        let undo = Undo { version, replaced };
+    pub fn push(&mut self, version: Version, totals: Totals, replaced: Vec<(Key, Option<Record>)>) {
+        let undo = Undo { version, totals, replaced };
         self.bytes += undo.bytes();
         self.steps.push_back(undo);
     }
@@ -55,6 +58,13 @@ impl History {
 
     pub fn holds(&self, version: Version) -> bool {
         self.steps.binary_search_by_key(&version, |undo| undo.version).is_ok()
+    }
+
+    /// All that was replaced since a checkpoint, oldest first.
+    pub fn since(&self, version: Version) -> Option<(Totals, Replaced)> {
+        let first = self.steps.binary_search_by_key(&version, |undo| undo.version).ok()?;
+        let replaced = self.steps.range(first..).flat_map(|undo| undo.replaced.clone());
+        Some((self.steps[first].totals, replaced.collect()))
     }
 
     /// What `key` held at a checkpoint, if it has been written since.

@@ -1,19 +1,29 @@
 //! The game's shared state, as records: what is stored is what is hashed and what is sent.
 
+#![allow(dead_code, unused_imports, reason = "views and comparisons have no caller yet")]
+
+mod comparison;
 mod history;
+pub(crate) mod pack;
 mod records;
 mod spare;
 #[cfg(test)]
 mod tests;
+mod view;
 
 use std::collections::BTreeMap;
 
 use blake3::{Hash, Hasher};
+use bytes::Bytes;
 
+pub use self::comparison::{ByteRange, Difference};
+pub(crate) use self::comparison::{Comparison, Differences};
 use self::history::History;
-pub use self::records::MAX_TABLE_NAME_BYTES;
+pub(crate) use self::pack::Unpacked;
 pub(crate) use self::records::{Key, Record, Records, Totals, digest};
+pub use self::records::{MAX_TABLE_NAME_BYTES, Summary};
 use self::spare::Spare;
+pub(crate) use self::view::View;
 use crate::config::Limits;
 use crate::error::{Result, check_size, ensure};
 use crate::ids::Version;
@@ -99,6 +109,20 @@ impl Store {
         self.staged_totals.hash()
     }
 
+    /// The keys of the staged writes and removals.
+    pub fn staged_keys(&self) -> impl Iterator<Item = &Key> {
+        self.staged.keys()
+    }
+
+    /// What a checkpoint would hold now.
+    pub fn staged_view(&self) -> View {
+        View::new(
+            self.staged_totals,
+            self.records.clone(),
+            self.staged.clone().into_iter().collect(),
+        )
+    }
+
     pub fn discard_staged(&mut self) {
         self.staged.clear();
         self.staged_totals = self.records.totals();
@@ -106,6 +130,7 @@ impl Store {
 
     /// Makes the staged writes the checkpoint of `version`, and retains the one before it.
     pub fn checkpoint(&mut self, version: Version) {
+        let totals = self.records.totals();
         let mut replaced = Vec::with_capacity(self.staged.len());
         // Emptying the map in place keeps its first node for the next entry.
         while let Some((key, new)) = self.staged.pop_first() {
@@ -113,7 +138,7 @@ impl Store {
             replaced.push((key, old));
         }
         if version > self.version {
-            self.history.push(self.version, replaced);
+            self.history.push(self.version, totals, replaced);
         }
         self.version = version;
         self.retain_from(Version(0));
@@ -128,8 +153,17 @@ impl Store {
         self.history.bytes()
     }
 
+    /// The latest or a retained checkpoint.
+    pub fn view_at(&self, version: Version) -> Option<View> {
+        if version == self.version {
+            return Some(self.records.clone().into());
+        }
+        let (totals, replaced) = self.history.since(version)?;
+        Some(View::new(totals, self.records.clone(), replaced))
+    }
+
     /// A record as it was at the latest or a retained checkpoint.
-    pub fn read_at(&self, version: Version, table: &str, id: u64) -> Result<Option<&Record>> {
+    pub fn read_at(&self, version: Version, table: &str, id: u64) -> Result<Option<Bytes>> {
         ensure!(
             version == self.version || self.history.holds(version),
             NotFound,
@@ -137,7 +171,11 @@ impl Store {
             self.version
         );
         let (key, latest) = self.records.find(table, id);
-        Ok(self.history.replaced_since(version, &key).unwrap_or(latest))
+        Ok(self
+            .history
+            .replaced_since(version, &key)
+            .unwrap_or(latest)
+            .map(|record| record.bytes.clone()))
     }
 }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use blake3::{Hash, Hasher};
 use bytes::Bytes;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 /// The longest name of a table.
 pub const MAX_TABLE_NAME_BYTES: usize = 128;
@@ -33,6 +34,15 @@ pub(crate) fn digest(content: &mut Hasher, table: &str, id: u64) -> Hash {
     rest[..8].copy_from_slice(&id.to_le_bytes());
     rest[8] = table.len() as u8;
     content.update(&key[..table.len() + 9]).finalize()
+}
+
+/// What a checkpoint's records amount to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Summary {
+    pub records: u64,
+    /// The records' contents together, uncompressed.
+    pub bytes: u64,
+    pub state: Hash,
 }
 
 /// What a set of records adds up to, whatever order they were written in.
@@ -63,6 +73,10 @@ impl Totals {
         for (sum, word) in self.sum.iter_mut().zip(words) {
             *sum = operation(*sum, u64::from_le_bytes(*word));
         }
+    }
+
+    pub fn summary(&self) -> Summary {
+        Summary { records: self.records as u64, bytes: self.bytes as u64, state: self.hash() }
     }
 
     /// The state hash.

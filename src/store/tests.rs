@@ -118,7 +118,7 @@ proptest! {
         for (version, model) in models.iter().enumerate() {
             for key @ (table, id) in TABLES.into_iter().flat_map(|t| (0..4).map(move |id| (t, id))) {
                 let record = store.read_at(Version(version as u64), table, id).unwrap();
-                prop_assert_eq!(record.map(|r| r.bytes.to_vec()), model.get(&key).cloned());
+                prop_assert_eq!(record.map(|r| r.to_vec()), model.get(&key).cloned());
             }
         }
     }

@@ -4,7 +4,6 @@
 
 mod lobby;
 mod outbox;
-mod pack;
 mod play;
 #[cfg(test)]
 mod tests;
@@ -17,6 +16,7 @@ use serde::{Deserialize, Serialize};
 pub use self::lobby::{Application, Audience, Change, Health, Talk, Welcome};
 pub(crate) use self::outbox::Outbox;
 pub use self::play::{Chunk, Offer, Position, Progress, Proposal, Report, Stage};
+pub use self::transfer::Piece;
 pub(crate) use self::transfer::{Download, Packs, Upload};
 use crate::action_log::Entry;
 use crate::codec::{self, Malformed};

@@ -180,7 +180,7 @@ fn the_host_retains_checkpoints_until_members_confirm_them() {
     }
     table.run(secs(5));
     for (version, record) in (1..).map(Version).zip(&records) {
-        assert_eq!(table[HOST].peer().read_at(version, "game", 0), Ok(Some(&record[..])));
+        assert_eq!(table[HOST].peer().read_at(version, "game", 0), Ok(Some(record.clone().into())));
     }
 
     table[1].holds_entries = false;

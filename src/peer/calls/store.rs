@@ -1,5 +1,7 @@
 //! Reading and writing records.
 
+use bytes::Bytes;
+
 use crate::error::Result;
 use crate::ids::Version;
 use crate::peer::Peer;
@@ -27,15 +29,16 @@ impl Peer {
 
     /// A record as of the latest checkpoint.
     pub fn read(&self, table: &str, id: u64) -> Result<Option<&[u8]>> {
-        self.read_at(self.cx.play.require()?.checkpoint_ledger().version, table, id)
+        check_table(table)?;
+        let (_, record) = self.cx.play.require()?.store.records().find(table, id);
+        Ok(record.map(|record| &*record.bytes))
     }
 
     /// A record as of a retained checkpoint. Within its budget, a host retains those from each
     /// member's last agreed one on, so it can show what a member should have had at a desync.
-    pub fn read_at(&self, version: Version, table: &str, id: u64) -> Result<Option<&[u8]>> {
+    pub fn read_at(&self, version: Version, table: &str, id: u64) -> Result<Option<Bytes>> {
         check_table(table)?;
-        let record = self.cx.play.require()?.store.read_at(version, table, id)?;
-        Ok(record.map(|record| &*record.bytes))
+        self.cx.play.require()?.store.read_at(version, table, id)
     }
 
     /// The names of the tables that have records, in order.

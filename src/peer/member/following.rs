@@ -9,7 +9,8 @@ use crate::event::Event;
 use crate::ids::{MatchId, TransferId, Version};
 use crate::peer::context::{Context, Standing};
 use crate::sequence::{Checkpoint, Replica};
-use crate::wire::{Chunk, Download, Offer, Progress, Stage};
+use crate::store::Summary;
+use crate::wire::{Chunk, Download, Offer, Piece, Progress, Stage};
 
 /// No match gets this far, and counting on from here cannot overflow.
 const MAX_VERSION: Version = Version(u64::MAX / 2);
@@ -42,7 +43,8 @@ struct Incoming {
 
 impl Incoming {
     fn new(cx: &Context, offer: Offer) -> Result<Self, Malformed> {
-        let download = Download::new(&offer, &cx.config.limits)?;
+        let summary = Summary { records: offer.records, bytes: offer.bytes, state: offer.state };
+        let download = Download::new(summary, None, &cx.config.limits)?;
         let Offer { cause, entry, ledger, state, .. } = offer;
         if !entry.is_checkpoint || entry.version != ledger.version || entry.version > MAX_VERSION {
             return Err(Malformed(format!(
@@ -88,7 +90,9 @@ impl Following {
             && chunk.transfer == self.transfer
         {
             let total_bytes = chunk.total_bytes;
-            incoming.download.handle_chunk(chunk, &mut cx.jobs)?;
+            incoming
+                .download
+                .handle_piece(Piece { total_bytes, bytes: chunk.bytes }, &mut cx.jobs)?;
             let bytes = incoming.download.received_bytes();
             cx.events.push(Event::Transfer { member: cx.id, bytes, total_bytes });
         }
@@ -158,7 +162,7 @@ impl Following {
         if let Awaiting::Records(incoming) = &self.awaiting
             && let Some(records) = incoming.download.result().filter(|_| is_between_steps)
         {
-            let records = records.clone()?;
+            let records = records.clone()?.records;
             if let Awaiting::Records(incoming) =
                 std::mem::replace(&mut self.awaiting, Awaiting::Nothing)
             {

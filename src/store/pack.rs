@@ -7,17 +7,19 @@
 use std::collections::VecDeque;
 use std::io::{self, BufReader, Read, Write};
 
-use blake3::{Hash, Hasher};
+use blake3::Hasher;
 use bytes::{Buf, Bytes};
 
 use crate::codec::Malformed;
-use crate::store::{self, Key, MAX_TABLE_NAME_BYTES, Record, Records};
+use crate::store::{self, Key, MAX_TABLE_NAME_BYTES, Record, Records, Summary, View};
 
 /// Small enough that a chunk at 20 KB/s holds up a ping for less than half a second.
-pub(super) const CHUNK_BYTES: usize = 8 << 10;
+pub(crate) const CHUNK_BYTES: usize = 8 << 10;
 /// The most that the frame holds for one record, beside its content.
-pub(super) const MAX_HEADER_BYTES: usize = 1 + MAX_TABLE_NAME_BYTES + 8 + 4;
+pub(crate) const MAX_HEADER_BYTES: usize = 1 + MAX_TABLE_NAME_BYTES + 8 + 4;
 
+/// The byte before the frame.
+const WHOLE: u8 = 1;
 const STEP_BYTES: usize = 256 << 10;
 /// What a record counts towards a step, beside its content.
 const RECORD_STEP_BYTES: usize = 256;
@@ -27,7 +29,7 @@ const MAX_WINDOW_LOG: u32 = 23;
 
 /// A frame, in pieces of [`CHUNK_BYTES`].
 #[derive(Default)]
-pub(super) struct Packed {
+pub(crate) struct Packed {
     pub chunks: Vec<Vec<u8>>,
     pub bytes: u64,
 }
@@ -49,8 +51,8 @@ impl Write for Packed {
     }
 }
 
-pub(super) struct Packer {
-    records: Records,
+pub(crate) struct Packer {
+    target: View,
     /// The record being written, and what is left of its content.
     key: Option<Key>,
     rest: Bytes,
@@ -58,8 +60,8 @@ pub(super) struct Packer {
 }
 
 impl Packer {
-    pub fn new(records: Records) -> Self {
-        Self { records, key: None, rest: Bytes::new(), frame: None }
+    pub fn new(target: View, _base: Option<View>) -> Self {
+        Self { target, key: None, rest: Bytes::new(), frame: None }
     }
 
     pub fn step(&mut self) -> Option<Packed> {
@@ -67,14 +69,15 @@ impl Packer {
     }
 
     fn try_step(&mut self) -> io::Result<Option<Packed>> {
+        let Some(records) = self.target.step() else { return Ok(None) };
         let mut frame = match self.frame.take() {
             Some(frame) => frame,
-            None => zstd::Encoder::new(Packed::default(), LEVEL)?,
+            None => zstd::Encoder::new(Packed { chunks: vec![vec![WHOLE]], bytes: 1 }, LEVEL)?,
         };
         let mut work = 0;
         while work < STEP_BYTES {
             if self.rest.is_empty() {
-                let Some((key, record)) = self.records.after(self.key.as_ref()) else {
+                let Some((key, record)) = records.after(self.key.as_ref()) else {
                     return frame.finish().map(Some);
                 };
                 let same_table = self.key.as_ref().is_some_and(|last| last.table == key.table);
@@ -97,17 +100,18 @@ impl Packer {
     }
 }
 
-/// What an offer said the records would be. It was checked against the limits.
-#[derive(Clone, Copy)]
-pub(super) struct Expected {
-    pub records: usize,
-    pub bytes: usize,
-    pub state: Hash,
+/// Records that have been checked against their summary.
+#[derive(Debug, Clone)]
+pub(crate) struct Unpacked {
+    pub records: Records,
+    /// For a delta, the records that are not as in its base, by table and then by id.
+    pub changed: Option<Vec<Key>>,
 }
 
-pub(super) struct Unpacker {
+pub(crate) struct Unpacker {
     frame: BufReader<zstd::Decoder<'static, BufReader<Chunks>>>,
-    expected: Expected,
+    kind: u8,
+    expected: Summary,
     records: Records,
     last_key: Option<Key>,
     partial: Option<Partial>,
@@ -122,24 +126,37 @@ struct Partial {
 }
 
 impl Unpacker {
-    pub fn new(chunks: VecDeque<Bytes>, expected: Expected) -> Self {
-        let mut frame = zstd::Decoder::new(Chunks(chunks)).expect("a decoder needs only memory");
+    pub fn new(chunks: VecDeque<Bytes>, expected: Summary, _base: Option<Records>) -> Self {
+        let mut chunks = Chunks(chunks);
+        let kind = &mut [0];
+        let kind = chunks.read_exact(kind).map_or(0, |()| kind[0]);
+        let mut frame = zstd::Decoder::new(chunks).expect("a decoder needs only memory");
         frame.window_log_max(MAX_WINDOW_LOG).expect("the window is within zstd's range");
         let frame = BufReader::new(frame);
-        Self { frame, expected, records: Records::default(), last_key: None, partial: None }
+        Self { frame, kind, expected, records: Records::default(), last_key: None, partial: None }
     }
 
-    pub fn step(&mut self) -> Option<Result<Records, Malformed>> {
+    pub fn step(&mut self) -> Option<Result<Unpacked, Malformed>> {
         let describe = |error| Malformed(format!("the checkpoint is damaged: {error}"));
-        self.try_step().map_err(describe).transpose()
+        Some(
+            self.try_step()
+                .map_err(describe)
+                .transpose()?
+                .map(|records| Unpacked { records, changed: None }),
+        )
     }
 
     fn try_step(&mut self) -> io::Result<Option<Records>> {
+        if self.kind != WHOLE {
+            return Err(io::Error::other("it is packed in an unknown way"));
+        }
         let mut work = 0;
         while work < STEP_BYTES {
             let mut partial = match self.partial.take() {
                 Some(partial) => partial,
-                None if self.records.totals().records < self.expected.records => self.header()?,
+                None if self.records.totals().records < self.expected.records as usize => {
+                    self.header()?
+                }
                 None => return self.finish().map(Some),
             };
             let done = partial.content.len();
@@ -178,7 +195,7 @@ impl Unpacker {
         {
             return Err(io::Error::other("its records are out of order"));
         }
-        if length > self.expected.bytes - self.records.totals().bytes {
+        if length > self.expected.bytes as usize - self.records.totals().bytes {
             return Err(io::Error::other("it inflates past its announced size"));
         }
         Ok(Partial { key, length, content: Vec::with_capacity(length), hasher: Hasher::new() })
@@ -223,7 +240,7 @@ mod tests {
     use crate::random::Random;
     use crate::store::Store;
 
-    fn sample() -> (Vec<u8>, Expected) {
+    fn sample() -> (Vec<u8>, Summary) {
         let mut store = Store::new(Version(0), Records::default(), Limits::default());
         let mut noise = vec![0; 2 * STEP_BYTES + 5];
         Random::from_seed(1).fill(&mut noise);
@@ -233,16 +250,16 @@ mod tests {
         }
         store.checkpoint(Version(0));
         let totals = store.records().totals();
-        let mut packer = Packer::new(store.records().clone());
+        let mut packer = Packer::new(store.records().clone().into(), None);
         let packed = std::iter::repeat_with(|| packer.step()).flatten().next().unwrap();
-        let expected = Expected { records: 4, bytes: totals.bytes, state: totals.hash() };
+        let expected = totals.summary();
         (packed.chunks.concat(), expected)
     }
 
-    fn unpack(frame: &[u8], expected: Expected) -> Result<Records, Malformed> {
+    fn unpack(frame: &[u8], expected: Summary) -> Result<Records, Malformed> {
         let mut unpacker =
-            Unpacker::new(frame.chunks(1000).map(Bytes::copy_from_slice).collect(), expected);
-        std::iter::repeat_with(|| unpacker.step()).flatten().next().unwrap()
+            Unpacker::new(frame.chunks(1000).map(Bytes::copy_from_slice).collect(), expected, None);
+        std::iter::repeat_with(|| unpacker.step()).flatten().next().unwrap().map(|all| all.records)
     }
 
     #[test]
@@ -260,7 +277,7 @@ mod tests {
         let mut random = Random::from_seed(2);
         for _ in 0..40 {
             // Past the frame's header, which has bits that zstd ignores.
-            let at = 6 + random.below(frame.len() as u64 - 6) as usize;
+            let at = 7 + random.below(frame.len() as u64 - 7) as usize;
             let mut flipped = frame.clone();
             flipped[at] ^= 0x10;
             assert!(unpack(&flipped, expected).is_err(), "flipped byte {at}");
@@ -271,7 +288,7 @@ mod tests {
     #[test]
     fn more_than_was_announced_is_refused() {
         let (frame, expected) = sample();
-        for smaller in [Expected { bytes: 1000, ..expected }, Expected { records: 3, ..expected }] {
+        for smaller in [Summary { bytes: 1000, ..expected }, Summary { records: 3, ..expected }] {
             let fault = unpack(&frame, smaller).unwrap_err().0;
             assert_eq!(fault, "the checkpoint is damaged: it inflates past its announced size");
         }
