@@ -91,12 +91,24 @@ enum InstepStatus
   INSTEP_STATUS_LIMIT_EXCEEDED = -8,
   // A queue or a rate is at its limit for now. Try again on a later frame.
   INSTEP_STATUS_BUSY = -9,
-  // The member, seat or version that was named does not exist, or is no longer held.
+  // The member, seat, version or file that was named does not exist, or is no longer held.
   INSTEP_STATUS_NOT_FOUND = -10,
   // The platform or the operating system refused, as when a port is taken.
   INSTEP_STATUS_PLATFORM_FAILED = -11,
   // A bug in Instep stopped this handle. Destroy it; other handles are unaffected.
   INSTEP_STATUS_PANICKED = -12,
+  // The file ends too soon, as after a copy that was interrupted.
+  INSTEP_STATUS_FILE_TRUNCATED = -13,
+  // The file was changed after it was written, as by a bad disk or a copy in text mode.
+  INSTEP_STATUS_FILE_ALTERED = -14,
+  // The file has a format that only a newer version of Instep reads.
+  INSTEP_STATUS_FILE_TOO_NEW = -15,
+  // The file is one of Instep's, of another kind: a report where a save is needed, say.
+  INSTEP_STATUS_FILE_OF_OTHER_KIND = -16,
+  // The file is not one of Instep's.
+  INSTEP_STATUS_FILE_FOREIGN = -17,
+  // The file is from another game.
+  INSTEP_STATUS_FILE_OF_OTHER_GAME = -18,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -560,6 +572,48 @@ typedef uint32_t InstepEntryKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// How a desync was found.
+enum InstepDesyncCause
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // A member's state hash differed from the host's.
+  INSTEP_DESYNC_CAUSE_MISMATCH = 0,
+  // A member's game could not execute an entry.
+  INSTEP_DESYNC_CAUSE_FAILURE = 1,
+  // A development check found that a game's state differs from its own store.
+  INSTEP_DESYNC_CAUSE_CHECK = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum InstepDesyncCause InstepDesyncCause;
+#else
+typedef uint32_t InstepDesyncCause;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Whether a desync report could compare the two stores.
+enum InstepEvidence
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // It did, and lists the records that differ.
+  INSTEP_EVIDENCE_COMPARED = 0,
+  // The host no longer held that checkpoint.
+  INSTEP_EVIDENCE_HOST_FORGOT = 1,
+  // The member did not send its state.
+  INSTEP_EVIDENCE_MEMBER_SILENT = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum InstepEvidence InstepEvidence;
+#else
+typedef uint32_t InstepEvidence;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // Whether a friend is there.
 enum InstepFriendStatus
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -651,6 +705,25 @@ enum InstepPlatform
 typedef enum InstepPlatform InstepPlatform;
 #else
 typedef uint32_t InstepPlatform;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// One of the two stores that a report compares.
+enum InstepSide
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // The host's. In a development check, the store.
+  INSTEP_SIDE_HOST = 0,
+  // The member's. In a development check, what the game wrote.
+  INSTEP_SIDE_MEMBER = 1,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum InstepSide InstepSide;
+#else
+typedef uint32_t InstepSide;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -924,6 +997,110 @@ typedef struct InstepEntry {
   // 1 if the game must write its state before it calls `instep_entry_applied`.
   uint32_t is_checkpoint;
 } InstepEntry;
+
+// What a save or a report must be, in order to open. Only `struct_size` is needed.
+typedef struct InstepOpenOptions {
+  uint32_t struct_size;
+  // Must be 0.
+  uint32_t reserved;
+  // The game's name, as in `InstepConfig`. If empty, a file of any game opens.
+  struct InstepText game;
+  // As in `InstepConfig`, and with the same default. A file that holds more is refused before
+  // it is unpacked.
+  uint32_t store_bytes;
+  // Likewise.
+  uint32_t store_records;
+} InstepOpenOptions;
+
+// A match at one checkpoint. It belongs to no peer and never changes, and calls on it hold up no
+// other, so a worker thread can open or export one while the game plays.
+typedef uint64_t InstepSave;
+
+// What a save says of its match.
+typedef struct InstepSaveInfo {
+  uint32_t struct_size;
+  // How many records there are.
+  uint32_t record_count;
+  // The size of all records together.
+  uint64_t record_bytes;
+  // The seed of the shared randomness.
+  uint64_t seed;
+  // The last entry that the records include.
+  uint64_t version;
+  // As of that entry.
+  uint64_t turn_id;
+  // How long a turn may take, or 0 for no limit.
+  uint32_t turn_limit_ms;
+  // What was left of that for the present turn.
+  uint32_t turn_left_ms;
+  // The hash of the records.
+  uint8_t state_hash[32];
+  // The hash of the entries up to `version`.
+  uint8_t chain_hash[32];
+} InstepSaveInfo;
+
+// What a desync was. Like a save, it belongs to no peer and never changes.
+typedef uint64_t InstepReport;
+
+// What a report found.
+typedef struct InstepReportInfo {
+  uint32_t struct_size;
+  InstepDesyncCause cause;
+  // The first bad checkpoint, or the entry that failed.
+  uint64_t version;
+  // The last checkpoint that both sides agreed on.
+  uint64_t agreed;
+  // In a development check, the peer that checked.
+  uint64_t host;
+  // Who disagreed. In a development check, the peer that checked.
+  uint64_t member;
+  // Who asked for the action at `version`, or 0.
+  uint64_t action_member;
+  // The seat that acted, or `INSTEP_NO_SEAT`.
+  uint32_t action_seat;
+  InstepEvidence evidence;
+  uint32_t witness_count;
+  // How many records are listed, at most 1,024.
+  uint32_t difference_count;
+  // How many more differ.
+  uint64_t unlisted;
+  // 1 if two or more members have a hash, all the same, and it is not the host's.
+  uint32_t is_host_alone;
+  // 1 if the entry at `version` is an action, and was still held.
+  uint32_t has_action;
+} InstepReportInfo;
+
+// What one peer had at the version of a desync.
+typedef struct InstepWitness {
+  uint32_t struct_size;
+  // 0 if it had not executed that version.
+  uint32_t has_hash;
+  uint64_t member;
+  uint8_t state_hash[32];
+} InstepWitness;
+
+// A record that differs.
+typedef struct InstepDifference {
+  uint32_t struct_size;
+  // At most 256.
+  uint32_t range_count;
+  uint64_t id;
+  // 0 if the record does not exist on the host's side.
+  uint32_t host_has;
+  uint32_t host_len;
+  // 0 if the record does not exist on the member's side.
+  uint32_t member_has;
+  uint32_t member_len;
+} InstepDifference;
+
+// Where a record differs: the host has these bytes where the member has those. An end is one past
+// the last byte, so one side of an insertion is empty.
+typedef struct InstepByteRange {
+  uint32_t host_start;
+  uint32_t host_end;
+  uint32_t member_start;
+  uint32_t member_end;
+} InstepByteRange;
 
 // A random stream that belongs to no match.
 typedef uint64_t InstepStream;
@@ -1340,6 +1517,178 @@ InstepStatus instep_store_hash_text(InstepPeer peer,
                                     char *buffer,
                                     uint32_t capacity,
                                     uint32_t *len);
+
+// Opens a save from its bytes, and checks all of them. A refusal is one of the `FILE_` statuses,
+// or `LIMIT_EXCEEDED`. A save from another version of the same game opens.
+InstepStatus instep_save_open(const void *data,
+                              uint32_t data_len,
+                              const struct InstepOpenOptions *options,
+                              InstepSave *save);
+
+// Opens a save from a file, as `instep_save_open` does. Not found if there is no such file.
+InstepStatus instep_save_open_file(const char *path,
+                                   uint32_t path_len,
+                                   const struct InstepOpenOptions *options,
+                                   InstepSave *save);
+
+// Frees a save.
+InstepStatus instep_save_destroy(InstepSave save);
+
+// Compresses a save into a file's bytes. If they do not fit they are kept for the next call, so
+// asking for the size first costs nothing more.
+InstepStatus instep_save_export(InstepSave save, void *buffer, uint32_t capacity, uint32_t *len);
+
+// Compresses a save into a file, in a folder that exists, and waits for the disk. A failure leaves
+// the previous file whole.
+InstepStatus instep_save_export_file(InstepSave save, const char *path, uint32_t path_len);
+
+// Reads what a save says of its match.
+InstepStatus instep_save_info(InstepSave save, struct InstepSaveInfo *info);
+
+// Reads the name of the game that made a save.
+InstepStatus instep_save_game(InstepSave save, char *buffer, uint32_t capacity, uint32_t *len);
+
+// Reads the version of the game that made a save, which tells a newer one what to upgrade.
+InstepStatus instep_save_game_version(InstepSave save,
+                                      char *buffer,
+                                      uint32_t capacity,
+                                      uint32_t *len);
+
+// Reads a save's seats, in the order of their numbers; `capacity` and `len` count seats.
+InstepStatus instep_save_seats(InstepSave save,
+                               struct InstepSeat *buffer,
+                               uint32_t capacity,
+                               uint32_t *len);
+
+// Reads the seats that may act next; `capacity` and `len` count seats.
+InstepStatus instep_save_active_seats(InstepSave save,
+                                      uint32_t *buffer,
+                                      uint32_t capacity,
+                                      uint32_t *len);
+
+// Reads what a seat's holder was called. Empty if the save has no name for that member.
+InstepStatus instep_save_member_name(InstepSave save,
+                                     uint64_t member,
+                                     char *buffer,
+                                     uint32_t capacity,
+                                     uint32_t *len);
+
+// Reads the ids of those who may not join, oldest ban first; `capacity` and `len` count ids.
+InstepStatus instep_save_bans(InstepSave save, uint64_t *buffer, uint32_t capacity, uint32_t *len);
+
+// Reads the settings that the lobby had.
+InstepStatus instep_save_settings(InstepSave save, void *buffer, uint32_t capacity, uint32_t *len);
+
+// Reads a save's record. Empty if it does not exist.
+InstepStatus instep_save_read(InstepSave save,
+                              const char *table,
+                              uint32_t table_len,
+                              uint64_t id,
+                              void *buffer,
+                              uint32_t capacity,
+                              uint32_t *len);
+
+// Reads the name of one of a save's tables, as `instep_store_table` does a peer's.
+InstepStatus instep_save_table(InstepSave save,
+                               uint32_t index,
+                               char *buffer,
+                               uint32_t capacity,
+                               uint32_t *len);
+
+// Reads the ids of a table's records, in ascending order; `capacity` and `len` count ids.
+InstepStatus instep_save_ids(InstepSave save,
+                             const char *table,
+                             uint32_t table_len,
+                             uint64_t *buffer,
+                             uint32_t capacity,
+                             uint32_t *len);
+
+// Opens a report from its bytes, as `instep_save_open` does a save. The limits apply to each side.
+InstepStatus instep_report_open(const void *data,
+                                uint32_t data_len,
+                                const struct InstepOpenOptions *options,
+                                InstepReport *report);
+
+// Opens a report from a file, as `instep_save_open_file` does a save.
+InstepStatus instep_report_open_file(const char *path,
+                                     uint32_t path_len,
+                                     const struct InstepOpenOptions *options,
+                                     InstepReport *report);
+
+// Frees a report.
+InstepStatus instep_report_destroy(InstepReport report);
+
+// Compresses a report into a file's bytes, as `instep_save_export` does a save.
+InstepStatus instep_report_export(InstepReport report,
+                                  void *buffer,
+                                  uint32_t capacity,
+                                  uint32_t *len);
+
+// Compresses a report into a file, as `instep_save_export_file` does a save. The command
+// `instep inspect` reads it.
+InstepStatus instep_report_export_file(InstepReport report, const char *path, uint32_t path_len);
+
+// Reads a report as lines of English, for a log. Long lists and contents are cut short, and
+// players' text is escaped. The wording may change.
+InstepStatus instep_report_text(InstepReport report,
+                                char *buffer,
+                                uint32_t capacity,
+                                uint32_t *len);
+
+// Reads what a report found.
+InstepStatus instep_report_info(InstepReport report, struct InstepReportInfo *info);
+
+// Reads the name of the game that made a report.
+InstepStatus instep_report_game(InstepReport report,
+                                char *buffer,
+                                uint32_t capacity,
+                                uint32_t *len);
+
+// Reads the version of the game that made a report.
+InstepStatus instep_report_game_version(InstepReport report,
+                                        char *buffer,
+                                        uint32_t capacity,
+                                        uint32_t *len);
+
+// Reads the bytes of the action at the report's version. Empty if it has none.
+InstepStatus instep_report_action(InstepReport report,
+                                  void *buffer,
+                                  uint32_t capacity,
+                                  uint32_t *len);
+
+// Reads a witness, counted from 0, with its name in the buffer. Empty past the last. The host and
+// the member are among them.
+InstepStatus instep_report_witness(InstepReport report,
+                                   uint32_t index,
+                                   struct InstepWitness *witness,
+                                   char *buffer,
+                                   uint32_t capacity,
+                                   uint32_t *len);
+
+// Reads a record that differs, counted from 0 by table and then by id, with its table's name in
+// the buffer. Empty past the last.
+InstepStatus instep_report_difference(InstepReport report,
+                                      uint32_t index,
+                                      struct InstepDifference *difference,
+                                      char *buffer,
+                                      uint32_t capacity,
+                                      uint32_t *len);
+
+// Reads where the record of a difference differs, in order; `capacity` and `len` count ranges. If
+// there are 256, the last covers all that is left.
+InstepStatus instep_report_ranges(InstepReport report,
+                                  uint32_t index,
+                                  struct InstepByteRange *buffer,
+                                  uint32_t capacity,
+                                  uint32_t *len);
+
+// Reads the whole record of a difference, as one `InstepSide` had it. Empty if that side had none.
+InstepStatus instep_report_content(InstepReport report,
+                                   uint32_t index,
+                                   uint32_t side,
+                                   void *buffer,
+                                   uint32_t capacity,
+                                   uint32_t *len);
 
 // Draws 64 bits from `source`, which is a peer or a stream. During an entry, a peer's draws are
 // the same on every peer. At any other time they are local, so previews and AI thinking do no

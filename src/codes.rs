@@ -34,12 +34,24 @@ pub enum Status {
     LimitExceeded = -8,
     /// A queue or a rate is at its limit for now. Try again on a later frame.
     Busy = -9,
-    /// The member, seat or version that was named does not exist, or is no longer held.
+    /// The member, seat, version or file that was named does not exist, or is no longer held.
     NotFound = -10,
     /// The platform or the operating system refused, as when a port is taken.
     PlatformFailed = -11,
     /// A bug in Instep stopped this handle. Destroy it; other handles are unaffected.
     Panicked = -12,
+    /// The file ends too soon, as after a copy that was interrupted.
+    FileTruncated = -13,
+    /// The file was changed after it was written, as by a bad disk or a copy in text mode.
+    FileAltered = -14,
+    /// The file has a format that only a newer version of Instep reads.
+    FileTooNew = -15,
+    /// The file is one of Instep's, of another kind: a report where a save is needed, say.
+    FileOfOtherKind = -16,
+    /// The file is not one of Instep's.
+    FileForeign = -17,
+    /// The file is from another game.
+    FileOfOtherGame = -18,
 }
 
 /// Why a link, a membership or an attempt to join ended.
@@ -302,6 +314,32 @@ pub enum MatchEnd {
     LeftLobby = 3,
     /// The host ended it and gave up waiting for us, and we could not finish it by ourselves.
     LeftBehind = 4,
+}
+
+/// How a desync was found.
+#[repr(u32)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, FromRepr, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum DesyncCause {
+    /// A member's state hash differed from the host's.
+    Mismatch = 0,
+    /// A member's game could not execute an entry.
+    Failure = 1,
+    /// A development check found that a game's state differs from its own store.
+    Check = 2,
+}
+
+/// Whether a desync report could compare the two stores.
+#[repr(u32)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, FromRepr, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Evidence {
+    /// It did, and lists the records that differ.
+    Compared = 0,
+    /// The host no longer held that checkpoint.
+    HostForgot = 1,
+    /// The member did not send its state.
+    MemberSilent = 2,
 }
 
 /// Whether a platform's own service is there.

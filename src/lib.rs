@@ -37,6 +37,7 @@
 mod ffi;
 
 mod driver;
+mod files;
 
 mod node;
 
@@ -54,6 +55,7 @@ mod health;
 mod lobby;
 mod sequence;
 
+mod formats;
 #[doc(hidden)]
 pub mod wire;
 
@@ -79,8 +81,6 @@ pub mod random;
 #[doc(hidden)]
 pub mod time;
 
-#[doc(hidden)]
-pub use self::driver::VirtualClock;
 #[cfg(feature = "steam")]
 #[doc(inline)]
 pub use self::platform::steam::SteamConfig;
@@ -92,6 +92,7 @@ pub use self::{
     driver::{Driver, Network, PeerGuard},
     error::{Error, Result},
     event::Event,
+    formats::{DesyncReport, ReportedAction, Save, Witness},
     ids::{LoadId, LobbyId, MemberId, RequestId, Seat, Version},
     link::{Avatar, Ending, Entrance, Friend, Listing, LobbyData, Target, keys},
     lobby::{Lobby, LobbyOptions, Member},
@@ -103,3 +104,5 @@ pub use self::{
     turn::Request,
     wire::{Audience, Health},
 };
+#[doc(hidden)]
+pub use self::{driver::VirtualClock, formats::AnyFile};

@@ -163,7 +163,7 @@ impl InstepBytes {
 }
 
 /// Overrides a default, unless `given` is 0.
-fn set<T>(setting: &mut T, given: u32, convert: impl Fn(u32) -> T) {
+pub(super) fn set<T>(setting: &mut T, given: u32, convert: impl Fn(u32) -> T) {
     if given != 0 {
         *setting = convert(given);
     }

@@ -3,10 +3,12 @@
 use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use super::file::Held;
 use super::handles::{self, Player};
 use crate::codes::Status;
 use crate::driver::{PeerGuard, panic_message};
 use crate::error::{Result, error};
+use crate::formats::{DesyncReport, Save};
 
 thread_local! {
     static LAST_ERROR: RefCell<String> = const { RefCell::new(String::new()) };
@@ -61,6 +63,19 @@ pub fn with_peer<T: Success>(
     body: impl FnOnce(&mut PeerGuard) -> Result<T>,
 ) -> Status {
     guard(|| handles::player(handle)?.driver.call(body))
+}
+
+/// Guards a call on a save. No lock is held meanwhile.
+pub fn with_save<T: Success>(handle: u64, body: impl FnOnce(&Held<Save>) -> Result<T>) -> Status {
+    guard(|| body(&handles::save(handle)?))
+}
+
+/// Guards a call on a report. No lock is held meanwhile.
+pub fn with_report<T: Success>(
+    handle: u64,
+    body: impl FnOnce(&Held<DesyncReport>) -> Result<T>,
+) -> Status {
+    guard(|| body(&handles::report(handle)?))
 }
 
 #[cfg(test)]

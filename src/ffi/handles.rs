@@ -5,8 +5,10 @@ use std::sync::Arc;
 use once_cell::sync::Lazy;
 use parking_lot::{Mutex, RwLock};
 
+use super::file::Held;
 use crate::driver::{Driver, Network};
 use crate::error::{Error, Result, ensure, error};
+use crate::formats::{DesyncReport, Save};
 use crate::platform::direct::Identity;
 use crate::random::Random;
 
@@ -21,6 +23,8 @@ pub enum Object {
     Peer(Arc<Player>),
     Network(Arc<Network>),
     Stream(Arc<Mutex<Random>>),
+    Save(Held<Save>),
+    Report(Held<DesyncReport>),
 }
 
 pub struct Player {
@@ -113,12 +117,28 @@ pub fn network(handle: u64) -> Result<Arc<Network>> {
     }
 }
 
+pub fn save(handle: u64) -> Result<Held<Save>> {
+    match get(handle)? {
+        Object::Save(save) => Ok(save),
+        other => Err(other.is_not("save", handle)),
+    }
+}
+
+pub fn report(handle: u64) -> Result<Held<DesyncReport>> {
+    match get(handle)? {
+        Object::Report(report) => Ok(report),
+        other => Err(other.is_not("report", handle)),
+    }
+}
+
 impl Object {
     pub fn is_not(&self, wanted: &str, handle: u64) -> Error {
         let kind = match self {
             Self::Peer(_) => "peer",
             Self::Network(_) => "network",
             Self::Stream(_) => "stream",
+            Self::Save(_) => "save",
+            Self::Report(_) => "report",
         };
         error!(BadHandle, "handle {handle:#x} is a {kind}, and a {wanted} is needed")
     }

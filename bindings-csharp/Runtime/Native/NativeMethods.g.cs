@@ -514,6 +514,194 @@ namespace Instep
         internal static extern Status instep_store_hash_text(ulong peer, byte* buffer, uint capacity, uint* len);
 
         /// <summary>
+        ///  Opens a save from its bytes, and checks all of them. A refusal is one of the `FILE_` statuses,
+        ///  or `LIMIT_EXCEEDED`. A save from another version of the same game opens.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_save_open", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_save_open(void* data, uint data_len, InstepOpenOptions* options, ulong* save);
+
+        /// <summary>
+        ///  Opens a save from a file, as `instep_save_open` does. Not found if there is no such file.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_save_open_file", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_save_open_file(byte* path, uint path_len, InstepOpenOptions* options, ulong* save);
+
+        /// <summary>
+        ///  Frees a save.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_save_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_save_destroy(ulong save);
+
+        /// <summary>
+        ///  Compresses a save into a file's bytes. If they do not fit they are kept for the next call, so
+        ///  asking for the size first costs nothing more.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_save_export", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_save_export(ulong save, void* buffer, uint capacity, uint* len);
+
+        /// <summary>
+        ///  Compresses a save into a file, in a folder that exists, and waits for the disk. A failure leaves
+        ///  the previous file whole.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_save_export_file", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_save_export_file(ulong save, byte* path, uint path_len);
+
+        /// <summary>
+        ///  Reads what a save says of its match.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_save_info", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_save_info(ulong save, InstepSaveInfo* info);
+
+        /// <summary>
+        ///  Reads the name of the game that made a save.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_save_game", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_save_game(ulong save, byte* buffer, uint capacity, uint* len);
+
+        /// <summary>
+        ///  Reads the version of the game that made a save, which tells a newer one what to upgrade.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_save_game_version", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_save_game_version(ulong save, byte* buffer, uint capacity, uint* len);
+
+        /// <summary>
+        ///  Reads a save's seats, in the order of their numbers; `capacity` and `len` count seats.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_save_seats", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_save_seats(ulong save, InstepSeat* buffer, uint capacity, uint* len);
+
+        /// <summary>
+        ///  Reads the seats that may act next; `capacity` and `len` count seats.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_save_active_seats", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_save_active_seats(ulong save, uint* buffer, uint capacity, uint* len);
+
+        /// <summary>
+        ///  Reads what a seat's holder was called. Empty if the save has no name for that member.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_save_member_name", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_save_member_name(ulong save, ulong member, byte* buffer, uint capacity, uint* len);
+
+        /// <summary>
+        ///  Reads the ids of those who may not join, oldest ban first; `capacity` and `len` count ids.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_save_bans", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_save_bans(ulong save, ulong* buffer, uint capacity, uint* len);
+
+        /// <summary>
+        ///  Reads the settings that the lobby had.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_save_settings", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_save_settings(ulong save, void* buffer, uint capacity, uint* len);
+
+        /// <summary>
+        ///  Reads a save's record. Empty if it does not exist.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_save_read", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_save_read(ulong save, byte* table, uint table_len, ulong id, void* buffer, uint capacity, uint* len);
+
+        /// <summary>
+        ///  Reads the name of one of a save's tables, as `instep_store_table` does a peer's.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_save_table", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_save_table(ulong save, uint index, byte* buffer, uint capacity, uint* len);
+
+        /// <summary>
+        ///  Reads the ids of a table's records, in ascending order; `capacity` and `len` count ids.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_save_ids", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_save_ids(ulong save, byte* table, uint table_len, ulong* buffer, uint capacity, uint* len);
+
+        /// <summary>
+        ///  Opens a report from its bytes, as `instep_save_open` does a save. The limits apply to each side.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_report_open", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_report_open(void* data, uint data_len, InstepOpenOptions* options, ulong* report);
+
+        /// <summary>
+        ///  Opens a report from a file, as `instep_save_open_file` does a save.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_report_open_file", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_report_open_file(byte* path, uint path_len, InstepOpenOptions* options, ulong* report);
+
+        /// <summary>
+        ///  Frees a report.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_report_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_report_destroy(ulong report);
+
+        /// <summary>
+        ///  Compresses a report into a file's bytes, as `instep_save_export` does a save.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_report_export", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_report_export(ulong report, void* buffer, uint capacity, uint* len);
+
+        /// <summary>
+        ///  Compresses a report into a file, as `instep_save_export_file` does a save. The command
+        ///  `instep inspect` reads it.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_report_export_file", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_report_export_file(ulong report, byte* path, uint path_len);
+
+        /// <summary>
+        ///  Reads a report as lines of English, for a log. Long lists and contents are cut short, and
+        ///  players' text is escaped. The wording may change.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_report_text", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_report_text(ulong report, byte* buffer, uint capacity, uint* len);
+
+        /// <summary>
+        ///  Reads what a report found.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_report_info", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_report_info(ulong report, InstepReportInfo* info);
+
+        /// <summary>
+        ///  Reads the name of the game that made a report.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_report_game", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_report_game(ulong report, byte* buffer, uint capacity, uint* len);
+
+        /// <summary>
+        ///  Reads the version of the game that made a report.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_report_game_version", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_report_game_version(ulong report, byte* buffer, uint capacity, uint* len);
+
+        /// <summary>
+        ///  Reads the bytes of the action at the report's version. Empty if it has none.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_report_action", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_report_action(ulong report, void* buffer, uint capacity, uint* len);
+
+        /// <summary>
+        ///  Reads a witness, counted from 0, with its name in the buffer. Empty past the last. The host and
+        ///  the member are among them.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_report_witness", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_report_witness(ulong report, uint index, InstepWitness* witness, byte* buffer, uint capacity, uint* len);
+
+        /// <summary>
+        ///  Reads a record that differs, counted from 0 by table and then by id, with its table's name in
+        ///  the buffer. Empty past the last.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_report_difference", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_report_difference(ulong report, uint index, InstepDifference* difference, byte* buffer, uint capacity, uint* len);
+
+        /// <summary>
+        ///  Reads where the record of a difference differs, in order; `capacity` and `len` count ranges. If
+        ///  there are 256, the last covers all that is left.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_report_ranges", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_report_ranges(ulong report, uint index, InstepByteRange* buffer, uint capacity, uint* len);
+
+        /// <summary>
+        ///  Reads the whole record of a difference, as one `InstepSide` had it. Empty if that side had none.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_report_content", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_report_content(ulong report, uint index, uint side, void* buffer, uint capacity, uint* len);
+
+        /// <summary>
         ///  Draws 64 bits from `source`, which is a peer or a stream. During an entry, a peer's draws are
         ///  the same on every peer. At any other time they are local, so previews and AI thinking do no
         ///  harm. A worker thread, which cannot know whether an entry is open, must draw from a stream.
@@ -1113,6 +1301,181 @@ namespace Instep
     }
 
     /// <summary>
+    ///  What a save or a report must be, in order to open. Only `struct_size` is needed.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct InstepOpenOptions
+    {
+        public uint struct_size;
+        /// <summary>
+        ///  Must be 0.
+        /// </summary>
+        public uint reserved;
+        /// <summary>
+        ///  The game's name, as in `InstepConfig`. If empty, a file of any game opens.
+        /// </summary>
+        public InstepText game;
+        /// <summary>
+        ///  As in `InstepConfig`, and with the same default. A file that holds more is refused before
+        ///  it is unpacked.
+        /// </summary>
+        public uint store_bytes;
+        /// <summary>
+        ///  Likewise.
+        /// </summary>
+        public uint store_records;
+    }
+
+    /// <summary>
+    ///  What a save says of its match.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct InstepSaveInfo
+    {
+        public uint struct_size;
+        /// <summary>
+        ///  How many records there are.
+        /// </summary>
+        public uint record_count;
+        /// <summary>
+        ///  The size of all records together.
+        /// </summary>
+        public ulong record_bytes;
+        /// <summary>
+        ///  The seed of the shared randomness.
+        /// </summary>
+        public ulong seed;
+        /// <summary>
+        ///  The last entry that the records include.
+        /// </summary>
+        public ulong version;
+        /// <summary>
+        ///  As of that entry.
+        /// </summary>
+        public ulong turn_id;
+        /// <summary>
+        ///  How long a turn may take, or 0 for no limit.
+        /// </summary>
+        public uint turn_limit_ms;
+        /// <summary>
+        ///  What was left of that for the present turn.
+        /// </summary>
+        public uint turn_left_ms;
+        /// <summary>
+        ///  The hash of the records.
+        /// </summary>
+        public fixed byte state_hash[32];
+        /// <summary>
+        ///  The hash of the entries up to `version`.
+        /// </summary>
+        public fixed byte chain_hash[32];
+    }
+
+    /// <summary>
+    ///  What a report found.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct InstepReportInfo
+    {
+        public uint struct_size;
+        public DesyncCause cause;
+        /// <summary>
+        ///  The first bad checkpoint, or the entry that failed.
+        /// </summary>
+        public ulong version;
+        /// <summary>
+        ///  The last checkpoint that both sides agreed on.
+        /// </summary>
+        public ulong agreed;
+        /// <summary>
+        ///  In a development check, the peer that checked.
+        /// </summary>
+        public ulong host;
+        /// <summary>
+        ///  Who disagreed. In a development check, the peer that checked.
+        /// </summary>
+        public ulong member;
+        /// <summary>
+        ///  Who asked for the action at `version`, or 0.
+        /// </summary>
+        public ulong action_member;
+        /// <summary>
+        ///  The seat that acted, or `INSTEP_NO_SEAT`.
+        /// </summary>
+        public uint action_seat;
+        public Evidence evidence;
+        public uint witness_count;
+        /// <summary>
+        ///  How many records are listed, at most 1,024.
+        /// </summary>
+        public uint difference_count;
+        /// <summary>
+        ///  How many more differ.
+        /// </summary>
+        public ulong unlisted;
+        /// <summary>
+        ///  1 if two or more members have a hash, all the same, and it is not the host's.
+        /// </summary>
+        public uint is_host_alone;
+        /// <summary>
+        ///  1 if the entry at `version` is an action, and was still held.
+        /// </summary>
+        public uint has_action;
+    }
+
+    /// <summary>
+    ///  What one peer had at the version of a desync.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct InstepWitness
+    {
+        public uint struct_size;
+        /// <summary>
+        ///  0 if it had not executed that version.
+        /// </summary>
+        public uint has_hash;
+        public ulong member;
+        public fixed byte state_hash[32];
+    }
+
+    /// <summary>
+    ///  A record that differs.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct InstepDifference
+    {
+        public uint struct_size;
+        /// <summary>
+        ///  At most 256.
+        /// </summary>
+        public uint range_count;
+        public ulong id;
+        /// <summary>
+        ///  0 if the record does not exist on the host's side.
+        /// </summary>
+        public uint host_has;
+        public uint host_len;
+        /// <summary>
+        ///  0 if the record does not exist on the member's side.
+        /// </summary>
+        public uint member_has;
+        public uint member_len;
+    }
+
+    /// <summary>
+    ///  Where a record differs: the host has these bytes where the member has those. An end is one past
+    ///  the last byte, so one side of an insertion is empty.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct InstepByteRange
+    {
+        public uint host_start;
+        public uint host_end;
+        public uint member_start;
+        public uint member_end;
+    }
+
+    /// <summary>
     ///  How bad a simulated network is, in each direction. All 0 is perfect.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -1216,7 +1579,7 @@ namespace Instep
         /// </summary>
         Busy = -9,
         /// <summary>
-        ///  The member, seat or version that was named does not exist, or is no longer held.
+        ///  The member, seat, version or file that was named does not exist, or is no longer held.
         /// </summary>
         NotFound = -10,
         /// <summary>
@@ -1227,6 +1590,30 @@ namespace Instep
         ///  A bug in Instep stopped this handle. Destroy it; other handles are unaffected.
         /// </summary>
         Panicked = -12,
+        /// <summary>
+        ///  The file ends too soon, as after a copy that was interrupted.
+        /// </summary>
+        FileTruncated = -13,
+        /// <summary>
+        ///  The file was changed after it was written, as by a bad disk or a copy in text mode.
+        /// </summary>
+        FileAltered = -14,
+        /// <summary>
+        ///  The file has a format that only a newer version of Instep reads.
+        /// </summary>
+        FileTooNew = -15,
+        /// <summary>
+        ///  The file is one of Instep's, of another kind: a report where a save is needed, say.
+        /// </summary>
+        FileOfOtherKind = -16,
+        /// <summary>
+        ///  The file is not one of Instep's.
+        /// </summary>
+        FileForeign = -17,
+        /// <summary>
+        ///  The file is from another game.
+        /// </summary>
+        FileOfOtherGame = -18,
     }
 
     /// <summary>
@@ -1658,6 +2045,44 @@ namespace Instep
     }
 
     /// <summary>
+    ///  How a desync was found.
+    /// </summary>
+    public enum DesyncCause : uint
+    {
+        /// <summary>
+        ///  A member's state hash differed from the host's.
+        /// </summary>
+        Mismatch = 0,
+        /// <summary>
+        ///  A member's game could not execute an entry.
+        /// </summary>
+        Failure = 1,
+        /// <summary>
+        ///  A development check found that a game's state differs from its own store.
+        /// </summary>
+        Check = 2,
+    }
+
+    /// <summary>
+    ///  Whether a desync report could compare the two stores.
+    /// </summary>
+    public enum Evidence : uint
+    {
+        /// <summary>
+        ///  It did, and lists the records that differ.
+        /// </summary>
+        Compared = 0,
+        /// <summary>
+        ///  The host no longer held that checkpoint.
+        /// </summary>
+        HostForgot = 1,
+        /// <summary>
+        ///  The member did not send its state.
+        /// </summary>
+        MemberSilent = 2,
+    }
+
+    /// <summary>
     ///  Whether a platform's own service is there.
     /// </summary>
     public enum PlatformState : uint
@@ -1897,6 +2322,21 @@ namespace Instep
         ///  top row first. Both are 0 if it has none.
         /// </summary>
         Avatar = 34,
+    }
+
+    /// <summary>
+    ///  One of the two stores that a report compares.
+    /// </summary>
+    public enum Side : uint
+    {
+        /// <summary>
+        ///  The host's. In a development check, the store.
+        /// </summary>
+        Host = 0,
+        /// <summary>
+        ///  The member's. In a development check, what the game wrote.
+        /// </summary>
+        Member = 1,
     }
 
 

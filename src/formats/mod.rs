@@ -1,0 +1,47 @@
+//! The layouts of our files, which `docs/formats.md` gives byte by byte.
+//!
+//! A released layout never changes. So each has structs of its own, made of plain numbers and
+//! bytes, and a change needs a new format number beside a reader for the old.
+
+mod envelope;
+mod records;
+mod report;
+mod save;
+
+use std::io::Read;
+
+use self::envelope::{Kind, Reader};
+pub use self::report::{DesyncReport, ReportedAction, Witness};
+pub use self::save::Save;
+use crate::config::Limits;
+use crate::error::{Result, ensure};
+
+/// What one of our files holds, for a tool that takes any.
+#[derive(Debug)]
+pub enum AnyFile {
+    /// A save.
+    Save(Save),
+    /// A desync report.
+    Report(DesyncReport),
+}
+
+impl AnyFile {
+    pub(crate) fn read_from(source: impl Read, limits: &Limits) -> Result<Self> {
+        let file = Reader::open(source)?;
+        match file.kind() {
+            Kind::Save => Save::decode(file, "", limits).map(Self::Save),
+            Kind::Report => DesyncReport::decode(file, "", limits).map(Self::Report),
+        }
+    }
+}
+
+/// `wanted` is trimmed as a config's name is. If empty, it takes any game.
+fn check_game(kind: Kind, found: &str, wanted: &str) -> Result<()> {
+    let wanted = wanted.trim();
+    ensure!(
+        wanted.is_empty() || wanted == found,
+        FileOfOtherGame,
+        "the {kind} is from the game {found:?}, and this is {wanted:?}"
+    );
+    Ok(())
+}

@@ -1,0 +1,195 @@
+//! A report, for a person. Text from the file is quoted and escaped, and contents show as ASCII.
+
+use std::fmt::{self, Display, Formatter};
+use std::ops::Range;
+
+use blake3::Hash;
+use bytes::Bytes;
+
+use super::{DesyncReport, ReportedAction};
+use crate::codes::{DesyncCause, Evidence};
+use crate::ids::MemberId;
+use crate::store::Difference;
+
+const ROW_BYTES: usize = 16;
+
+// How much of each the short form shows.
+const SHORT_RECORDS: usize = 32;
+const SHORT_RANGES: usize = 8;
+const SHORT_BYTES: usize = 4 * ROW_BYTES;
+
+impl Display for DesyncReport {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        writeln!(f, "Desync report of {:?}, version {:?}\n", self.game, self.game_version)?;
+        self.write_cause(f)?;
+        self.write_action(f)?;
+        if self.cause != DesyncCause::Check {
+            self.write_witnesses(f)?;
+        }
+        self.write_differences(f)
+    }
+}
+
+impl DesyncReport {
+    fn who(&self, member: MemberId) -> String {
+        match self.witness(member) {
+            Some(witness) => format!("{:?} ({member})", witness.name),
+            None => format!("member {member}"),
+        }
+    }
+
+    fn write_cause(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Self { version, agreed, .. } = self;
+        let (host, member) = (self.who(self.host), self.who(self.member));
+        match self.cause {
+            DesyncCause::Mismatch => {
+                writeln!(f, "At version {version}, {member} disagreed with the host, {host}.")?;
+            }
+            DesyncCause::Failure => {
+                writeln!(f, "{member} could not execute version {version} from the host, {host}.")?;
+            }
+            DesyncCause::Check => {
+                return writeln!(
+                    f,
+                    "At version {version}, a check found that the game of {member} differs from \
+                     its store."
+                );
+            }
+        }
+        writeln!(f, "They last agreed at version {agreed}.")
+    }
+
+    fn write_action(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Some(ReportedAction { seat, member, bytes }) = &self.action else {
+            return writeln!(f, "\nThe report has no action for version {}.", self.version);
+        };
+        let seat = seat.map_or("no seat".into(), |seat| format!("seat {seat}"));
+        let sender = member.map_or("the host".into(), |member| self.who(member));
+        writeln!(
+            f,
+            "\nAction of {}, for {seat}, from {sender}",
+            count(bytes.len() as u64, "byte")
+        )?;
+        write_rows(f, "", 0, bytes)
+    }
+
+    fn write_witnesses(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        writeln!(f, "\nState hashes at version {}", self.version)?;
+        let hash_of = |member| self.witness(member).and_then(|witness| witness.state_hash);
+        for witness in &self.witnesses {
+            let (id, hash) = (witness.member, witness.state_hash);
+            let standing = match hash {
+                _ if id == self.host => "is the host".into(),
+                None => "had not executed it".into(),
+                _ if hash == hash_of(self.host) => "agrees with the host".into(),
+                _ if hash_of(self.host).is_none() => "cannot be compared with the host".into(),
+                _ if id != self.member && hash == hash_of(self.member) => {
+                    format!("agrees with {}", self.who(self.member))
+                }
+                _ => "disagrees with the host".into(),
+            };
+            let digits = hash.map(|hash| Hash::from(hash).to_hex());
+            writeln!(
+                f,
+                "  {:16.16}  {} {standing}",
+                digits.as_deref().unwrap_or("-"),
+                self.who(id)
+            )?;
+        }
+        if self.is_host_alone() {
+            writeln!(
+                f,
+                "The members agree with each other against the host, so look first for state that \
+                 the host's game has and does not write."
+            )?;
+        }
+        Ok(())
+    }
+
+    fn write_differences(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let total = self.unlisted.saturating_add(self.differences.len() as u64);
+        match self.evidence {
+            Evidence::Compared => writeln!(f, "\nRecords that differ: {total}")?,
+            Evidence::HostForgot => writeln!(
+                f,
+                "\nNo records were compared: the host no longer held that checkpoint. A larger \
+                 `retained_bytes` keeps more."
+            )?,
+            Evidence::MemberSilent => {
+                writeln!(f, "\nNo records were compared: the member did not send its state.")?;
+            }
+        }
+        let sides = match self.cause {
+            DesyncCause::Check => ["store", "game"],
+            DesyncCause::Mismatch | DesyncCause::Failure => ["host", "member"],
+        };
+        let (shown, hidden) = shorten(f, &self.differences, SHORT_RECORDS);
+        for difference in shown {
+            write_difference(f, difference, sides)?;
+        }
+        if hidden > 0 {
+            writeln!(f, "\n... and {}", count(hidden, "more record"))?;
+        }
+        if self.unlisted > 0 {
+            writeln!(f, "\nThe report had no room for {}.", count(self.unlisted, "more record"))?;
+        }
+        Ok(())
+    }
+}
+
+fn write_difference(f: &mut Formatter<'_>, it: &Difference, sides: [&str; 2]) -> fmt::Result {
+    let ([host, member], Difference { table, id, .. }) = (sides, it);
+    let size = |content: &Option<Bytes>| {
+        content.as_ref().map_or("none".into(), |content| count(content.len() as u64, "byte"))
+    };
+    let (hosts, members) = (size(&it.host), size(&it.member));
+    writeln!(f, "\nRecord {id} of {table:?}: the {host} has {hosts}, and the {member} {members}")?;
+
+    let (shown, hidden) = shorten(f, &it.ranges, SHORT_RANGES);
+    for range in shown {
+        writeln!(f, "  {host} bytes {:?}, {member} bytes {:?}", range.host, range.member)?;
+        write_range(f, host, &it.host, &range.host)?;
+        write_range(f, member, &it.member, &range.member)?;
+    }
+    if hidden > 0 {
+        writeln!(f, "  ... and {}", count(hidden, "more range"))?;
+    }
+    Ok(())
+}
+
+fn write_range(
+    f: &mut Formatter<'_>,
+    side: &str,
+    content: &Option<Bytes>,
+    range: &Range<u32>,
+) -> fmt::Result {
+    let (start, end) = (range.start as usize, range.end as usize);
+    let bytes = content.as_deref().and_then(|content| content.get(start..end));
+    write_rows(f, side, start, bytes.unwrap_or_default())
+}
+
+/// Each row has its offset in decimal, as ranges do, then hexadecimal and text.
+fn write_rows(f: &mut Formatter<'_>, mut label: &str, start: usize, bytes: &[u8]) -> fmt::Result {
+    let (shown, hidden) = shorten(f, bytes, SHORT_BYTES);
+    for (row, offset) in shown.chunks(ROW_BYTES).zip((start..).step_by(ROW_BYTES)) {
+        let hex: String = row.iter().map(|byte| format!("{byte:02x} ")).collect();
+        let letter = |&byte: &u8| if matches!(byte, b' '..=b'~') { byte.into() } else { '.' };
+        let text: String = row.iter().map(letter).collect();
+        writeln!(f, "    {label:6} {offset:9}  {hex:0$} |{text}|", 3 * ROW_BYTES)?;
+        label = "";
+    }
+    if hidden > 0 {
+        writeln!(f, "    {:16}  ... and {}", "", count(hidden, "more byte"))?;
+    }
+    Ok(())
+}
+
+/// The items to show, and how many that leaves out.
+fn shorten<'a, T>(f: &Formatter<'_>, items: &'a [T], most: usize) -> (&'a [T], u64) {
+    let shown = if f.alternate() { items.len() } else { items.len().min(most) };
+    (&items[..shown], (items.len() - shown) as u64)
+}
+
+fn count(number: u64, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
