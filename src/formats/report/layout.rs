@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::{DesyncReport, ReportedAction, Witness};
 use crate::codes::{DesyncCause, Evidence};
 use crate::config::Limits;
-use crate::error::{Result, ensure, error};
+use crate::error::{Result, check_size, ensure, error};
 use crate::formats::envelope::{Kind, Reader, Writer};
 use crate::formats::{check_game, records};
 use crate::ids::{MemberId, Seat, Version};
@@ -18,6 +18,8 @@ use crate::store::{self, ByteRange, Difference, Record, Records};
 
 const MAX_DIFFERENCES: usize = 1024;
 const MAX_RANGES: usize = 256;
+const MAX_WITNESSES: usize = 1024;
+const MAX_NAME_BYTES: usize = 256;
 
 impl DesyncReport {
     /// Opens a report of `game`, or of any game if that is empty. One with a side whose contents
@@ -28,9 +30,9 @@ impl DesyncReport {
 
     /// The report as a file's bytes. This compresses the contents, so do not hold a peer meanwhile.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        check_count(self.differences.len())?;
-        let mut file = Writer::new(Kind::Report);
-        file.value("the report without its differences", &Head::from(self))?;
+        let (mut file, head) = (Writer::new(Kind::Report), Head::from(self));
+        head.check()?;
+        file.value("the report without its differences", &head)?;
         let (mut hosts, mut members) = (Records::default(), Records::default());
         for (index, difference) in self.differences.iter().enumerate() {
             let listed = Listed::from(difference);
@@ -65,9 +67,8 @@ impl DesyncReport {
         file.expect(Kind::Report)?;
         let head: Head = file.value()?;
         check_game(Kind::Report, &head.game, game)?;
-        let count = head.listed as usize;
-        check_count(count).map_err(|cause| file.altered(cause))?;
-        let mut report = head.into_report()?;
+        head.check().map_err(|cause| file.altered(cause))?;
+        let (count, mut report) = (head.listed, head.into_report()?);
         for _ in 0..count {
             let listed: Listed = file.value()?;
             listed.check(report.differences.last()).map_err(|cause| file.altered(cause))?;
@@ -87,12 +88,8 @@ impl DesyncReport {
     }
 }
 
-fn check_count(count: usize) -> Result<()> {
-    ensure!(
-        count <= MAX_DIFFERENCES,
-        LimitExceeded,
-        "{count} differences are past the limit of {MAX_DIFFERENCES}"
-    );
+fn check_count(what: &str, count: usize, limit: usize) -> Result<()> {
+    ensure!(count <= limit, LimitExceeded, "{count} {what} are past the limit of {limit}");
     Ok(())
 }
 
@@ -155,6 +152,13 @@ impl From<&DesyncReport> for Head {
 }
 
 impl Head {
+    fn check(&self) -> Result<()> {
+        check_count("differences", self.listed as usize, MAX_DIFFERENCES)?;
+        check_count("witnesses", self.witnesses.len(), MAX_WITNESSES)?;
+        let mut names = self.witnesses.iter().map(|(_, name, _)| name);
+        names.try_for_each(|name| check_size("a witness's name", name.len(), MAX_NAME_BYTES))
+    }
+
     fn into_report(self) -> Result<DesyncReport> {
         let unknown = |what: &str, number: u32| {
             error!(
@@ -205,13 +209,7 @@ impl Listed {
             BadArgument,
             "record {id} of {table:?} is listed out of order"
         );
-        ensure!(
-            ranges.len() <= MAX_RANGES,
-            LimitExceeded,
-            "record {id} of {table:?} has {} ranges, and the limit is {MAX_RANGES}",
-            ranges.len()
-        );
-        Ok(())
+        check_count("ranges", ranges.len(), MAX_RANGES)
     }
 }
 

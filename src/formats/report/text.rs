@@ -20,7 +20,7 @@ const SHORT_BYTES: usize = 4 * ROW_BYTES;
 
 impl Display for DesyncReport {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        writeln!(f, "Desync report of {:?}, version {:?}\n", self.game, self.game_version)?;
+        writeln!(f, "Desync report of {:?}, game version {:?}\n", self.game, self.game_version)?;
         self.write_cause(f)?;
         self.write_action(f)?;
         if self.cause != DesyncCause::Check {
