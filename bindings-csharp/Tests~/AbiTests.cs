@@ -28,6 +28,7 @@ namespace Instep.Tests
             CheckSize<InstepEntry>(it => instep_entry_next(peer, it, null, 0, null));
             CheckSize<InstepFriendInfo>(it => instep_friend_info(peer, 0, it));
             CheckSize<InstepConditions>(it => instep_network_create(0, it, null));
+            CheckSize<InstepOpenOptions>(it => instep_save_open(null, 0, it, null));
             Calls.Check(instep_peer_destroy(peer));
         }
 

@@ -67,6 +67,7 @@ int main(int argc, char **argv) {
     value_tests();
     phase_tests();
     limit_tests();
+    save_tests();
     thread_tests();
     shutdown_tests();
 #ifdef __linux__

@@ -38,6 +38,7 @@ void match_tests(void);
 void number_tests(void);
 void phase_tests(void);
 void pointer_tests(void);
+void save_tests(void);
 void shutdown_tests(void);
 void steam_tests(void);
 void struct_tests(void);

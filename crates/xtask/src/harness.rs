@@ -29,7 +29,7 @@ pub fn test(plugin: &Plugin) -> Result<()> {
     check_coverage(&shell::read_file(cc::HEADER)?, &sources?)?;
 
     let harness = cc::build(plugin, FOLDER, "c-harness")?;
-    run(&mut Command::new(&harness))?;
+    run(Command::new(&harness).current_dir(shell::root()))?;
 
     let valgrind = || Command::new("valgrind");
     shell::require("valgrind", valgrind().arg("--version"), "sudo apt-get install valgrind")?;
