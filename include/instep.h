@@ -709,21 +709,21 @@ typedef uint32_t InstepPlatform;
 #endif // __cplusplus
 
 // One of the two stores that a report compares.
-enum InstepSide
+enum InstepReportSide
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
   // The host's. In a development check, the store.
-  INSTEP_SIDE_HOST = 0,
+  INSTEP_REPORT_SIDE_HOST = 0,
   // The member's. In a development check, what the game wrote.
-  INSTEP_SIDE_MEMBER = 1,
+  INSTEP_REPORT_SIDE_MEMBER = 1,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
-typedef enum InstepSide InstepSide;
+typedef enum InstepReportSide InstepReportSide;
 #else
-typedef uint32_t InstepSide;
+typedef uint32_t InstepReportSide;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -1682,7 +1682,8 @@ InstepStatus instep_report_ranges(InstepReport report,
                                   uint32_t capacity,
                                   uint32_t *len);
 
-// Reads the whole record of a difference, as one `InstepSide` had it. Empty if that side had none.
+// Reads the whole record of a difference, as one `InstepReportSide` had it. Empty if that side had
+// none.
 InstepStatus instep_report_content(InstepReport report,
                                    uint32_t index,
                                    uint32_t side,

@@ -22,7 +22,7 @@ pub type InstepReport = u64;
 /// One of the two stores that a report compares.
 #[repr(u32)]
 #[derive(Clone, Copy, FromRepr)]
-pub enum Side {
+pub enum ReportSide {
     /// The host's. In a development check, the store.
     Host = 0,
     /// The member's. In a development check, what the game wrote.
@@ -318,7 +318,8 @@ pub unsafe extern "C" fn instep_report_ranges(
     })
 }
 
-/// Reads the whole record of a difference, as one `InstepSide` had it. Empty if that side had none.
+/// Reads the whole record of a difference, as one `InstepReportSide` had it. Empty if that side had
+/// none.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn instep_report_content(
     report: InstepReport,
@@ -330,9 +331,9 @@ pub unsafe extern "C" fn instep_report_content(
 ) -> Status {
     with_report(report, |report| {
         let (buffer, difference) = (Buffer::new(buffer, capacity, len)?, find(report, index)?);
-        let content = match args::variant("side", side, Side::from_repr)? {
-            Side::Host => &difference.host,
-            Side::Member => &difference.member,
+        let content = match args::variant("side", side, ReportSide::from_repr)? {
+            ReportSide::Host => &difference.host,
+            ReportSide::Member => &difference.member,
         };
         content.as_ref().map(|content| buffer.set(content)).transpose()
     })

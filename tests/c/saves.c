@@ -131,20 +131,20 @@ static void a_reports_ranges_point_into_both_contents(void) {
     OK(instep_report_ranges(report, 0, at, COUNT(at), &len));
     CHECK(len == 2 && at[1].host_start == 45000 && at[1].host_end == 45000);
     CHECK(at[1].member_start == 45000 && at[1].member_end == 45002);
-    OK(instep_report_content(report, 0, INSTEP_SIDE_HOST, OUT));
+    OK(instep_report_content(report, 0, INSTEP_REPORT_SIDE_HOST, OUT));
     CHECK(len == 90000 && memcmp(out + at[0].host_start, "hills", 5) == 0);
-    OK(instep_report_content(report, 0, INSTEP_SIDE_MEMBER, OUT));
+    OK(instep_report_content(report, 0, INSTEP_REPORT_SIDE_MEMBER, OUT));
     CHECK(len == 90002 && memcmp(out + at[0].member_start, "swamp", 5) == 0);
 
     OK(instep_report_difference(report, 2, &record, OUT));
     CHECK(record.id == UINT64_MAX && record.host_has == 0 && record.member_has == 1);
-    GIVES(instep_report_content(report, 2, INSTEP_SIDE_HOST, OUT), EMPTY);
-    OK(instep_report_content(report, 2, INSTEP_SIDE_MEMBER, OUT));
+    GIVES(instep_report_content(report, 2, INSTEP_REPORT_SIDE_HOST, OUT), EMPTY);
+    OK(instep_report_content(report, 2, INSTEP_REPORT_SIDE_MEMBER, OUT));
     OUT_IS("");
 
     GIVES(instep_report_difference(report, 3, &record, OUT), EMPTY);
     FAILS(instep_report_ranges(report, 3, at, 2, &len), NOT_FOUND, "the report lists 3");
-    FAILS(instep_report_content(report, 3, INSTEP_SIDE_HOST, OUT), NOT_FOUND, "no difference 3");
+    FAILS(instep_report_content(report, 3, 0, OUT), NOT_FOUND, "no difference 3");
     FAILS(instep_report_content(report, 0, 2, OUT), BAD_ARGUMENT, "`side` is 2");
 }
 
@@ -163,7 +163,7 @@ static void an_export_gives_its_size_and_then_bytes_that_open(void) {
     GIVES(instep_report_export(report, NULL, 0, &size), BUFFER_TOO_SMALL);
     OK(instep_report_export(report, out, size, &len));
     OK(instep_report_open(out, len, ANY, &report));
-    OK(instep_report_content(report, 1, INSTEP_SIDE_HOST, OUT));
+    OK(instep_report_content(report, 1, INSTEP_REPORT_SIDE_HOST, OUT));
     OUT_IS("scout");
 }
 

@@ -1,4 +1,4 @@
-//! A second writer, which follows `docs/formats.md` and can also write what the library never would.
+//! A second writer, which follows `docs/formats.md` and can write what the library never would.
 
 use instep::codec::encode;
 

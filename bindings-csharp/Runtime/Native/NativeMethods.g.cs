@@ -696,7 +696,8 @@ namespace Instep
         internal static extern Status instep_report_ranges(ulong report, uint index, InstepByteRange* buffer, uint capacity, uint* len);
 
         /// <summary>
-        ///  Reads the whole record of a difference, as one `InstepSide` had it. Empty if that side had none.
+        ///  Reads the whole record of a difference, as one `InstepReportSide` had it. Empty if that side had
+        ///  none.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_report_content", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_report_content(ulong report, uint index, uint side, void* buffer, uint capacity, uint* len);
@@ -2327,7 +2328,7 @@ namespace Instep
     /// <summary>
     ///  One of the two stores that a report compares.
     /// </summary>
-    public enum Side : uint
+    public enum ReportSide : uint
     {
         /// <summary>
         ///  The host's. In a development check, the store.

@@ -29,7 +29,7 @@ pub struct DesyncReport {
     pub action: Option<ReportedAction>,
     /// The host. For a development check, the peer that checked: its store is the host's side.
     pub host: MemberId,
-    /// Who disagreed. For a development check, the peer that checked: its game is the member's side.
+    /// Who disagreed. For a development check, the checker again: its game is the member's side.
     pub member: MemberId,
     /// Everyone's state hash at `version`, the host's and the member's too.
     pub witnesses: Vec<Witness>,
