@@ -2,9 +2,13 @@
 
 #![allow(dead_code, unused_imports, reason = "views and comparisons have no caller yet")]
 
+mod changes;
 mod comparison;
+mod diff;
+mod effort;
 mod history;
 pub(crate) mod pack;
+mod patch;
 mod records;
 mod spare;
 #[cfg(test)]
@@ -116,11 +120,8 @@ impl Store {
 
     /// What a checkpoint would hold now.
     pub fn staged_view(&self) -> View {
-        View::new(
-            self.staged_totals,
-            self.records.clone(),
-            self.staged.clone().into_iter().collect(),
-        )
+        let writes = self.staged.iter().map(|(key, new)| (key.clone(), new.clone().into()));
+        View::new(self.staged_totals, self.records.clone(), vec![writes.collect()])
     }
 
     pub fn discard_staged(&mut self) {
@@ -128,25 +129,24 @@ impl Store {
         self.staged_totals = self.records.totals();
     }
 
-    /// Makes the staged writes the checkpoint of `version`, and retains the one before it.
+    /// Makes the staged writes the checkpoint of `version`, and retains the one before it. If
+    /// `version` is no later than that one's, there is no way back to any.
     pub fn checkpoint(&mut self, version: Version) {
-        let totals = self.records.totals();
-        let mut replaced = Vec::with_capacity(self.staged.len());
-        // Emptying the map in place keeps its first node for the next entry.
-        while let Some((key, new)) = self.staged.pop_first() {
-            let old = self.records.set(&key, new);
-            replaced.push((key, old));
-        }
-        if version > self.version {
-            self.history.push(self.version, totals, replaced);
+        // Emptying the map in place keeps its first node for the next entry, and counting lets the
+        // history allocate once.
+        let writes =
+            (0..self.staged.len()).map(|_| self.staged.pop_first().expect("it was counted"));
+        self.history.push(self.version, &mut self.records, writes);
+        if version <= self.version {
+            self.history = History::default();
         }
         self.version = version;
-        self.retain_from(Version(0));
+        self.history.fit(self.limits.retained_bytes, &mut self.spare);
     }
 
-    /// Forgets the checkpoints before `oldest`, and those that do not fit the budget.
+    /// Forgets the checkpoints before `oldest`.
     pub fn retain_from(&mut self, oldest: Version) {
-        self.history.trim(oldest, self.limits.retained_bytes, &mut self.spare);
+        self.history.forget_before(oldest, &mut self.spare);
     }
 
     pub fn retained_bytes(&self) -> usize {
@@ -158,24 +158,21 @@ impl Store {
         if version == self.version {
             return Some(self.records.clone().into());
         }
-        let (totals, replaced) = self.history.since(version)?;
-        Some(View::new(totals, self.records.clone(), replaced))
+        let (totals, undos) = self.history.since(version)?;
+        Some(View::new(totals, self.records.clone(), undos.cloned().collect()))
     }
 
-    /// A record as it was at the latest or a retained checkpoint.
+    /// A record as it was at the latest or a retained checkpoint. Rebuilding it costs about a copy.
     pub fn read_at(&self, version: Version, table: &str, id: u64) -> Result<Option<Bytes>> {
+        let undos = self.history.since(version).map(|(_, undos)| undos);
         ensure!(
-            version == self.version || self.history.holds(version),
+            version == self.version || undos.is_some(),
             NotFound,
             "no checkpoint is held for version {version}; the latest is {}",
             self.version
         );
         let (key, latest) = self.records.find(table, id);
-        Ok(self
-            .history
-            .replaced_since(version, &key)
-            .unwrap_or(latest)
-            .map(|record| record.bytes.clone()))
+        Ok(history::read_before(undos.into_iter().flatten(), &key, latest))
     }
 }
 

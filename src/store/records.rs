@@ -119,6 +119,10 @@ impl Records {
         self.totals
     }
 
+    pub fn get(&self, key: &Key) -> Option<&Record> {
+        self.tables.get(&key.table)?.records.get(&key.id)
+    }
+
     /// A record if it exists, and its key, which shares the table's name if that exists.
     pub fn find(&self, table: &str, id: u64) -> (Key, Option<&Record>) {
         match self.tables.get_key_value(table) {
@@ -152,15 +156,17 @@ impl Records {
         self.tables.get(table).map(|table| table.ids.iter()).unwrap_or_default().copied()
     }
 
-    /// The record after that of `key`, by table and then by id, or the very first.
-    pub fn after(&self, key: Option<&Key>) -> Option<(Key, &Record)> {
+    /// The records after that of `key`, or all of them, by table and then by id.
+    pub fn iter_after(
+        &self,
+        key: Option<&Key>,
+    ) -> impl Iterator<Item = ((&Arc<str>, u64), &Record)> {
         use std::ops::Bound::{Excluded, Included, Unbounded};
         let first_table = key.map_or(Unbounded, |key| Included(&*key.table));
-        self.tables.range::<str, _>((first_table, Unbounded)).find_map(|(name, table)| {
+        self.tables.range::<str, _>((first_table, Unbounded)).flat_map(move |(name, table)| {
             let same_table = key.filter(|key| key.table == *name);
             let first_id = same_table.map_or(Unbounded, |key| Excluded(key.id));
-            let &id = table.ids.range((first_id, Unbounded)).next()?;
-            Some((Key { table: name.clone(), id }, &table.records[&id]))
+            table.ids.range((first_id, Unbounded)).map(move |id| ((name, *id), &table.records[id]))
         })
     }
 }

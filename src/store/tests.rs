@@ -3,8 +3,10 @@ use proptest::option;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use super::diff::tests::{act, below, contents, noise};
 use super::*;
 use crate::codes::Status;
+use crate::random::Random;
 
 type Model = BTreeMap<(&'static str, u64), Vec<u8>>;
 
@@ -12,12 +14,24 @@ fn empty(limits: Limits) -> Store {
     Store::new(Version(0), Records::default(), limits)
 }
 
-fn hash_of(records: &[(&str, u64, &[u8])]) -> Hash {
+pub(super) fn records(records: &[(&str, u64, &[u8])]) -> Records {
     let mut store = empty(Limits::default());
     for &(table, id, content) in records {
         store.stage(table, id, Some(content)).unwrap();
     }
-    store.staged_hash()
+    store.checkpoint(Version(0));
+    store.records
+}
+
+fn hash_of(contents: &[(&str, u64, &[u8])]) -> Hash {
+    records(contents).totals().hash()
+}
+
+/// The records, and how many steps they took.
+fn rebuild(mut view: View) -> (Records, usize) {
+    let (records, steps) = (1..).find_map(|steps| Some((view.step()?, steps))).unwrap();
+    assert_eq!(records.totals().summary(), view.summary());
+    (records, steps)
 }
 
 #[test]
@@ -78,6 +92,75 @@ fn the_oldest_checkpoints_go_first_when_the_budget_is_spent() {
     assert_eq!(held(&store), [3, 4, 5]);
     store.retain_from(Version(5));
     assert_eq!((held(&store), store.retained_bytes()), (vec![5], 0));
+}
+
+#[test]
+fn hundreds_of_checkpoints_of_a_large_blob_fit_and_are_rebuilt_in_steps() {
+    let random = &mut Random::from_seed(1);
+    let [.., mut blob, _] = contents(3_000_000, random);
+    let mut store = empty(Limits::default());
+    let mut hashes = Vec::new();
+    for version in 0..=400 {
+        act(&mut blob, random);
+        hashes.push(blake3::hash(&blob));
+        store.stage("blob", 0, Some(&blob)).unwrap();
+        store.checkpoint(Version(version));
+    }
+    assert!(store.retained_bytes() <= Limits::default().retained_bytes / 8);
+    for version in [0, 1, 199, 390, 399] {
+        let (records, steps) = rebuild(store.view_at(Version(version)).unwrap());
+        let rebuilt = &records.find("blob", 0).1.unwrap().bytes;
+        assert_eq!(blake3::hash(rebuilt), hashes[version as usize]);
+        assert!(store.read_at(Version(version), "blob", 0).unwrap().as_ref() == Some(rebuilt));
+        assert_eq!(steps > 1, version < 399, "only the newest few are whole");
+    }
+}
+
+#[test]
+fn every_retained_checkpoint_reads_back_exactly_whether_patched_or_whole() {
+    for seed in 0..12 {
+        let random = &mut Random::from_seed(seed);
+        let mut store = empty(Limits { retained_bytes: 150_000, ..Limits::default() });
+        let mut state = contents(300 + below(9000, random), random).map(Some);
+        let (mut states, mut views) = (Vec::new(), Vec::new());
+        for version in 0..60 {
+            for (id, content) in (0..).zip(&mut state) {
+                match (below(40, random), &mut *content) {
+                    (0, _) => *content = None,
+                    (1, _) | (_, None) => *content = Some(noise(1 + below(3000, random), random)),
+                    (..25, Some(content)) => act(content, random),
+                    _ => {}
+                }
+                store.stage("t", id, content.as_deref()).unwrap();
+            }
+            // A view outlasts whatever becomes of its checkpoint.
+            views.push((version, store.staged_view()));
+            store.checkpoint(Version(version as u64));
+            states.push(state.clone());
+            let earlier = below(version + 1, random);
+            views.extend(store.view_at(Version(earlier as u64)).map(|view| (earlier, view)));
+            assert!(store.retained_bytes() <= 150_000);
+        }
+        let held =
+            (0..60).filter_map(|version| Some((version, store.view_at(Version(version as u64))?)));
+        let held: Vec<_> = held.collect();
+        assert!(held.len() > 30, "{} are held", held.len());
+        for &(version, _) in &held {
+            for (id, content) in (0..).zip(&states[version]) {
+                let read = store.read_at(Version(version as u64), "t", id).unwrap();
+                assert!(read.as_deref() == content.as_deref(), "{seed}: {id} at {version}");
+            }
+        }
+        for (version, view) in views.into_iter().chain(held) {
+            let (records, _) = rebuild(view);
+            for (id, content) in (0..).zip(&states[version]) {
+                let read = records.find("t", id).1.map(|record| &record.bytes[..]);
+                assert!(read == content.as_deref(), "{seed}: {id} at {version}");
+            }
+        }
+        store.retain_from(Version(59));
+        assert_eq!(store.retained_bytes(), 0);
+    }
 }
 
 proptest! {
