@@ -171,6 +171,10 @@ impl History {
         self.bytes
     }
 
+    pub fn holds(&self, version: Version) -> bool {
+        self.position(version).is_some()
+    }
+
     fn position(&self, version: Version) -> Option<usize> {
         self.steps.binary_search_by_key(&version, |undo| undo.version).ok()
     }

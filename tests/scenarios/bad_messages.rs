@@ -107,11 +107,11 @@ fn an_offer_that_is_too_large_or_untrue_is_refused() {
 
 #[test]
 fn a_checkpoint_that_inflates_to_gigabytes_is_refused_before_it_does() {
-    // One record that claims 3 GiB, then zstd frames that each hold a MiB of zeros.
+    // A whole pack: one record that claims 3 GiB, then zstd frames that each hold a MiB of zeros.
     let header = [&[1, b't'][..], &0u64.to_le_bytes(), &(3u32 << 30).to_le_bytes()].concat();
     let zeros = zstd::encode_all(&vec![0; 1 << 20][..], 1).unwrap();
-    let bomb =
-        Bytes::from([zstd::encode_all(&header[..], 1).unwrap(), zeros.repeat(3 << 10)].concat());
+    let header = zstd::encode_all(&header[..], 1).unwrap();
+    let bomb = Bytes::from([vec![1], header, zeros.repeat(3 << 10)].concat());
 
     let mut table = Table::lobby(2);
     let (member, tap) = (table[1].id, table[HOST].tap.clone());
