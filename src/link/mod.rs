@@ -183,6 +183,9 @@ pub enum Command {
     /// Says who has been admitted to the lobby that we are in. A platform that lets only its own
     /// lobby's members connect lets these too.
     Admit(Vec<MemberId>),
+    /// Our host has admitted us, and gave us its ways in. A platform may need them so that they
+    /// still lead here after [`Command::Host`].
+    Remember(Entrance),
     /// We now host the lobby that we are in: searches, its id and its room code lead to us.
     /// Answered by [`Notice::Moved`], with the same id and room code where the platform can, and
     /// with our own invite. Links stay. Outside a lobby it does nothing.

@@ -44,6 +44,11 @@ impl RoomCode {
         Ok(Self(LobbyId(id)))
     }
 
+    /// The code of a lobby whose id was made by [`generate`](Self::generate).
+    pub(crate) fn of(lobby: LobbyId) -> Self {
+        Self(lobby)
+    }
+
     /// The lobby that the code names.
     pub fn lobby(self) -> LobbyId {
         self.0

@@ -83,7 +83,7 @@ impl Joining {
                 self.link = Some((host, channel));
                 cx.set_link_state(LinkState::Connected);
             }
-            Notice::Failed(ending)
+            Notice::Failed(ending) | Notice::Closed(_, ending)
                 if ending.reason == Reason::Unreachable && self.retries_left > 0 =>
             {
                 (self.retries_left, self.failure) = (self.retries_left - 1, Some(ending));
@@ -114,6 +114,7 @@ impl Joining {
         let Some((host, mut channel)) = self.link.take() else { return Ok(None) };
         let lobby = Lobby::new(host, welcome)?;
         channel.pulse.handle_message(cx.now);
+        cx.commands.push_back(Command::Remember(lobby.entrance.clone()));
         cx.events.push(Event::LobbyEntered(lobby.entrance.lobby));
         Ok(Some(Role::Member(Box::new(Member::new(cx, lobby, channel)))))
     }

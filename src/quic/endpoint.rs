@@ -122,8 +122,13 @@ impl Endpoint {
         }
     }
 
+    /// The id of the next link to begin, in either direction.
+    pub fn next_link(&self) -> LinkId {
+        LinkId(self.next_id)
+    }
+
     fn insert(&mut self, now: Instant, handle: ConnectionHandle, connection: Connection) -> LinkId {
-        let id = LinkId(self.next_id);
+        let id = self.next_link();
         self.next_id += 1;
         let link = Link::new(now, connection);
         self.slots.insert(id, Slot { link, handle, timer: None, may_tell: true, may_send: true });

@@ -128,7 +128,7 @@ impl Link {
             && let Some(lanes) = Lanes::open(&mut self.connection)
         {
             self.phase = Phase::Open(lanes);
-            tell(Event::Opened(key));
+            tell(Event::Opened(key, self.connection.remote_address()));
         }
     }
 

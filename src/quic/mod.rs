@@ -12,6 +12,8 @@ mod lanes;
 mod link;
 mod tls;
 
+use std::net::SocketAddr;
+
 use bytes::Bytes;
 
 pub use self::config::Config;
@@ -20,15 +22,16 @@ pub use self::identity::{Fingerprint, Identity};
 pub use self::link::HANDSHAKE_TIMEOUT;
 use crate::link::{Ending, Lane};
 
-/// One link of one endpoint. Ids are never reused.
+/// One link of one endpoint. Ids rise in the order that links begin.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct LinkId(u64);
 
 /// What happened on a link.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Event {
-    /// The other side has proved that it holds this key. An accepted link is not heard of before.
-    Opened(Fingerprint),
+    /// The other side has proved that it holds this key, from this address. An accepted link is
+    /// not heard of before.
+    Opened(Fingerprint, SocketAddr),
     /// A whole message, within its lane's size.
     Message(Lane, Bytes),
     /// The other side closed the link, or it failed, or dialling did. This is its last event.

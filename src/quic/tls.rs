@@ -176,8 +176,12 @@ mod tests {
     #[test]
     fn each_side_learns_the_key_of_the_other() {
         let [one, other] = [1, 2].map(|byte| Identity::from_secret([byte; 32]));
-        let expected = [&other, &one].map(|key| Some(Event::Opened(key.fingerprint())));
-        assert_eq!(shake_hands(one, other), expected);
+        let expected = [&other, &one].map(|key| Some(key.fingerprint()));
+        let learnt = shake_hands(one, other).map(|event| match event {
+            Some(Event::Opened(key, _)) => Some(key),
+            _ => None,
+        });
+        assert_eq!(learnt, expected);
     }
 
     #[test]

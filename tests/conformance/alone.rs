@@ -2,7 +2,7 @@
 
 use instep::codes::{Reason, Status};
 use instep::ids::{LobbyId, MemberId};
-use instep::link::{Command, Lane, Target};
+use instep::link::{Command, Contact, Lane, Notice, Target};
 
 use crate::stage::{Stage, goodbye, messages};
 
@@ -72,4 +72,18 @@ pub fn a_link_that_does_not_exist_takes_messages_and_closes_quietly(stage: &mut 
         assert!(!platform.is_lingering());
     });
     assert_eq!(stage.search(host, stage.query("another name")), []);
+}
+
+pub fn hosting_is_answered_only_in_a_lobby(stage: &mut Stage) {
+    let peer = stage.add();
+    stage.command(peer, Command::Host(stage.advert("Nowhere")));
+    let entrance = stage.create(peer, stage.advert("Lobby"));
+    stage.command(peer, Command::Host(stage.advert("Again")));
+    assert_eq!(stage.next(peer), Notice::Moved(entrance));
+}
+
+pub fn a_dial_to_oneself_is_unreached(stage: &mut Stage) {
+    let (host, _) = stage.host("Lobby");
+    stage.command(host, Command::Dial(stage.id(host), Contact::default()));
+    assert_eq!(stage.next(host), Notice::Unreached(stage.id(host)));
 }

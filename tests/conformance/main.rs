@@ -6,6 +6,7 @@
 
 mod alone;
 mod closing;
+mod dialling;
 mod direct;
 mod joining;
 mod lanes;
@@ -18,6 +19,7 @@ mod stage;
 mod standin;
 #[cfg(all(feature = "steam", target_os = "linux"))]
 mod steam;
+mod succession;
 
 /// Makes a module with one test for each case that the rig can run.
 macro_rules! suite {
@@ -42,6 +44,8 @@ macro_rules! suite {
             nonsense_is_no_target,
             joining_a_lobby_that_does_not_exist_fails,
             a_link_that_does_not_exist_takes_messages_and_closes_quietly,
+            hosting_is_answered_only_in_a_lobby,
+            a_dial_to_oneself_is_unreached,
         );
     };
     (@online $rig:expr) => {
@@ -67,6 +71,25 @@ macro_rules! suite {
             several_members_join_at_once_and_hear_only_their_own_messages,
             a_member_joins_again_after_leaving,
             a_host_and_a_member_swap_roles_after_leaving,
+        );
+        suite!(@cases $rig, dialling:
+            members_dial_each_other_by_the_contacts_that_their_host_saw,
+            a_member_is_in_the_lobby_after_losing_its_host,
+            a_dial_does_nothing_beside_a_link_or_another_dial,
+            closing_cancels_a_dial,
+            a_dial_to_a_peer_in_no_lobby_or_another_is_unreached,
+            a_dial_to_a_crashed_peer_is_unreached_and_holds_up_nothing,
+            a_peer_in_no_lobby_cannot_dial,
+            a_dial_replaces_a_link_that_only_the_other_side_still_has,
+            dials_that_cross_end_in_one_link_and_are_no_second_login,
+        );
+        suite!(@cases $rig, succession:
+            every_way_in_leads_to_the_successor_of_a_host_that_left,
+            a_successor_advertises_and_may_be_succeeded_in_turn,
+            the_lobby_of_a_crashed_host_is_found_by_others_and_by_itself,
+            a_host_that_steps_down_keeps_its_links_and_is_no_longer_listed,
+            a_lobby_goes_with_its_last_member,
+            a_disbanded_lobby_goes_though_its_members_linger,
         );
         suite!(@cases $rig, lanes:
             control_keeps_order_and_bytes_at_every_size,

@@ -337,3 +337,43 @@ fn whatever_faults_come_and_go_reliable_lanes_deliver_and_the_network_comes_to_r
         }
     }
 }
+
+#[test]
+fn a_dial_obeys_cuts_and_is_refused_after_a_round_trip() {
+    let (network, stage) = &mut set_up(1, delayed());
+    let (host, [one, other]) = stage.lobby();
+    let is_unreached = |stage: &mut Stage| {
+        stage.dial(one, other);
+        assert_eq!(stage.next(one), Notice::Unreached(stage.id(other)));
+    };
+    network.set_cut(stage.id(one), stage.id(other), true);
+    assert_eq!(timed(stage, is_unreached), 10 * SECOND);
+    network.set_cut(stage.id(one), stage.id(other), false);
+    stage.leave(other);
+    stage.closed(host, other);
+    assert_eq!(timed(stage, is_unreached), 2 * DELAY);
+}
+
+#[test]
+fn a_dial_reaches_the_restarted_identity() {
+    let (_, stage) = &mut set_up(1, delayed());
+    let ((host, entrance), one, crashed) = (stage.host("Lobby"), stage.add(), stage.add());
+    [one, crashed].into_iter().for_each(|member| stage.join(member, host, &entrance.invite));
+    stage.crash(crashed);
+    let restarted = stage.add_twin(crashed);
+    stage.attempt(restarted, stage.target(restarted, &entrance.invite)).unwrap();
+    stage.link(one, restarted);
+}
+
+#[test]
+fn a_join_prefers_the_newest_host_that_it_can_reach() {
+    let (network, stage) = &mut set_up(1, delayed());
+    let ((host, entrance), heir) = (stage.host("Old"), stage.add());
+    stage.join(heir, host, &entrance.invite);
+    stage.command(heir, Command::Host(stage.advert("New")));
+    stage.next(heir);
+    let [near, far] = [(); 2].map(|()| stage.add());
+    network.set_cut(stage.id(far), stage.id(heir), true);
+    stage.join(near, heir, &entrance.invite);
+    stage.join(far, host, &entrance.invite);
+}

@@ -15,6 +15,9 @@ pub trait Rig {
     /// numbered from 0 in the order of these calls.
     fn add(&mut self, identity: Option<MemberId>) -> Box<dyn Platform>;
 
+    /// Keeps an identity's platforms from saying goodbye when they are dropped.
+    fn kill(&mut self, _identity: MemberId) {}
+
     /// The time on the platforms' clock.
     fn now(&self) -> Time;
 

@@ -40,6 +40,8 @@ struct Actor {
 pub struct Stage {
     rig: Box<dyn Rig>,
     actors: Vec<Actor>,
+    /// The latest that any peer was given for each identity.
+    contacts: BTreeMap<MemberId, Contact>,
     /// No other case has this game, so cases that share a network never list each other's lobbies.
     game: String,
 }
@@ -49,7 +51,7 @@ impl Stage {
     pub fn new(case: &str, rig: impl Rig + 'static) -> Self {
         let game =
             format!("{}-{}", &blake3::hash(case.as_bytes()).to_hex()[..8], std::process::id());
-        Self { rig: Box::new(rig), actors: Vec::new(), game }
+        Self { rig: Box::new(rig), actors: Vec::new(), contacts: BTreeMap::new(), game }
     }
 
     pub fn add(&mut self) -> Peer {
@@ -68,8 +70,9 @@ impl Stage {
         Peer(self.actors.len() - 1)
     }
 
-    /// Drops a peer's platform.
+    /// Drops a peer's platform, without a word to anyone.
     pub fn crash(&mut self, peer: Peer) {
+        self.rig.kill(self.id(peer));
         self.actors[peer.0].platform = None;
     }
 
@@ -90,13 +93,22 @@ impl Stage {
         &self.actors[peer.0].notices
     }
 
+    pub fn take_notices(&mut self, peer: Peer) -> VecDeque<Notice> {
+        std::mem::take(&mut self.actors[peer.0].notices)
+    }
+
     /// Pumps a peer once, and calls `act` at the point where commands and sends belong.
     pub fn pump<T>(&mut self, peer: Peer, act: impl FnOnce(&mut dyn Platform, Time) -> T) -> T {
         let now = self.now();
         let Actor { platform, notices, unsent, .. } = &mut self.actors[peer.0];
         let platform = platform.as_deref_mut().expect("the peer has crashed");
         platform.receive(now);
-        notices.extend(std::iter::from_fn(|| platform.poll_notice()));
+        while let Some(notice) = platform.poll_notice() {
+            if let Notice::Joined(id, contact) | Notice::Connected(id, contact) = &notice {
+                self.contacts.insert(*id, contact.clone());
+            }
+            notices.push_back(notice);
+        }
         for (&(to, lane), messages) in unsent {
             while messages.front().is_some_and(|first| platform.send(to, lane, first).is_ok()) {
                 messages.pop_front();
@@ -228,11 +240,42 @@ impl Stage {
         self.connected(host, member);
     }
 
-    /// Waits for a link to `other`, and returns the way to it.
+    /// The way to a peer that has had a link.
+    pub fn contact(&self, peer: Peer) -> Contact {
+        self.contacts[&self.id(peer)].clone()
+    }
+
+    pub fn dial(&mut self, peer: Peer, other: Peer) {
+        self.command(peer, Command::Dial(self.id(other), self.contact(other)));
+    }
+
+    /// Dials, and checks that each side learns of the link.
     #[track_caller]
-    pub fn connected(&mut self, peer: Peer, other: Peer) -> Contact {
+    pub fn link(&mut self, peer: Peer, other: Peer) {
+        self.dial(peer, other);
+        self.connected(peer, other);
+        self.connected(other, peer);
+    }
+
+    /// Closes a link, and checks that the other side learns of it.
+    #[track_caller]
+    pub fn unlink(&mut self, peer: Peer, other: Peer) {
+        self.command(peer, Command::Close(self.id(other), goodbye()));
+        assert_eq!(self.closed(other, peer), goodbye().reason);
+    }
+
+    /// Checks that nobody hears anything for a few round trips.
+    #[track_caller]
+    pub fn assert_quiet(&mut self) {
+        self.run(Duration::from_millis(700), |_| false);
+        self.actors.iter().for_each(|actor| assert_eq!(actor.notices, []));
+    }
+
+    /// Waits for a link to `other`.
+    #[track_caller]
+    pub fn connected(&mut self, peer: Peer, other: Peer) {
         match self.next(peer) {
-            Notice::Connected(id, contact) if id == self.id(other) => contact,
+            Notice::Connected(id, _) if id == self.id(other) => {}
             notice => panic!("waiting for a link to {} gave {notice:?}", self.id(other)),
         }
     }

@@ -37,6 +37,10 @@ impl Rig for SteamRig {
         Box::new(client)
     }
 
+    fn kill(&mut self, identity: MemberId) {
+        self.world.hub.kill(identity.0);
+    }
+
     fn now(&self) -> Time {
         self.now
     }

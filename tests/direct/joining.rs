@@ -135,7 +135,7 @@ fn a_stranger_who_does_not_knock_is_closed_and_the_host_never_hears_of_it() {
             let stranger = &mut machines.all[stranger];
             match (stranger.events.pop(), first_message) {
                 (Some((_, Event::Closed(ending))), _) => break ending,
-                (Some((link, Event::Opened(_))), Some(message)) => {
+                (Some((link, Event::Opened(..))), Some(message)) => {
                     stranger.endpoint.send(link, Lane::Control, &message.into()).unwrap();
                 }
                 _ => {}

@@ -51,7 +51,7 @@ impl Machines {
     pub fn link(&mut self, from: usize, to: usize) -> (End, End) {
         self.dial(from, to);
         let [dialled, accepted] = [from, to].map(|machine| match self.next(machine) {
-            (link, Event::Opened(_)) => End { machine, link },
+            (link, Event::Opened(..)) => End { machine, link },
             other => panic!("dialling gave {other:?}"),
         });
         (dialled, accepted)

@@ -1,6 +1,7 @@
 //! What is particular to the direct platform and its QUIC links. `tests/conformance` has the rest.
 
 mod congestion;
+mod dialling;
 mod flows;
 mod joining;
 mod links;

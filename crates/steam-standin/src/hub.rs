@@ -116,6 +116,19 @@ impl Hub {
         self.server.world().set_logged_on(user, logged_on);
     }
 
+    /// Pulls a user's cable, or puts it back. Nothing reaches it or leaves it, and only after
+    /// 30 s do Steam's servers drop it from its lobbies.
+    pub fn set_unplugged(&self, user: u64, unplugged: bool) {
+        self.server.world().set_unplugged(user, unplugged);
+    }
+
+    /// Does to a user's clients in this process what the death of their own process would. They
+    /// stay in their lobbies for 30 s, their connections fall silent, and their calls do nothing.
+    pub fn kill(&self, user: u64) {
+        let mut world = self.server.world();
+        world.clients_of(user).into_iter().for_each(|client| world.kill(client));
+    }
+
     /// Makes a user's sends fail with `LimitExceeded`.
     pub fn set_refusing(&self, user: u64, refusing: bool) {
         self.server.world().user_mut(user).refusing = refusing;

@@ -53,7 +53,7 @@ impl Member {
                 Err(Parting::Reported(ending))
             }
             Notice::Connected(other, _) => {
-                let ending = Ending::new(Reason::NoSuchLobby, "this peer is not the host");
+                let ending = Ending::new(Reason::Unreachable, "this peer is not the host");
                 cx.commands.push_back(Command::Close(other, ending));
                 Ok(())
             }

@@ -2,8 +2,12 @@
 //!
 //! `docs/direct.md` describes it, and gives its formats.
 
+mod call;
+mod contact;
 mod door;
+mod join;
 mod lan;
+mod mesh;
 mod platform;
 mod route;
 pub mod seeded;
@@ -29,7 +33,7 @@ pub struct DirectConfig {
     pub identity: Option<Identity>,
     /// Where to listen. On a loopback address, nothing leaves this machine.
     pub listen: SocketAddr,
-    /// The address to put in invites, such as a forwarded public one; port 0 stands for the port
+    /// The address to put in invites and contacts, such as a forwarded public one; port 0 stands for the port
     /// that we listen on. By default it is the listen address, or this machine's on its LAN.
     pub advertise: Option<SocketAddr>,
     /// The first of the 16 ports on which hosts hear LAN searches. 0 turns off LAN search and room

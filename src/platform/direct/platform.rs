@@ -1,22 +1,25 @@
-//! Lobbies on top of links: hosting one, and finding and joining one.
+//! Puts the parts together: gives each command, datagram and link's event to the one that it is for.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::net::SocketAddr;
 use std::ops::RangeInclusive;
 
 use bytes::Bytes;
 
 use super::Sockets;
-use super::door::{self, Strangers};
-use super::lan::{self, Datagram, Lookup, Responder, Search};
-use super::route::{self, Pin, Route};
+use super::contact::Whereabouts;
+use super::door::{self, FarEnd, Strangers, Welcome};
+use super::join::{Join, Lan};
+use super::lan::{self, Datagram, Responder, Search};
+use super::mesh::{Mesh, Verdict};
+use super::route::{self, LobbyKey, Pin};
 use crate::codec;
 use crate::codes::{LinkState, Reason};
 use crate::error::Result;
-use crate::ids::{LobbyId, MemberId};
+use crate::ids::MemberId;
 use crate::link::{Advert, Command, Ending, Entrance, Full, Lane, Links, Notice, RoomCode, Target};
 use crate::platform::Platform;
-use crate::quic::{Endpoint, Event, HANDSHAKE_TIMEOUT, LinkId};
+use crate::quic::{Endpoint, Event, LinkId};
 use crate::random::Random;
 use crate::time::Time;
 
@@ -33,13 +36,8 @@ pub struct Direct<S> {
     role: Role,
     search: Option<Search>,
     strangers: Strangers,
-    /// The links that the peer knows of, both ways round.
-    links: BTreeMap<MemberId, LinkId>,
-    members: BTreeMap<LinkId, MemberId>,
-    /// A link to welcome once the peer has heard that its member's older one is closed.
-    replacement: Option<(LinkId, MemberId)>,
-    /// Notices that no link's event stands behind. The rest are made as they are polled, so that
-    /// each sees what the peer did about the one before.
+    /// A link's event becomes notices only when these have been polled, so that each sees what the
+    /// peer did about the one before.
     notices: VecDeque<Notice>,
     now: Time,
     has_unread_datagrams: bool,
@@ -47,22 +45,16 @@ pub struct Direct<S> {
 
 enum Role {
     Idle,
-    Hosting(Responder),
-    Finding {
-        lookup: Lookup,
-        deadline: Time,
-    },
-    /// `host` is known once the handshake is done, and we have knocked.
-    Dialling {
-        link: LinkId,
-        route: Route,
-        host: Option<MemberId>,
-        deadline: Time,
-    },
-    /// Another lane can overtake the welcome, which is then still to be taken off the control lane.
-    Joined {
-        awaits_welcome: bool,
-    },
+    Joining(Box<Join>),
+    Inside(Box<Stay>),
+}
+
+struct Stay {
+    mesh: Mesh,
+    /// Our own, until our host tells us the lobby's.
+    key: LobbyKey,
+    /// While we host.
+    responder: Option<Responder>,
 }
 
 impl<S: Sockets> Direct<S> {
@@ -76,9 +68,6 @@ impl<S: Sockets> Direct<S> {
             role: Role::Idle,
             search: None,
             strangers: Strangers::default(),
-            links: BTreeMap::new(),
-            members: BTreeMap::new(),
-            replacement: None,
             notices: VecDeque::new(),
             now: Time::ZERO,
             has_unread_datagrams: false,
@@ -86,71 +75,72 @@ impl<S: Sockets> Direct<S> {
     }
 
     fn create(&mut self, advert: Advert) -> Result<(), Ending> {
-        if let Some(ports) = self.search_ports.clone() {
-            let (first, last) = (*ports.start(), *ports.end());
-            self.sockets.open_search_port(ports).map_err(|cause| {
-                let advice = "choose another search port, or 0 for none";
-                let detail = format!("no port from {first} to {last} is free ({cause}): {advice}");
-                Ending::new(Reason::PlatformFailed, detail)
-            })?;
-        }
-        let code = RoomCode::generate(&mut self.random);
-        let (lobby, host) = (code.lobby(), self.endpoint.identity().fingerprint());
-        let invite = route::invite(self.sockets.advertised_address(), Pin { lobby, host });
-        let entrance = Entrance { lobby, room_code: code.to_string(), invite };
-        self.role = Role::Hosting(Responder::new(host, entrance.clone(), advert));
-        self.notices.push_back(Notice::Created(entrance));
+        self.open_search_port()?;
+        let lobby = RoomCode::generate(&mut self.random).lobby();
+        self.enter(Mesh::new(lobby));
+        let entrance = self.host(advert);
+        self.notices.extend(entrance.map(Notice::Created));
         Ok(())
+    }
+
+    fn open_search_port(&mut self) -> Result<(), Ending> {
+        let Some(ports) = self.search_ports.clone() else { return Ok(()) };
+        let (first, last) = (*ports.start(), *ports.end());
+        self.sockets.open_search_port(ports).map_err(|cause| {
+            let advice = "choose another search port, or 0 for none";
+            let detail = format!("no port from {first} to {last} is free ({cause}): {advice}");
+            Ending::new(Reason::PlatformFailed, detail)
+        })
+    }
+
+    fn enter(&mut self, mesh: Mesh) {
+        let key = LobbyKey::new(self.endpoint.identity(), mesh.lobby);
+        self.role = Role::Inside(Box::new(Stay { mesh, key, responder: None }));
+    }
+
+    /// Starts to answer for the lobby that we are in.
+    fn host(&mut self, advert: Advert) -> Option<Entrance> {
+        let Role::Inside(stay) = &mut self.role else { return None };
+        let lobby = stay.mesh.lobby;
+        let pin = Pin { lobby, host: self.endpoint.identity().fingerprint(), key: stay.key };
+        let invite = route::invite(self.sockets.advertised_address(), pin);
+        let entrance = Entrance { lobby, room_code: RoomCode::of(lobby).to_string(), invite };
+        stay.responder = Some(Responder::new(self.now, pin, entrance.clone(), advert));
+        Some(entrance)
     }
 
     fn join(&mut self, target: Target) -> Result<(), Ending> {
-        let deadline = self.now + HANDSHAKE_TIMEOUT;
         let no_lobby = |detail| Ending::new(Reason::NoSuchLobby, detail);
-        match target {
+        let lan = self.lan();
+        let (join, state) = match target {
             Target::Route(bytes) => {
                 let route = codec::decode(&bytes).map_err(|_| no_lobby("the route is not ours"))?;
-                self.dial(route, deadline)
+                let network = (&self.sockets, &mut self.endpoint);
+                (Join::by_route(self.now, network, route, lan), LinkState::Connecting)
             }
             Target::Lobby(lobby) => {
-                let to = self
-                    .search_destinations()
-                    .ok_or_else(|| no_lobby("room codes need LAN search, which is off"))?;
-                let lookup = Lookup::new(self.now, self.random.next_u64(), to, lobby);
-                self.role = Role::Finding { lookup, deadline };
-                self.notices.push_back(Notice::Joining(LinkState::FindingRoute));
-                Ok(())
+                let lan =
+                    lan.ok_or_else(|| no_lobby("room codes need LAN search, which is off"))?;
+                (Join::by_id(self.now, &self.sockets, lobby, lan), LinkState::FindingRoute)
             }
-        }
-    }
-
-    fn search_destinations(&self) -> Option<Vec<SocketAddr>> {
-        Some(lan::destinations(&self.sockets, self.search_ports.clone()?))
-    }
-
-    fn dial(&mut self, route: Route, deadline: Time) -> Result<(), Ending> {
-        let (from, to) = (self.sockets.local_address(), route.address);
-        if from.is_ipv4() != to.is_ipv4() || from.ip().is_loopback() && !to.ip().is_loopback() {
-            let detail = format!("{to} cannot be reached from {from}: listen on another address");
-            return Err(Ending::new(Reason::PlatformFailed, detail));
-        }
-        let link = self.endpoint.dial(self.now, to, route.pin.map(|pin| pin.host))?;
-        self.role = Role::Dialling { link, route, host: None, deadline };
-        self.notices.push_back(Notice::Joining(LinkState::Connecting));
+        };
+        self.role = Role::Joining(Box::new(join));
+        self.notices.push_back(Notice::Joining(state));
         Ok(())
+    }
+
+    fn lan(&mut self) -> Option<Lan> {
+        let to = lan::destinations(&self.sockets, self.search_ports.clone()?);
+        Some((self.random.next_u64(), to))
     }
 
     /// Gives up whatever role we have, and its links.
     fn leave(&mut self, ending: &Ending) {
-        let dialling = match std::mem::replace(&mut self.role, Role::Idle) {
-            Role::Dialling { link, .. } => Some(link),
-            _ => None,
-        };
-        let replacement = self.replacement.take().map(|(link, _)| link);
-        let links = std::mem::take(&mut self.links).into_values();
-        for link in links.chain(dialling).chain(replacement) {
-            self.endpoint.close(self.now, link, ending.clone());
+        match std::mem::replace(&mut self.role, Role::Idle) {
+            Role::Idle => {}
+            Role::Joining(mut join) => join.call.hang_up(self.now, &mut self.endpoint, ending),
+            Role::Inside(stay) => stay.mesh.close_all(self.now, &mut self.endpoint, ending),
         }
-        self.members.clear();
         self.sockets.close_search_port();
     }
 
@@ -159,101 +149,56 @@ impl<S: Sockets> Direct<S> {
         self.notices.push_back(Notice::Failed(ending));
     }
 
-    fn close(&mut self, member: MemberId, ending: Ending) {
-        if let Some(link) = self.links.remove(&member) {
-            self.members.remove(&link);
-            self.endpoint.close(self.now, link, ending);
-        }
-    }
-
-    fn add_link(&mut self, link: LinkId, member: MemberId) {
-        self.links.insert(member, link);
-        self.members.insert(link, member);
-    }
-
-    fn handle_event(&mut self, link: LinkId, event: Event) -> Option<Notice> {
-        if matches!(self.role, Role::Dialling { link: dialled, .. } if dialled == link) {
-            return self.handle_dialled_event(event);
-        }
-        match (event, self.members.get(&link).copied()) {
-            (Event::Opened(key), _) => self.strangers.insert(self.now, link, key.id()),
-            (Event::Message(lane, message), None) => {
-                return self.handle_knock(link, lane, &message);
+    fn handle_event(&mut self, link: LinkId, event: Event) {
+        let (now, endpoint) = (self.now, &mut self.endpoint);
+        match (&mut self.role, event) {
+            (Role::Inside(stay), event) if stay.mesh.owns(link) => {
+                stay.mesh.handle_event(now, endpoint, (link, event), &mut self.notices);
             }
-            (Event::Message(lane, message), Some(member)) => match &mut self.role {
-                Role::Joined { awaits_welcome } if *awaits_welcome && lane == Lane::Control => {
-                    *awaits_welcome = false;
+            (Role::Joining(join), event) if join.call.owns(link) => {
+                if let Some(answered) = join.handle_event(now, endpoint, link, event) {
+                    let mut mesh = Mesh::new(answered.lobby);
+                    mesh.adopt(endpoint, answered, Notice::Joined, &mut self.notices);
+                    self.enter(mesh);
                 }
-                _ => return Some(Notice::Message(member, lane, message)),
-            },
-            (Event::Closed(_), None) => _ = self.strangers.remove(link),
-            (Event::Closed(ending), Some(member)) => {
-                self.close(member, ending.clone());
-                return Some(Notice::Closed(member, ending));
             }
+            (_, Event::Opened(key, seen)) => self.strangers.insert(now, link, FarEnd { key, seen }),
+            (_, Event::Message(lane, message)) => {
+                if let Err(ending) = self.handle_knock(link, lane, &message) {
+                    self.strangers.remove(link);
+                    self.endpoint.close(now, link, ending);
+                }
+            }
+            (_, Event::Closed(_)) => self.strangers.remove(link),
         }
-        None
     }
 
-    fn handle_dialled_event(&mut self, event: Event) -> Option<Notice> {
+    fn handle_knock(&mut self, link: LinkId, lane: Lane, message: &[u8]) -> Result<(), Ending> {
+        let Some(FarEnd { key, seen }) = self.strangers.get(link) else { return Ok(()) };
         let us = self.id();
-        let Role::Dialling { link, route, ref mut host, .. } = self.role else { return None };
-        match event {
-            Event::Opened(key) if key.id() == us => self.fail(door::same_identity()),
-            Event::Opened(key) => {
-                *host = Some(key.id());
-                let knock = door::knock(route.pin.map(|pin| pin.lobby));
-                self.endpoint.send(link, Lane::Control, &knock).expect("a new lane has room");
-            }
-            // A host says nothing, on any lane, to those that it has not welcomed.
-            Event::Message(lane, message) => {
-                let (host, awaits_welcome) = ((*host)?, lane != Lane::Control);
-                self.add_link(link, host);
-                self.role = Role::Joined { awaits_welcome };
-                self.notices.extend(awaits_welcome.then_some(Notice::Message(host, lane, message)));
-                return Some(Notice::Joined(host, Default::default()));
-            }
-            Event::Closed(ending) => self.fail(ending),
-        }
-        None
-    }
-
-    fn handle_knock(&mut self, link: LinkId, lane: Lane, message: &[u8]) -> Option<Notice> {
-        let member = self.strangers.remove(link)?;
-        let verdict = match member == self.id() {
-            true => Err(door::same_identity()),
-            false => door::check_knock(self.hosted_lobby(), lane, message),
+        let mesh = match &mut self.role {
+            _ if key.id() == us => return Err(door::same_identity()),
+            Role::Inside(stay) => &mut stay.mesh,
+            Role::Idle | Role::Joining(_) => return Err(door::no_lobby()),
         };
-        if let Err(ending) = verdict {
-            self.endpoint.close(self.now, link, ending);
-            return None;
+        let knock = door::read_knock(mesh.lobby, lane, message)?;
+        match mesh.judge(us, link, key.id()) {
+            Verdict::Welcome => self.strangers.remove(link),
+            Verdict::Ignore => return Ok(()),
+            Verdict::Refuse(ending) => return Err(ending),
         }
-        if !self.links.contains_key(&member) {
-            return Some(self.welcome(link, member));
-        }
-        let ending = Ending::new(Reason::Replaced, "the same identity connected again");
-        self.close(member, ending.clone());
-        self.replacement = Some((link, member));
-        Some(Notice::Closed(member, Ending::reconnected()))
-    }
-
-    fn hosted_lobby(&self) -> Option<LobbyId> {
-        match &self.role {
-            Role::Hosting(responder) => Some(responder.lobby()),
-            _ => None,
-        }
-    }
-
-    fn welcome(&mut self, link: LinkId, member: MemberId) -> Notice {
-        self.endpoint.send(link, Lane::Control, &door::WELCOME).expect("a new lane has room");
-        self.add_link(link, member);
-        Notice::Connected(member, Default::default())
+        let welcome = Welcome { lobby: mesh.lobby, advertised: self.sockets.advertised_address() };
+        let welcome = codec::encode(&welcome);
+        self.endpoint.send(link, Lane::Control, &welcome).expect("a new lane has room");
+        let whereabouts = Whereabouts::new(key, seen, knock.advertised);
+        mesh.accept(self.now, &mut self.endpoint, (link, whereabouts), &mut self.notices);
+        Ok(())
     }
 
     fn handle_lan_datagram(&mut self, from: SocketAddr, datagram: Datagram) {
         match (datagram, &mut self.role) {
-            (Datagram::Question { nonce, lobby }, Role::Hosting(responder)) => {
-                if self.search_ports.is_some() {
+            (Datagram::Question { nonce, lobby }, Role::Inside(stay)) => {
+                if let (Some(responder), Some(_)) = (&mut stay.responder, &self.search_ports) {
                     for part in responder.answer(self.now, from.ip(), nonce, lobby) {
                         self.sockets.send(self.now, from, &part.encode());
                     }
@@ -264,38 +209,35 @@ impl<S: Sockets> Direct<S> {
                 if let Some(search) = &mut self.search {
                     search.handle_part(from, &part);
                 }
-                if let Role::Finding { ref mut lookup, deadline } = *role
-                    && let Some(route) = lookup.handle_part(from, &part)
-                {
-                    self.dial(route, deadline).unwrap_or_else(|ending| self.fail(ending));
+                if let Role::Joining(join) = role {
+                    join.handle_part(self.now, from, &part);
                 }
             }
         }
     }
 
     fn handle_timeouts(&mut self) {
-        self.strangers.expire(self.now, &mut self.endpoint);
-        if let Some(search) = self.search.take_if(|search| search.asking.is_over(self.now)) {
+        let (now, endpoint) = (self.now, &mut self.endpoint);
+        self.strangers.expire(now, endpoint);
+        if let Some(search) = self.search.take_if(|search| search.asking.is_over(now)) {
             self.notices.push_back(Notice::Found(search.into_listings()));
         }
-        match &self.role {
-            Role::Finding { lookup, .. } if lookup.asking.is_over(self.now) => {
-                let detail = "no lobby on this network has that code: from afar, use an invite";
-                self.fail(Ending::new(Reason::NoSuchLobby, detail));
-            }
-            Role::Dialling { route, deadline, .. } if self.now >= *deadline => {
-                let advice = "check the address, and that the host's port is open to UDP";
-                let detail = format!("{} does not answer: {advice}", route.address);
-                self.fail(Ending::new(Reason::Unreachable, detail));
-            }
-            _ => {}
+        match &mut self.role {
+            Role::Idle => {}
+            Role::Joining(join) => match join.advance(now, (&self.sockets, endpoint)) {
+                Ok(true) => self.notices.push_back(Notice::Joining(LinkState::Connecting)),
+                Ok(false) => {}
+                Err(ending) => self.fail(ending),
+            },
+            Role::Inside(stay) => stay.mesh.expire(now, endpoint, &mut self.notices),
         }
     }
 }
 
 impl<S: Sockets> Links for Direct<S> {
     fn send(&mut self, to: MemberId, lane: Lane, message: &Bytes) -> Result<(), Full> {
-        self.links.get(&to).map_or(Ok(()), |&link| self.endpoint.send(link, lane, message))
+        let Role::Inside(stay) = &self.role else { return Ok(()) };
+        stay.mesh.link_to(to).map_or(Ok(()), |link| self.endpoint.send(link, lane, message))
     }
 }
 
@@ -313,30 +255,55 @@ impl<S: Sockets> Platform for Direct<S> {
         if matches!(command, Command::Create(_) | Command::Join(_)) {
             self.leave(&Ending::new(Reason::Left, "went to another lobby"));
         }
-        match command {
-            Command::Create(advert) => self.create(advert).unwrap_or_else(|why| self.fail(why)),
-            Command::Join(target) => self.join(target).unwrap_or_else(|why| self.fail(why)),
-            Command::Advertise(advert) => {
-                if let Role::Hosting(responder) = &mut self.role {
+        match (command, &mut self.role) {
+            (Command::Create(advert), _) => self.create(advert).unwrap_or_else(|it| self.fail(it)),
+            (Command::Join(target), _) => self.join(target).unwrap_or_else(|it| self.fail(it)),
+            (Command::Advertise(advert), Role::Inside(stay)) => {
+                if let Some(responder) = &mut stay.responder {
                     responder.advertise(advert);
                 }
             }
-            Command::Search(query) => {
+            (Command::Remember(entrance), Role::Inside(stay)) => {
+                stay.key = LobbyKey::of_invite(&entrance.invite).unwrap_or(stay.key);
+            }
+            (Command::Host(advert), Role::Inside(_)) => {
+                self.sockets.close_search_port();
+                // With no port free, the match goes on, and only our invite leads to it.
+                _ = self.open_search_port();
+                let entrance = self.host(advert);
+                self.notices.extend(entrance.map(Notice::Moved));
+            }
+            // A direct lobby never changes its id.
+            (Command::Follow(..), Role::Inside(stay)) => {
+                stay.responder = None;
+                self.sockets.close_search_port();
+            }
+            (Command::Dial(member, contact), role) => {
+                let network = (&self.sockets, &mut self.endpoint);
+                let is_under_way = match role {
+                    Role::Inside(stay) => stay.mesh.dial(now, network, member, &contact),
+                    Role::Idle | Role::Joining(_) => false,
+                };
+                self.notices.extend((!is_under_way).then_some(Notice::Unreached(member)));
+            }
+            (Command::Search(query), _) => {
                 self.notices.retain(|notice| !matches!(notice, Notice::Found(_)));
-                let to = self.search_destinations();
-                self.search = to.map(|to| Search::new(now, self.random.next_u64(), to, query));
+                self.search = self.lan().map(|(nonce, to)| Search::new(now, nonce, to, query));
                 self.notices.extend(self.search.is_none().then_some(Notice::Found(Vec::new())));
             }
-            Command::Close(member, ending) => {
-                self.notices.retain(|n| !matches!(n, Notice::Message(from, ..) if *from == member));
-                self.close(member, ending);
+            (Command::Close(member, ending), role) => {
+                self.notices.retain(|notice| notice.link() != Some(member));
+                if let Role::Inside(stay) = role {
+                    stay.mesh.close(now, &mut self.endpoint, member, &ending);
+                }
             }
-            Command::Admit(_) | Command::Follow(..) | Command::Host(_) | Command::Social(_) => {}
-            Command::Dial(member, _) => self.notices.push_back(Notice::Unreached(member)),
-            Command::Leave(ending) => {
+            (Command::Leave(ending), _) => {
                 self.notices.retain(Notice::outlasts_lobby);
                 self.leave(&ending);
             }
+            (Command::Advertise(_) | Command::Remember(_), _) => {}
+            (Command::Host(_) | Command::Follow(..), _) => {}
+            (Command::Admit(_) | Command::Social(_), _) => {}
         }
     }
 
@@ -363,18 +330,11 @@ impl<S: Sockets> Platform for Direct<S> {
     }
 
     fn poll_notice(&mut self) -> Option<Notice> {
-        if let Some((link, member)) = self.replacement.take() {
-            return Some(self.welcome(link, member));
-        }
-        loop {
-            if let Some(notice) = self.notices.pop_front() {
-                return Some(notice);
-            }
+        while self.notices.is_empty() {
             let (link, event) = self.endpoint.poll_event()?;
-            if let Some(notice) = self.handle_event(link, event) {
-                return Some(notice);
-            }
+            self.handle_event(link, event);
         }
+        self.notices.pop_front()
     }
 
     fn transmit(&mut self, now: Time) {
@@ -383,16 +343,16 @@ impl<S: Sockets> Platform for Direct<S> {
         if let Some(search) = &mut self.search {
             search.asking.transmit(now, &mut self.sockets);
         }
-        if let Role::Finding { lookup, .. } = &mut self.role {
-            lookup.asking.transmit(now, &mut self.sockets);
+        if let Role::Joining(join) = &mut self.role {
+            join.transmit(now, &mut self.sockets);
         }
     }
 
     fn poll_timeout(&self) -> Option<Time> {
         let role = match &self.role {
-            Role::Finding { lookup, .. } => Some(lookup.asking.poll_timeout()),
-            Role::Dialling { deadline, .. } => Some(*deadline),
-            _ => None,
+            Role::Idle => None,
+            Role::Joining(join) => join.poll_timeout(),
+            Role::Inside(stay) => stay.mesh.poll_timeout(),
         };
         let earliest = Time::earliest([
             (self.has_unread_datagrams || !self.notices.is_empty()).then_some(self.now),

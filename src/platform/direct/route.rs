@@ -10,13 +10,13 @@ use crate::codec;
 use crate::error::{Result, ensure, error};
 use crate::ids::LobbyId;
 use crate::link::{RoomCode, Target};
-use crate::quic::Fingerprint;
+use crate::quic::{Fingerprint, Identity};
 
 const PREFIX: &str = "instep_";
 const FORMAT_IPV4: u8 = 1;
 const FORMAT_IPV6: u8 = 2;
-/// A port, a lobby and a fingerprint.
-const AFTER_IP_BYTES: usize = 2 + 8 + 16;
+/// A port, a lobby, a fingerprint and the lobby's key.
+const AFTER_IP_BYTES: usize = 2 + 8 + 16 + 16;
 const CHECKSUM_BYTES: usize = 4;
 /// Longer than any invite, even one that mail has wrapped and indented.
 const MAX_TEXT_BYTES: usize = 512;
@@ -34,6 +34,34 @@ pub struct Route {
 pub struct Pin {
     pub lobby: LobbyId,
     pub host: Fingerprint,
+    pub key: LobbyKey,
+}
+
+/// A secret of the lobby's invites, and so of its admitted members. A successor shows that it has
+/// it, since an old invite cannot name the successor's fingerprint.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LobbyKey(pub [u8; 16]);
+
+impl LobbyKey {
+    /// A key that is as hard to guess as the identity's own secret.
+    pub fn new(host: &Identity, lobby: LobbyId) -> Self {
+        Self(derive("instep lobby key 1", &host.export(), &lobby.0.to_le_bytes()))
+    }
+
+    /// Reads the key out of a lobby's invite.
+    pub fn of_invite(invite: &str) -> Option<Self> {
+        Some(parse_invite(invite.strip_prefix(PREFIX)?).ok()?.pin?.key)
+    }
+
+    /// What only a holder of the key can say of a host. It is no use to one with another fingerprint.
+    pub fn voucher(&self, host: Fingerprint) -> [u8; 16] {
+        derive("instep voucher 1", &self.0, &host.0)
+    }
+}
+
+fn derive(context: &str, secret: &[u8], subject: &[u8]) -> [u8; 16] {
+    let key = blake3::derive_key(context, &[secret, subject].concat());
+    *key.first_chunk().expect("a key has 32 bytes")
 }
 
 /// Writes an invite.
@@ -45,6 +73,7 @@ pub fn invite(address: SocketAddr, pin: Pin) -> String {
     bytes.put_u16_le(address.port());
     bytes.put_u64_le(pin.lobby.0);
     bytes.put_slice(&pin.host.0);
+    bytes.put_slice(&pin.key.0);
     seal(bytes)
 }
 
@@ -80,6 +109,7 @@ pub fn parse_target(text: &str) -> Result<Target> {
 
 /// Whether an address is that of one machine, and not of none or many.
 pub fn names_a_machine(ip: IpAddr) -> bool {
+    let ip = ip.to_canonical();
     !ip.is_unspecified() && !ip.is_multicast() && ip != Ipv4Addr::BROADCAST
 }
 
@@ -114,15 +144,21 @@ fn parse_invite(digits: &str) -> Result<Route> {
     let address = SocketAddr::new(ip, body.get_u16_le());
     let lobby = LobbyId(body.get_u64_le());
     let host = Fingerprint(body.get_u128().to_be_bytes());
-    Ok(Route { address, pin: Some(Pin { lobby, host }) })
+    let key = LobbyKey(body.get_u128().to_be_bytes());
+    Ok(Route { address, pin: Some(Pin { lobby, host, key }) })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    const PIN: Pin = Pin { lobby: LobbyId(0x1_2345_6789), host: Fingerprint(*b"0123456789abcdef") };
-    const INVITE: &str = "instep_070ag085c4f8ipq54c0g000060oj4cpk6kr3ee1pc5h66p35co7j5532";
+    const PIN: Pin = Pin {
+        lobby: LobbyId(0x1_2345_6789),
+        host: Fingerprint(*b"0123456789abcdef"),
+        key: LobbyKey(*b"ghijklmnopqrstuv"),
+    };
+    const INVITE: &str =
+        "instep_070ag085c4f8ipq54c0g000060oj4cpk6kr3ee1pc5h66p35cpjmgqbaddm6qrjfe1on4srkelr2nach04";
 
     fn target(address: &str, pin: Option<Pin>) -> Result<Target> {
         Ok(Target::Route(codec::encode(&Route { address: address.parse().unwrap(), pin })))

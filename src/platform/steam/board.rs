@@ -84,9 +84,11 @@ impl Board {
         *self = Self::new(self.advert.clone());
     }
 
-    /// Someone else has owned the lobby, and may have changed anything.
-    pub fn distrust(&mut self) {
-        self.published.values_mut().for_each(String::clear);
+    /// Someone else has owned the lobby, and may have changed anything, or left keys of its own.
+    pub fn distrust(&mut self, steam: &Steam, lobby: LobbyId) {
+        let keys =
+            steam.lobby_data(lobby).map(|(key, _)| keys::reserved(&key).map_or(key, String::from));
+        self.published = keys.map(|key| (key, String::new())).collect();
         (self.published_visibility, self.is_current) = (None, false);
     }
 

@@ -31,6 +31,8 @@ const FIRST_APP_CODE: i32 = 1000;
 
 pub struct Link {
     connection: Connection,
+    /// Whether the other side dialled.
+    pub came_in: bool,
     bytes_per_second: usize,
     control: Stream,
     bulk: Stream,
@@ -59,11 +61,12 @@ pub enum Over {
 }
 
 impl Link {
-    pub fn new(connection: Connection, bytes_per_second: u32) -> Self {
+    pub fn new(connection: Connection, came_in: bool, bytes_per_second: u32) -> Self {
         let (control, bulk) = Default::default();
         let bytes_per_second = bytes_per_second as usize;
         Self {
             connection,
+            came_in,
             bytes_per_second,
             control,
             bulk,

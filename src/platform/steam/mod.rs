@@ -7,6 +7,7 @@ mod board;
 mod invites;
 mod link;
 mod membership;
+mod openings;
 mod people;
 mod platform;
 mod search;
@@ -30,7 +31,7 @@ pub struct SteamConfig {
     /// Steam's library. By default a guest uses the copy that the game has loaded, and an owner the
     /// one that the system finds.
     pub library: Option<PathBuf>,
-    /// Where a host listens, and the channel of in-game invites. The same on all peers.
+    /// Where every peer listens, and the channel of in-game invites. The same on all peers.
     pub virtual_port: u16,
     /// The fixed rate at which Steam sends on each link.
     pub bytes_per_second: u32,

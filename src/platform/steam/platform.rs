@@ -10,14 +10,15 @@ use bytes::Bytes;
 use super::api::{Callback, Settings, Steam};
 use super::invites::Invites;
 use super::membership::{Membership, News};
+use super::openings::Progress;
 use super::people::People;
 use super::search::Searches;
 use super::sockets::Sockets;
-use super::target;
+use super::{link, target};
 use crate::codes::{LinkState, PlatformState, Reason};
 use crate::error::{Result, ensure};
 use crate::ids::{LobbyId, MemberId};
-use crate::link::{Command, Ending, Full, Lane, Links, Notice, Social, Target};
+use crate::link::{Command, Contact, Ending, Full, Lane, Links, Notice, Social, Target};
 use crate::platform::Platform;
 use crate::time::Time;
 
@@ -27,6 +28,7 @@ const HEALTH_INTERVAL: Duration = Duration::from_secs(1);
 
 pub struct SteamPlatform {
     id: MemberId,
+    app_id: u32,
     state: PlatformState,
     membership: Membership,
     sockets: Sockets,
@@ -51,6 +53,7 @@ impl SteamPlatform {
         let id = steam.id();
         Self {
             id,
+            app_id: steam.app_id(),
             state: PlatformState::Online,
             membership: Membership::new(id),
             sockets: Sockets::new(settings),
@@ -97,6 +100,15 @@ impl SteamPlatform {
         }
         let is_online = self.steam.is_logged_on();
         self.set_state(if is_online { PlatformState::Online } else { PlatformState::Offline });
+        if self.membership.has_entered() {
+            self.listen();
+        }
+    }
+
+    /// A member that cannot listen, as beside another copy of the game, can still dial. It tries
+    /// again with each check of health.
+    fn listen(&mut self) {
+        _ = self.sockets.listen(&self.steam);
     }
 
     fn has_client_quit(&self) -> bool {
@@ -111,7 +123,7 @@ impl SteamPlatform {
     }
 
     fn leave(&mut self, ending: &Ending) {
-        self.membership.leave();
+        self.membership.leave(ending.reason != Reason::Disbanded && self.sockets.has_links());
         self.sockets.close_all(self.now, ending);
         self.admitted.clear();
         self.errands
@@ -141,15 +153,16 @@ impl SteamPlatform {
     }
 
     fn act_on_news(&mut self, news: News) -> Result<(), Ending> {
-        let entrance = |lobby| target::entrance(self.steam.app_id(), lobby, self.id);
+        let entrance = |lobby| target::entrance(self.app_id, lobby, self.id);
         let notice = match news {
             News::Created(lobby) => {
                 self.sockets.listen(&self.steam)?;
                 Notice::Created(entrance(lobby))
             }
             News::Recreated(lobby) => Notice::Moved(entrance(lobby)),
-            News::Entered(host) => {
-                self.sockets.dial(&self.steam, self.now, host)?;
+            News::Dial(user) => {
+                self.listen();
+                self.sockets.openings.dial(user);
                 Notice::Joining(LinkState::Connecting)
             }
             News::OwnerChanged(owner) => Notice::OwnerChanged(owner),
@@ -157,6 +170,48 @@ impl SteamPlatform {
         };
         self.notices.push_back(notice);
         Ok(())
+    }
+
+    fn act_on_progress(&mut self, user: MemberId, progress: Progress) {
+        let (now, is_joining) = (self.now, !self.membership.has_entered());
+        match progress {
+            Progress::FindingRoute => {
+                self.notices.extend(is_joining.then_some(Notice::Joining(LinkState::FindingRoute)));
+            }
+            Progress::Open { connection, came_in } => {
+                if self.sockets.add(now, user, connection, came_in) {
+                    self.notices.push_back(Notice::Closed(user, Ending::reconnected()));
+                }
+                let announce = if is_joining { Notice::Joined } else { Notice::Connected };
+                self.notices.push_back(announce(user, Contact::default()));
+                if is_joining {
+                    self.membership.handle_joined(now, user);
+                    self.sockets.openings.cancel_dials(&found_another());
+                }
+            }
+            Progress::Failed(ending) if is_joining => self.membership.handle_unreached(now, ending),
+            Progress::Failed(_) => self.notices.push_back(Notice::Unreached(user)),
+        }
+    }
+
+    fn poll_openings(&mut self) {
+        let was_joining = !self.membership.has_entered();
+        for (user, progress) in self.sockets.poll_openings(&self.steam, self.now) {
+            // A join has one answer, however many of its dials end in the same pump.
+            if !was_joining || !self.membership.has_entered() {
+                self.act_on_progress(user, progress);
+            } else if let Progress::Open { connection, .. } = progress {
+                link::close(&self.steam, connection, &found_another());
+            }
+        }
+    }
+
+    fn dial(&mut self, user: MemberId) {
+        if self.state == PlatformState::Gone || !self.membership.has_entered() || user == self.id {
+            self.notices.push_back(Notice::Unreached(user));
+        } else if !self.sockets.is_linked(user) {
+            self.sockets.openings.dial(user);
+        }
     }
 
     fn run_errands(&mut self, lobby: Option<LobbyId>) {
@@ -175,6 +230,10 @@ impl SteamPlatform {
             }
         }
     }
+}
+
+fn found_another() -> Ending {
+    Ending::new(Reason::Left, "the joiner reached another member first")
 }
 
 impl Links for SteamPlatform {
@@ -207,7 +266,7 @@ impl Platform for SteamPlatform {
         }
         match command {
             Command::Create(_) | Command::Join(_) if is_gone => self.fail(Ending::platform_gone()),
-            Command::Create(advert) => self.membership.host(advert),
+            Command::Create(advert) => self.membership.create(advert),
             Command::Join(Target::Lobby(lobby)) => {
                 self.membership.visit(lobby);
                 self.notices.push_back(Notice::Joining(LinkState::FindingRoute));
@@ -217,8 +276,14 @@ impl Platform for SteamPlatform {
             }
             Command::Advertise(advert) => self.membership.advertise(advert),
             Command::Admit(admitted) => self.admitted = admitted,
-            Command::Follow(_, lobby) => self.membership.follow(lobby),
-            Command::Host(_) | Command::Dial(..) => {}
+            Command::Remember(_) => {}
+            Command::Host(advert) => {
+                let lobby = self.membership.take_over(now, advert);
+                let entrance = lobby.map(|lobby| target::entrance(self.app_id, lobby, self.id));
+                self.notices.extend(entrance.map(Notice::Moved));
+            }
+            Command::Follow(host, lobby) => self.membership.follow(now, host, lobby),
+            Command::Dial(user, _) => self.dial(user),
             Command::Search(query) => {
                 self.notices.retain(|notice| !matches!(notice, Notice::Found(_)));
                 match is_gone {
@@ -229,6 +294,9 @@ impl Platform for SteamPlatform {
             Command::Social(errand) => self.errands.push(errand),
             Command::Close(member, ending) => {
                 self.notices.retain(|notice| notice.link() != Some(member));
+                if self.membership.has_entered() {
+                    self.sockets.openings.cancel(member, &ending);
+                }
                 self.sockets.close(now, member, ending);
             }
             Command::Leave(ending) => {
@@ -281,10 +349,10 @@ impl Platform for SteamPlatform {
         news.try_for_each(|news| self.act_on_news(news)).unwrap_or_else(|why| self.fail(why));
 
         let lobby = self.membership.lobby();
-        if self.membership.is_hosting() && self.sockets.has_knocks() {
+        if self.membership.has_entered() && self.sockets.openings.has_knocks() {
             let members = lobby.map(|lobby| self.steam.members(lobby)).unwrap_or_default();
             let may_connect = |user| members.contains(&user) || self.admitted.contains(&user);
-            self.sockets.answer_knocks(&self.steam, now, may_connect);
+            self.sockets.openings.answer_knocks(&self.steam, now, self.id, may_connect);
         }
         self.run_errands(lobby);
         self.notices.extend(self.searches.update(&self.steam, now).map(Notice::Found));
@@ -298,9 +366,8 @@ impl Platform for SteamPlatform {
         if !self.is_usable() {
             return;
         }
-        if let Err(ending) = self.sockets.receive(&self.steam, now, &mut self.notices) {
-            self.fail(ending);
-        }
+        self.poll_openings();
+        self.sockets.receive(&self.steam, now, &mut self.notices);
         // When the client quits, links may end before any callback says why.
         let is_closed = |notice: &Notice| matches!(notice, Notice::Closed(..));
         if self.notices.iter().any(is_closed) && self.has_client_quit() {
@@ -335,11 +402,9 @@ impl Drop for SteamPlatform {
     fn drop(&mut self) {
         // Even after we gave it up for gone, Steam may be there, and still showing our lobby.
         if self.steam.is_initialised() && !self.has_client_quit() {
-            self.sockets.release(
-                &self.steam,
-                self.now,
-                &Ending::new(Reason::Left, "the player left"),
-            );
+            let ending = Ending::new(Reason::Left, "the player left");
+            self.leave(&ending);
+            self.sockets.release(&self.steam, self.now, &ending);
             self.membership.release(&self.steam);
             self.invites.release(&self.steam);
             self.people.show(&self.steam, None);

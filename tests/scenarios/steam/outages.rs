@@ -130,18 +130,14 @@ fn lost_callbacks_end_nothing_but_a_broken_pipe_does() {
 }
 
 #[test]
-fn a_restarted_host_that_joins_its_dead_lobby_does_not_keep_it_alive() {
-    let mut table = SteamTable::lobby(2);
+fn a_restarted_host_that_joins_its_empty_lobby_does_not_keep_it_alive() {
+    let mut table = SteamTable::lobby(1);
     let (lobby, user) = (table.lobby_id(), table.user(HOST));
-    // Steam drops a game that has died, and its links say nothing.
     table[HOST].is_blocked = true;
-    table.hub().set_cut(user, table.user(1), true);
-    table.hub().set_logged_on(user, false);
-    table.hub().set_logged_on(user, true);
+    table.hub().kill(user);
     let restarted = table.add_client(user, |_| {});
-    table.run(secs(1));
     table.join_id(restarted, lobby);
     assert!(table[restarted].endings()[0].detail.contains("a game that has ended"));
-    table.run(secs(35));
+    table.run(secs(1));
     assert_eq!(table.hub().lobbies(), []);
 }

@@ -52,7 +52,7 @@ fn a_stalled_guest_keeps_its_links_and_a_joiner_gets_in_afterwards() {
     let late = table.add_user(|_| {});
     table[late].join(&table[HOST].invite(), "");
     table[HOST].is_blocked = true;
-    table.run(secs(25));
+    table.run(secs(10));
     assert_eq!(table[1].states_of(table[HOST].id), []);
     assert_eq!(table[late].peer().lobby_state(), LobbyState::Joining);
 

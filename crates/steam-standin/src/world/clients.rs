@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::mem;
 
 use super::friends::Downloads;
-use super::lobbies::{DISCONNECTED, LEFT};
+use super::lobbies::LEFT;
 use super::search::Search;
 use super::sessions::Session;
 use super::{LobbyView, Message, World};
@@ -39,7 +39,7 @@ impl Leaks {
 #[derive(Default)]
 pub struct Client {
     pub user: u64,
-    /// Steam quit under it.
+    /// Steam quit under it, or it was killed.
     pub has_quit: bool,
     pub lent_messages: usize,
     /// The lobbies that Steam's servers have it in.
@@ -80,13 +80,21 @@ impl World {
 
     /// Ends a client whose process has died.
     pub fn crash(&mut self, client: ClientId) {
-        self.drop_out(client);
+        self.kill(client);
         self.forget(client);
     }
 
-    /// Steam's servers notice at once. The other ends of connections have to time out.
+    /// Cuts a client off without a word to anyone. Its calls do nothing from now on.
+    pub fn kill(&mut self, client: ClientId) {
+        for lobby in mem::take(&mut self.client_mut(client).joined) {
+            self.haunt(lobby, self.user_of(client));
+        }
+        self.drop_out(client);
+    }
+
+    /// The other ends of its connections have to time out.
     pub(super) fn drop_out(&mut self, client: ClientId) {
-        self.leave_all_lobbies(client, DISCONNECTED);
+        self.client_mut(client).has_quit = true;
         self.listen_sockets.retain(|_, socket| socket.client != client);
         self.connections.retain(|_, connection| connection.client != client);
         self.client_mut(client).sessions.clear();

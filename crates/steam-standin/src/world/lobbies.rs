@@ -155,6 +155,25 @@ impl World {
             return;
         }
         self.client_mut(client).views.remove(&id);
+        match self.is_unplugged(user) && change == LEFT {
+            true => self.haunt(id, user),
+            false => self.remove(id, user, change),
+        }
+    }
+
+    /// Keeps a user who has gone without a word in its lobby, as the owner too, for a while.
+    pub(super) fn haunt(&mut self, lobby: u64, user: u64) {
+        let due = self.after_grace(move |world| {
+            if world.ghosts.get(&(lobby, user)) == Some(&world.now) {
+                world.remove(lobby, user, DISCONNECTED);
+            }
+        });
+        self.ghosts.insert((lobby, user), due);
+    }
+
+    /// Takes a user out of a lobby, unless another of its clients is there.
+    fn remove(&mut self, id: u64, user: u64, change: u32) {
+        self.ghosts.remove(&(id, user));
         if self.clients.values().any(|other| other.user == user && other.joined.contains(&id)) {
             return;
         }
@@ -195,7 +214,8 @@ impl World {
     /// Makes a change if the client is the owner, which reads its own data back at once.
     fn edit(&mut self, client: ClientId, id: u64, change: impl FnOnce(&mut LobbyView)) -> bool {
         let user = self.user_of(client);
-        if self.view(client, id).owner != user || self.lobbies[&id].owner != user {
+        let owns = self.view(client, id).owner == user && self.lobbies[&id].owner == user;
+        if !owns || self.is_unplugged(user) {
             return false;
         }
         let lobby = self.lobby_mut(id);
@@ -252,11 +272,18 @@ impl World {
         }
     }
 
+    /// Tells a client what it missed while it was unplugged.
+    pub(super) fn catch_up(&mut self, client: ClientId) {
+        for lobby in self.client(client).joined.clone() {
+            self.update(client, lobby, Some(Callback::LobbyData { lobby, exists: true }));
+        }
+    }
+
     /// Sends a member the lobby as it is now.
     fn update(&mut self, id: ClientId, lobby: u64, notice: Option<Callback>) {
         let mut view = self.lobbies[&lobby].clone();
         self.later(id, move |world| {
-            if !world.client(id).joined.contains(&lobby) {
+            if !world.client(id).joined.contains(&lobby) || world.is_unplugged(world.user_of(id)) {
                 return;
             }
             // An echo of the owner's earlier write must not undo a later one.

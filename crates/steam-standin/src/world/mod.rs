@@ -24,6 +24,8 @@ pub use stream::{Message, Options};
 
 /// Connections are looked at this often at least, however far the clock jumps.
 const STEP: Duration = Duration::from_millis(5);
+/// How long Steam's servers take to see that a user has gone without a word.
+const GRACE: Duration = Duration::from_secs(30);
 const MAX_VIOLATIONS: usize = 100;
 
 /// An `EResult` other than OK.
@@ -54,6 +56,8 @@ pub struct World {
     images: Vec<friends::Image>,
     listen_sockets: BTreeMap<u32, connections::ListenSocket>,
     connections: BTreeMap<u32, connections::Connection>,
+    /// For a lobby and a user who has gone without a word, when the servers will see it.
+    ghosts: BTreeMap<(u64, u64), Duration>,
     /// Pairs of users that cannot reach each other, in both orders.
     cuts: BTreeSet<(u64, u64)>,
 }
@@ -63,6 +67,7 @@ impl Default for World {
         Self {
             delay: Duration::from_millis(3),
             lobbies: BTreeMap::new(),
+            ghosts: BTreeMap::new(),
             violations: Vec::new(),
             now: Duration::ZERO,
             events: BTreeMap::new(),
@@ -122,6 +127,13 @@ impl World {
             }
         };
         self.events.insert(key, Box::new(event));
+    }
+
+    /// Runs `event` once the servers have given up on a user, and gives that time.
+    fn after_grace(&mut self, event: impl FnOnce(&mut Self) + Send + 'static) -> Duration {
+        let key = (self.now + GRACE, self.next_serial());
+        self.events.insert(key, Box::new(event));
+        key.0
     }
 
     /// Runs `event` after one trip over the network.

@@ -1,6 +1,7 @@
 //! Accounts, and the outages that a test can give them.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
 
 use super::lobbies::DISCONNECTED;
 use super::{Leaks, World};
@@ -23,6 +24,8 @@ pub struct User {
     pub invites: Vec<(u64, u64)>,
     pub running: bool,
     pub logged_on: bool,
+    /// While its cable is out, when the servers see that.
+    pub unplugged_until: Option<Duration>,
     pub refusing: bool,
     pub null_strings: bool,
     pub invite_dialogs: Vec<u64>,
@@ -52,9 +55,9 @@ impl World {
         self.user_mut(user).running = running;
         for client in self.clients_of(user) {
             if !running && !self.has_quit(client) {
+                self.leave_all_lobbies(client, DISCONNECTED);
                 self.drop_out(client);
                 self.deliver(client, Callback::Quit);
-                self.client_mut(client).has_quit = true;
             }
         }
     }
@@ -71,6 +74,28 @@ impl World {
         }
     }
 
+    pub fn set_unplugged(&mut self, user: u64, unplugged: bool) {
+        if unplugged && !self.is_unplugged(user) {
+            let due = self.after_grace(move |world| {
+                if world.user(user).unplugged_until == Some(world.now) {
+                    world.set_logged_on(user, false);
+                }
+            });
+            self.user_mut(user).unplugged_until = Some(due);
+        } else if !unplugged && self.user_mut(user).unplugged_until.take().is_some() {
+            self.set_logged_on(user, true);
+            self.clients_of(user).into_iter().for_each(|client| self.catch_up(client));
+        }
+    }
+
+    pub(super) fn is_unplugged(&self, user: u64) -> bool {
+        self.users.get(&user).is_some_and(|user| user.unplugged_until.is_some())
+    }
+
+    pub(super) fn is_cut(&self, a: u64, b: u64) -> bool {
+        self.cuts.contains(&(a, b)) || self.is_unplugged(a) || self.is_unplugged(b)
+    }
+
     pub fn set_cut(&mut self, a: u64, b: u64, cut: bool) {
         if cut {
             self.cuts.extend([(a, b), (b, a)]);
@@ -81,10 +106,11 @@ impl World {
 
     pub(super) fn is_online(&self, user: u64) -> bool {
         self.users.get(&user).is_some_and(|user| user.running && user.logged_on)
+            && !self.is_unplugged(user)
     }
 
     /// Two users find each other through Steam's servers, and then need a path of their own.
     pub(super) fn can_meet(&self, a: u64, b: u64) -> bool {
-        self.is_online(a) && self.is_online(b) && !self.cuts.contains(&(a, b))
+        self.is_online(a) && self.is_online(b) && !self.is_cut(a, b)
     }
 }

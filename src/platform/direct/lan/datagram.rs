@@ -38,6 +38,17 @@ pub struct Part {
 pub struct Answer {
     pub host: Fingerprint,
     pub listing: Listing,
+    /// Only for a question that names the lobby.
+    pub claim: Option<Claim>,
+}
+
+/// Why a joiner should take this host for the lobby's.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Claim {
+    /// For the host's fingerprint, under the key in the lobby's invites.
+    pub voucher: [u8; 16],
+    /// How long it has hosted. Of two hosts, the newer has taken over from the older.
+    pub hosted_ms: u64,
 }
 
 /// Whether a datagram is for this module, and not QUIC's.
@@ -92,9 +103,11 @@ mod tests {
         let data = [("k".into(), "v".into())].into();
         let listing =
             Listing { lobby: LobbyId(9), host: host.id(), members: 2, max_members: 4, data };
-        let answer = b"\x05\0\0\0\0\0\0\0abcdefgh\x09\x05\x02\x04\x01\x01k\x01v";
-        let expected = [b"\0instep\x01\x01\x07", &checksum(answer)[..], b"\x00\x01\x19", answer];
-        assert_eq!(Answer { host, listing }.parts(7)[0].encode(), expected.concat());
+        let answer =
+            b"\x05\0\0\0\0\0\0\0abcdefgh\x09\x05\x02\x04\x01\x01k\x01v\x01ABCDEFGHIJKLMNOP\x03";
+        let claim = Some(Claim { voucher: *b"ABCDEFGHIJKLMNOP", hosted_ms: 3 });
+        let expected = [b"\0instep\x01\x01\x07", &checksum(answer)[..], b"\x00\x01\x2b", answer];
+        assert_eq!(Answer { host, listing, claim }.parts(7)[0].encode(), expected.concat());
     }
 
     #[test]

@@ -9,7 +9,7 @@ mod search;
 use std::net::IpAddr;
 use std::ops::RangeInclusive;
 
-pub use self::datagram::{Answer, Datagram, is_ours};
+pub use self::datagram::{Answer, Claim, Datagram, Part, is_ours};
 pub use self::responder::Responder;
 pub use self::search::{Lookup, Search, destinations};
 

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::net::IpAddr;
 use std::time::Duration;
 
-use super::{Answer, Datagram};
+use super::{Answer, Claim, Datagram};
 use crate::codes::Visibility;
 use crate::ids::LobbyId;
 use crate::link::{Advert, Entrance, Listing, LobbyData};
-use crate::quic::Fingerprint;
+use crate::platform::direct::route::Pin;
 use crate::time::Time;
 
 const PERIOD: Duration = Duration::from_secs(1);
@@ -19,7 +19,8 @@ const DATAGRAMS_IN_ALL: usize = 512;
 
 /// Answers questions about one lobby, at a bounded rate.
 pub struct Responder {
-    host: Fingerprint,
+    pin: Pin,
+    since: Time,
     entrance: Entrance,
     advert: Advert,
     period_ends: Time,
@@ -27,12 +28,8 @@ pub struct Responder {
 }
 
 impl Responder {
-    pub fn new(host: Fingerprint, entrance: Entrance, advert: Advert) -> Self {
-        Self { host, entrance, advert, period_ends: Time::ZERO, sent: BTreeMap::new() }
-    }
-
-    pub fn lobby(&self) -> LobbyId {
-        self.entrance.lobby
+    pub fn new(now: Time, pin: Pin, entrance: Entrance, advert: Advert) -> Self {
+        Self { pin, since: now, entrance, advert, period_ends: Time::ZERO, sent: BTreeMap::new() }
     }
 
     pub fn advertise(&mut self, advert: Advert) {
@@ -52,7 +49,7 @@ impl Responder {
             self.sent.clear();
         }
         let is_asked = match lobby {
-            Some(lobby) => lobby == self.lobby(),
+            Some(lobby) => lobby == self.pin.lobby,
             None => self.advert.visibility == Visibility::Public,
         };
         if !is_asked
@@ -61,12 +58,15 @@ impl Responder {
         {
             return Vec::new();
         }
-        let mut listing = Listing::new(&self.entrance, self.host.id(), &self.advert);
+        let Pin { host, key, .. } = self.pin;
+        let mut listing = Listing::new(&self.entrance, host.id(), &self.advert);
         if lobby.is_some() {
             // Whoever has the code needs only the way here, and one datagram is seldom lost.
             listing.data = LobbyData::new();
         }
-        let parts = Answer { host: self.host, listing }.parts(nonce);
+        let hosted_ms = (now - self.since).as_millis() as u64;
+        let claim = lobby.map(|_| Claim { voucher: key.voucher(host), hosted_ms });
+        let parts = Answer { host, listing, claim }.parts(nonce);
         *self.sent.entry(asker).or_default() += parts.len();
         parts
     }
@@ -75,11 +75,14 @@ impl Responder {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::platform::direct::route::LobbyKey;
+    use crate::quic::Fingerprint;
 
     fn responder(visibility: Visibility) -> Responder {
         let entrance = Entrance { lobby: LobbyId(9), room_code: "9".into(), invite: String::new() };
         let advert = Advert { visibility, members: 1, max_members: 4, data: LobbyData::new() };
-        Responder::new(Fingerprint([1; 16]), entrance, advert)
+        let pin = Pin { lobby: LobbyId(9), host: Fingerprint([1; 16]), key: LobbyKey([2; 16]) };
+        Responder::new(Time::ZERO, pin, entrance, advert)
     }
 
     #[test]

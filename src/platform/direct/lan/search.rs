@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::net::SocketAddr;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 use std::time::Duration;
 
 use bytes::Bytes;
@@ -14,13 +14,15 @@ use crate::codes::Visibility;
 use crate::ids::LobbyId;
 use crate::link::{Listing, Query};
 use crate::platform::direct::Sockets;
-use crate::platform::direct::route::{Pin, Route};
+use crate::platform::direct::route::LobbyKey;
+use crate::quic::Fingerprint;
 use crate::time::Time;
 
 /// Broadcasts are often lost, on Wi-Fi above all, so a question is repeated this often.
 const REPEAT: Duration = Duration::from_millis(200);
 const SEARCH_TIME: Duration = Duration::from_secs(1);
-const LOOKUP_TIME: Duration = Duration::from_secs(3);
+/// How long after its first answer a lookup waits for that of a newer host.
+const SETTLING_TIME: Duration = Duration::from_millis(100);
 /// The most lobbies that a search lists, and the most answers that it holds in part.
 const MAX_LOBBIES: usize = 128;
 
@@ -33,7 +35,7 @@ pub struct Search {
 
 impl Search {
     pub fn new(now: Time, nonce: u64, to: Vec<SocketAddr>, query: Query) -> Self {
-        let asking = Asking::new(now, SEARCH_TIME, nonce, None, to);
+        let asking = Asking::new(now..now + SEARCH_TIME, nonce, None, to);
         Self { asking, query, found: BTreeMap::new() }
     }
 
@@ -51,21 +53,53 @@ impl Search {
     }
 }
 
-/// A search for the host of one lobby.
+/// Where a host is, and the key that it must prove there.
+type Found = (SocketAddr, Fingerprint);
+
+/// A search for the newest host of one lobby.
 pub struct Lookup {
     pub asking: Asking,
-    pub lobby: LobbyId,
+    /// A host that is being tried already.
+    pub ignored: Option<Found>,
+    lobby: LobbyId,
+    /// With an invite's key, only a host that has it counts.
+    key: Option<LobbyKey>,
+    first_answer: Option<Time>,
+    /// With how long it has hosted.
+    newest: Option<(u64, Found)>,
 }
 
 impl Lookup {
-    pub fn new(now: Time, nonce: u64, to: Vec<SocketAddr>, lobby: LobbyId) -> Self {
-        Self { asking: Asking::new(now, LOOKUP_TIME, nonce, Some(lobby), to), lobby }
+    pub fn new(
+        span: Range<Time>,
+        nonce: u64,
+        to: Vec<SocketAddr>,
+        lobby: LobbyId,
+        key: Option<LobbyKey>,
+    ) -> Self {
+        let asking = Asking::new(span, nonce, Some(lobby), to);
+        Self { asking, ignored: None, lobby, key, first_answer: None, newest: None }
     }
 
-    pub fn handle_part(&mut self, from: SocketAddr, part: &Part) -> Option<Route> {
-        let Answer { host, listing } = self.asking.assemble(from, part)?;
-        let pin = Some(Pin { lobby: self.lobby, host });
-        (listing.lobby == self.lobby).then_some(Route { address: from, pin })
+    pub fn handle_part(&mut self, now: Time, from: SocketAddr, part: &Part) {
+        if let Some(Answer { host, listing, claim: Some(claim) }) = self.asking.assemble(from, part)
+            && listing.lobby == self.lobby
+            && self.ignored != Some((from, host))
+            && self.key.is_none_or(|key| key.voucher(host) == claim.voucher)
+            && self.newest.is_none_or(|(hosted_ms, _)| claim.hosted_ms < hosted_ms)
+        {
+            self.first_answer.get_or_insert(now);
+            self.newest = Some((claim.hosted_ms, (from, host)));
+        }
+    }
+
+    /// When there is a result.
+    pub fn settles_at(&self) -> Option<Time> {
+        Some(self.asking.ends.min(self.first_answer? + SETTLING_TIME))
+    }
+
+    pub fn result(&self, now: Time) -> Option<Found> {
+        self.settles_at().filter(|&due| due <= now).and(self.newest).map(|(_, found)| found)
     }
 }
 
@@ -80,15 +114,9 @@ pub struct Asking {
 }
 
 impl Asking {
-    fn new(
-        now: Time,
-        span: Duration,
-        nonce: u64,
-        lobby: Option<LobbyId>,
-        to: Vec<SocketAddr>,
-    ) -> Self {
+    fn new(span: Range<Time>, nonce: u64, lobby: Option<LobbyId>, to: Vec<SocketAddr>) -> Self {
         let question = Datagram::Question { nonce, lobby }.encode();
-        Self { nonce, question, to, ask_at: now, ends: now + span, partial: BTreeMap::new() }
+        Self { nonce, question, to, ask_at: span.start, ends: span.end, partial: BTreeMap::new() }
     }
 
     pub fn transmit(&mut self, now: Time, sockets: &mut impl Sockets) {
@@ -96,6 +124,11 @@ impl Asking {
             self.ask_at = now + REPEAT;
             self.to.iter().for_each(|&to| sockets.send(now, to, &self.question));
         }
+    }
+
+    /// Starts and ends no later than `span` does.
+    pub fn hurry(&mut self, span: Range<Time>) {
+        (self.ask_at, self.ends) = (self.ask_at.min(span.start), self.ends.min(span.end));
     }
 
     pub fn is_over(&self, now: Time) -> bool {
@@ -136,7 +169,6 @@ pub fn destinations(sockets: &impl Sockets, ports: RangeInclusive<u16>) -> Vec<S
 mod tests {
     use super::*;
     use crate::link::LobbyData;
-    use crate::quic::Fingerprint;
 
     fn parts(nonce: u64, lobby: u64, value: &str) -> Vec<Part> {
         let host = Fingerprint([1; 16]);
@@ -147,7 +179,7 @@ mod tests {
             Datagram::Part(part) => part,
             Datagram::Question { .. } => unreachable!(),
         };
-        Answer { host, listing }.parts(nonce).into_iter().map(part).collect()
+        Answer { host, listing, claim: None }.parts(nonce).into_iter().map(part).collect()
     }
 
     fn search(parts: impl IntoIterator<Item = Part>) -> Search {
@@ -161,6 +193,27 @@ mod tests {
         let (old, new) = (parts(1, 5, &"a".repeat(3000)), parts(1, 5, &"b".repeat(3000)));
         let found = search([&old[0], &new[2], &new[1], &new[1], &new[0]].map(Part::clone));
         assert_eq!(found.into_listings()[0].text("key"), "b".repeat(3000));
+    }
+
+    #[test]
+    fn an_invite_believes_only_a_host_that_has_its_key() {
+        let (key, lobby, from) = (LobbyKey([7; 16]), LobbyId(5), ([10, 0, 0, 1], 1).into());
+        let (host, successor) = (Fingerprint([1; 16]), Fingerprint([2; 16]));
+        let is_believed = |voucher| {
+            let mut lookup =
+                Lookup::new(Time::ZERO..Time::ZERO + SEARCH_TIME, 1, Vec::new(), lobby, Some(key));
+            let data = LobbyData::new();
+            let listing = Listing { lobby, host: host.id(), members: 1, max_members: 2, data };
+            let claim = Some(super::super::Claim { voucher, hosted_ms: 0 });
+            let Datagram::Part(part) = &Answer { host, listing, claim }.parts(1)[0] else {
+                unreachable!()
+            };
+            lookup.handle_part(Time::ZERO, from, part);
+            lookup.result(Time::ZERO + SETTLING_TIME).is_some()
+        };
+        assert!(is_believed(key.voucher(host)));
+        assert!(!is_believed(LobbyKey([8; 16]).voucher(host)), "another key");
+        assert!(!is_believed(key.voucher(successor)), "an overheard voucher");
     }
 
     #[test]

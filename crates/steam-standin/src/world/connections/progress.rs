@@ -105,7 +105,7 @@ impl World {
     fn reachable_peer(&self, handle: u32) -> Option<u32> {
         let connection = &self.connections[&handle];
         let state = self.connections.get(&connection.peer?)?.info.state;
-        let is_cut = self.cuts.contains(&(connection.user, connection.info.remote));
+        let is_cut = self.is_cut(connection.user, connection.info.remote);
         connection.peer.filter(|_| !is_cut && state != State::ProblemDetectedLocally)
     }
 }

@@ -49,15 +49,47 @@ fn what_was_open_at_shutdown_is_remembered() {
 }
 
 #[test]
-fn a_dead_process_drops_out_of_its_lobby_and_its_links_time_out() {
+fn a_dead_process_owns_its_lobby_for_half_a_minute_and_its_links_time_out() {
     let (mut world, [a, b, _]) = world();
-    let (lobby, user) = (world.lobby_of(&[a, b], PUBLIC, 4), world.user_of(b));
+    let (lobby, user) = (world.lobby_of(&[b, a], PUBLIC, 4), world.user_of(b));
     let (outgoing, _) = world.link(a, b, Options::default());
     world.crash(b);
-    assert_eq!(world.heard(a), [Callback::MemberChanged { lobby, user, change: DISCONNECTED }]);
-    assert_eq!(world.state(a, outgoing), State::Connected);
-    world.wait_ms(10_000);
+    assert_eq!((world.heard(a), world.state(a, outgoing)), (vec![], State::Connected));
+    world.wait_ms(29_000);
     assert_eq!(world.state(a, outgoing), State::ProblemDetectedLocally);
+    world.settle();
+    assert_eq!(world.view(a, lobby).owner, user);
+    world.wait_ms(1_000);
+    assert_eq!(world.heard(a)[0], Callback::MemberChanged { lobby, user, change: DISCONNECTED });
+    assert_eq!(world.view(a, lobby).owner, world.user_of(a));
+}
+
+#[test]
+fn a_process_that_restarts_in_time_never_leaves_its_lobby() {
+    let (mut world, [a, b, _]) = world();
+    let (lobby, user) = (world.lobby_of(&[b, a], PUBLIC, 4), world.user_of(b));
+    world.crash(b);
+    let restarted = world.init(user);
+    world.join_lobby(restarted, lobby);
+    world.wait_ms(60_000);
+    assert_eq!((world.heard(a), world.lobbies[&lobby].owner), (vec![], user));
+}
+
+#[test]
+fn an_unplugged_user_is_silent_at_once_and_is_dropped_late() {
+    let (mut world, [a, b, _]) = world();
+    let (lobby, user) = (world.lobby_of(&[b, a], PUBLIC, 4), world.user_of(b));
+    let (outgoing, _) = world.link(a, b, Options::default());
+    world.set_unplugged(user, true);
+    assert!(!world.set_lobby_data(b, lobby, "key", "value"));
+    world.wait_ms(29_000);
+    assert_eq!(world.state(a, outgoing), State::ProblemDetectedLocally);
+    assert_eq!(world.lobbies[&lobby].owner, user);
+    world.wait_ms(1_000);
+    assert_eq!(world.lobbies[&lobby].members, [world.user_of(a)]);
+    world.settle();
+    world.set_unplugged(user, false);
+    assert_eq!(world.heard(b), [Callback::LoggedOn]);
 }
 
 #[test]
