@@ -10,9 +10,10 @@ const FFI: &str = "src/ffi";
 const PREAMBLE: &str = "src/ffi/preamble.h";
 
 /// The files that export something, in the order in which a reader needs them.
-const SUBJECTS: [&str; 18] = [
+const SUBJECTS: &[&str] = &[
     "library", "config", "peer", "event", "lobby", "search", "member", "talk", "matches",
-    "request", "entry", "store", "file", "save", "report", "random", "network", "steam",
+    "request", "entry", "store", "file", "save", "report", "recovery", "snapshot", "random",
+    "network", "steam",
 ];
 
 fn main() -> Result<(), Box<dyn Error>> {

@@ -38,6 +38,9 @@
 // The game state that the library sets when a match has loaded.
 #define INSTEP_GAME_STATE_PLAYING 1
 
+// In place of how many records a load changes: any may have.
+#define INSTEP_ALL_RECORDS UINT64_MAX
+
 // The most members that a lobby can hold.
 #define INSTEP_MAX_MEMBERS 64
 
@@ -55,6 +58,9 @@
 
 // The most seats in a match.
 #define INSTEP_MAX_SEATS 256
+
+// The usual turn limit, for a game that wants one.
+#define INSTEP_USUAL_TURN_LIMIT_MS 180000
 
 // A waiver: the seat need not be active, as for a surrender. The sender must still hold it.
 #define INSTEP_WAIVE_TURN 1
@@ -241,6 +247,27 @@ typedef uint32_t InstepPlatformState;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// Whether a peer has a host.
+enum InstepHostState
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // It has one or is one, or it is in no lobby.
+  INSTEP_HOST_STATE_PRESENT = 0,
+  // It has lost its host, and is finding that one again or agreeing on another.
+  INSTEP_HOST_STATE_LOST = 1,
+  // It can reach neither its host nor enough players to replace it. It keeps trying.
+  INSTEP_HOST_STATE_STRANDED = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum InstepHostState InstepHostState;
+#else
+typedef uint32_t InstepHostState;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // What happened. Each kind names the fields of `InstepEvent` that it sets, and what it puts in the
 // buffer. The peer has already changed, and may have changed again since.
 enum InstepEventKind
@@ -283,12 +310,13 @@ enum InstepEventKind
   INSTEP_EVENT_KIND_MESSAGE = 16,
   // `count` messages or lobby events were lost, because we did not take them in time.
   INSTEP_EVENT_KIND_DROPPED = 17,
-  // A match is starting. Exactly one MATCH_ENDED follows.
+  // A match is starting, or we are joining one. Exactly one MATCH_ENDED follows.
   INSTEP_EVENT_KIND_MATCH_STARTING = 18,
   // `count` of the `total` bytes of a compressed checkpoint have reached `member`.
   INSTEP_EVENT_KIND_TRANSFER = 19,
   // Replace the game's state with the store's, which is that of `version`, then call
-  // `instep_match_loaded` with `load`: `load_cause`.
+  // `instep_match_loaded` with `load`: `load_cause`. Only `count` records need be read again, which
+  // `instep_match_changed_record` names; or all, if that is `INSTEP_ALL_RECORDS`.
   INSTEP_EVENT_KIND_LOAD = 20,
   // While loading, the game wrote back `count` records with other bytes than it had read. The
   // first was `record`, of the table named in the buffer.
@@ -323,6 +351,26 @@ enum InstepEventKind
   // Steam: the avatar of `member`, `width` by `height` pixels, in the buffer as RGBA with the
   // top row first. Both are 0 if it has none.
   INSTEP_EVENT_KIND_AVATAR = 34,
+  // We have lost the host, or as the host have met our successor: `reason`, and a sentence in the
+  // buffer. HOST_FOUND, HOST_CHANGED or LOBBY_LEFT follows. Requests wait meanwhile.
+  INSTEP_EVENT_KIND_HOST_LOST = 35,
+  // We can reach neither the host nor enough players to replace it, and keep trying. The game may
+  // wait, save, leave, or call `instep_lobby_go_on_alone`.
+  INSTEP_EVENT_KIND_STRANDED = 36,
+  // We are back with the same host.
+  INSTEP_EVENT_KIND_HOST_FOUND = 37,
+  // `member`, which may be us, is now the host.
+  INSTEP_EVENT_KIND_HOST_CHANGED = 38,
+  // From `version` on, `seat` is held by `member`, or by nobody if that is 0: `is_ai`.
+  INSTEP_EVENT_KIND_SEAT_CHANGED = 39,
+  // We are the host, and the time of `turn_id` is up. It is for the game to end the turn.
+  INSTEP_EVENT_KIND_TURN_EXPIRED = 40,
+  // `instep_match_desync_report` has the report on the desync of `member` at `version`. The member
+  // and the host are told.
+  INSTEP_EVENT_KIND_REPORT_READY = 41,
+  // `member` has run out of repairs. It keeps its seat, and a force update tries once more. The
+  // member and the host are told.
+  INSTEP_EVENT_KIND_REPAIR_FAILED = 42,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -370,7 +418,7 @@ enum InstepReason
   INSTEP_REASON_OTHER_CONTENT = 14,
   // The two sides speak different versions of Instep's protocol.
   INSTEP_REASON_OTHER_PROTOCOL = 15,
-  // The lobby's match has already started.
+  // The lobby's match has already started, and takes no late joiners.
   INSTEP_REASON_MATCH_RUNNING = 16,
   // One side sent something malformed, or not allowed for its role.
   INSTEP_REASON_BAD_MESSAGE = 17,
@@ -384,6 +432,8 @@ enum InstepReason
   INSTEP_REASON_PLATFORM_FAILED = 21,
   // A newer link between the same two took this one's place.
   INSTEP_REASON_RECONNECTED = 22,
+  // The members chose another host.
+  INSTEP_REASON_HOST_CHANGED = 23,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -440,6 +490,14 @@ enum InstepLoadCause
   INSTEP_LOAD_CAUSE_FELL_BEHIND = 4,
   // We are the host, and aborted an entry.
   INSTEP_LOAD_CAUSE_ABORT = 5,
+  // We have come into a running match: late, or again after a restart.
+  INSTEP_LOAD_CAUSE_JOIN = 6,
+  // We are back after losing the host, and missed too much to catch up by entries.
+  INSTEP_LOAD_CAUSE_REJOIN = 7,
+  // We hold entries that the match's new host does not. What they did is undone.
+  INSTEP_LOAD_CAUSE_SUPERSEDED = 8,
+  // A member's repair did not hold, so everyone loads the same bytes, the host too.
+  INSTEP_LOAD_CAUSE_RELOAD_ALL = 9,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -473,6 +531,10 @@ enum InstepRejection
   INSTEP_REJECTION_MATCH_ENDED = 7,
   // We left the match or the lobby before hearing. The host may have applied it.
   INSTEP_REJECTION_ABANDONED = 8,
+  // The seat has passed to the AI, and has yet to be handed back.
+  INSTEP_REJECTION_AI_PLAYS = 9,
+  // The host rejected it, and its reason was lost with the link.
+  INSTEP_REJECTION_UNHEARD = 10,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -498,6 +560,8 @@ enum InstepMatchEnd
   INSTEP_MATCH_END_LEFT_LOBBY = 3,
   // The host ended it and gave up waiting for us, and we could not finish it by ourselves.
   INSTEP_MATCH_END_LEFT_BEHIND = 4,
+  // The host is gone, and none of the survivors holds the match.
+  INSTEP_MATCH_END_HOST_LOST = 5,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -553,7 +617,7 @@ enum InstepEntryKind
   : uint32_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
-  // Version 0: the seed, the roster and the opening state. It is loaded, not executed.
+  // The first entry: the seed, the roster and the opening state. It is loaded, not executed.
   INSTEP_ENTRY_KIND_START = 0,
   // An action for the game to execute.
   INSTEP_ENTRY_KIND_ACTION = 1,
@@ -563,6 +627,12 @@ enum InstepEntryKind
   INSTEP_ENTRY_KIND_BAN = 3,
   // The last entry. There is nothing to execute, but it is a checkpoint.
   INSTEP_ENTRY_KIND_END = 4,
+  // A member has come into the match, or back. The library applies this itself.
+  INSTEP_ENTRY_KIND_ARRIVAL = 5,
+  // A seat has passed to the AI, back, or to another holder. The library applies this itself.
+  INSTEP_ENTRY_KIND_SEAT = 6,
+  // A member has taken over as the host. The library applies this itself.
+  INSTEP_ENTRY_KIND_SUCCESSION = 7,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -780,7 +850,8 @@ typedef struct InstepConfig {
   uint64_t network;
   // Between heartbeats; by default 1,000, at least 10.
   uint32_t heartbeat_ms;
-  // Silence until a member's state is Timeout; by default 5,000, and longer than a heartbeat.
+  // Silence until a member's state is Timeout, or a member has lost its host; by default 5,000,
+  // and longer than a heartbeat.
   uint32_t silence_ms;
   // Silence until its link is closed; by default 30,000, and from `silence_ms` to a day.
   uint32_t link_ms;
@@ -791,7 +862,7 @@ typedef struct InstepConfig {
   // A load without progress, or a game that makes no call, until its state is Timeout; by
   // default 120,000.
   uint32_t stall_ms;
-  // An action, a reliable message or the lobby's settings; by default 256 KiB, at most 400,000.
+  // An action, a reliable message or the lobby's settings; by default 256 KiB, at most 350,000.
   // A host admits only those who have the same value of this limit and of those that follow.
   uint32_t payload_bytes;
   // A chat line or a debug string; by default 2 KiB, at most 64 KiB.
@@ -823,6 +894,17 @@ typedef struct InstepConfig {
   // Steam: 1 to call its sockets only inside `instep_peer_update`, and never from the library's
   // thread. A game that stalls then sends no heartbeats.
   uint32_t steam_update_only;
+  // A member's state of Timeout, Disconnected or Error, until its seats pass to the AI; by default
+  // 10,000.
+  uint32_t takeover_ms;
+  // How often a member is repaired before the host gives up; by default 3. 100 entries in step
+  // start the count over.
+  uint32_t repair_attempts;
+  // 1 to keep a member's second repair from having everyone reload.
+  uint32_t no_reload_all;
+  // 1 for the host to add entropy to each action once it has accepted it, so that no member can
+  // work out a roll before acting.
+  uint32_t salted_rolls;
 } InstepConfig;
 
 // One player, on one platform.
@@ -845,7 +927,7 @@ typedef struct InstepPeerInfo {
   // See `instep_peer_set_game_state`.
   uint32_t game_state;
   InstepPlatformState platform_state;
-  uint32_t reserved;
+  InstepHostState host_state;
 } InstepPeerInfo;
 
 // An event. The fields that its kind does not name are 0.
@@ -871,6 +953,9 @@ typedef struct InstepEvent {
   InstepPlatformState platform_state;
   uint32_t width;
   uint32_t height;
+  uint32_t seat;
+  uint64_t turn_id;
+  uint32_t is_ai;
   uint32_t reserved;
 } InstepEvent;
 
@@ -885,8 +970,8 @@ typedef struct InstepLobbyOptions {
   struct InstepText password;
   // How many fit, the host and spectators included; by default 10, at most 64.
   uint32_t max_members;
-  // Must be 0.
-  uint32_t reserved;
+  // 1 to let strangers join a running match, as spectators. Those who hold a seat always may.
+  uint32_t late_join;
 } InstepLobbyOptions;
 
 // The lobby that a peer is in.
@@ -930,6 +1015,9 @@ typedef struct InstepMemberInfo {
   uint32_t is_host;
   // 0 for one who is out of the lobby.
   uint32_t is_present;
+  // How long its state has been other than Ok or Loading.
+  uint32_t unwell_ms;
+  uint32_t reserved;
 } InstepMemberInfo;
 
 // A seat and who holds it. One member may hold several.
@@ -938,9 +1026,20 @@ typedef struct InstepSeat {
   uint64_t holder;
   // The game's own number for it.
   uint32_t seat;
-  // Ignored, and read as 0.
-  uint32_t padding;
+  // 1 if the host's game plays it: it is nobody's, or its holder is out. Ignored on the way in.
+  uint32_t is_ai;
 } InstepSeat;
+
+// How long the present turn may still take.
+typedef struct InstepTurnClock {
+  uint32_t struct_size;
+  // What each turn starts with.
+  uint32_t limit_ms;
+  // 0 once the turn has expired.
+  uint32_t left_ms;
+  // 1 while an active player is loading, no seat is active, or the host is lost or not ready.
+  uint32_t is_paused;
+} InstepTurnClock;
 
 // Where a peer stands in the match that it holds.
 typedef struct InstepMatchInfo {
@@ -963,6 +1062,9 @@ typedef struct InstepMatchInfo {
   uint8_t state_hash[32];
   // The hash of the entries up to the last applied.
   uint8_t chain_hash[32];
+  // Grows with each change of host, as of the last entry applied.
+  uint32_t epoch;
+  uint32_t reserved;
 } InstepMatchInfo;
 
 // What a member asks of the host's game.
@@ -986,13 +1088,14 @@ typedef struct InstepEntry {
   uint32_t struct_size;
   InstepEntryKind kind;
   uint64_t version;
-  // Who asked for the action, departed, or was banned. 0 for an action that the host began.
+  // Who asked for the action, arrived, departed, was banned, holds the seat, or is now the host. 0
+  // for an action that the host began.
   uint64_t member;
   // The request of `member` that the action answers, or 0.
   uint64_t request;
   // The turn after a start or an action.
   uint64_t turn_id;
-  // The seat that acts, or `INSTEP_NO_SEAT`.
+  // The seat that acts or changes hands, or `INSTEP_NO_SEAT`.
   uint32_t seat;
   // 1 if the game must write its state before it calls `instep_entry_applied`.
   uint32_t is_checkpoint;
@@ -1165,7 +1268,7 @@ InstepStatus instep_peer_destroy(InstepPeer peer);
 // Takes in what has arrived. Call it once a frame, before polling the queues. Links, heartbeats
 // and transfers go on without it, but a game that makes no call for `stall_ms` is timed out.
 // Steam's lobbies, friends and invites move only in this call, which may wait for the Steam
-// client.
+// client. Only in this call does a host step down, or a seat pass to the AI or back.
 InstepStatus instep_peer_update(InstepPeer peer);
 
 // Reads where the peer stands. Valid in every phase.
@@ -1326,8 +1429,8 @@ InstepStatus instep_message_send(InstepPeer peer,
                                  uint32_t message_len);
 
 // Host: begins a match's first entry, version 0. Write the opening state, then call
-// `instep_entry_commit`; everyone, the host too, then gets a LOAD event. From this call on nobody
-// is admitted, and choices are rejected. A member with no seat is a spectator.
+// `instep_entry_commit`; everyone, the host too, then gets a LOAD event. From this call on
+// choices are rejected, and strangers get in only if the lobby allows a late join. A member with no seat is a spectator.
 InstepStatus instep_match_begin(InstepPeer peer,
                                 uint64_t seed,
                                 const struct InstepSeat *seats,
@@ -1346,12 +1449,25 @@ InstepStatus instep_match_quit(InstepPeer peer);
 // load; this call is then harmless.
 InstepStatus instep_match_loaded(InstepPeer peer, uint64_t load);
 
-// Host: has one member, or with `INSTEP_TO_OTHERS` all, load the latest checkpoint.
-InstepStatus instep_match_force_update(InstepPeer peer, uint64_t member);
+// During a load, reads the table's name and the id of a record that it changes or removes. `index`
+// counts up to the LOAD event's `count`. Empty past that, and if any record may have changed.
+InstepStatus instep_match_changed_record(InstepPeer peer,
+                                         uint32_t index,
+                                         uint64_t *id,
+                                         char *buffer,
+                                         uint32_t capacity,
+                                         uint32_t *len);
 
-// Member: stops applying entries, and asks the host for its latest checkpoint. Asking again before
-// the LOAD event changes nothing.
-InstepStatus instep_match_request_force_update(InstepPeer peer);
+// Host, between entries: gives a seat to a member of the match, such as a late joiner, or with
+// `INSTEP_AI` to the AI for good. Everyone gets SEAT_CHANGED at the same version.
+InstepStatus instep_match_assign_seat(InstepPeer peer, uint32_t seat, uint64_t holder);
+
+// Host: sets how long each turn may take in this lobby's matches, or with 0 removes the limit. The
+// present turn starts over. A turn starts when a commit has a new turn id.
+InstepStatus instep_match_set_turn_limit(InstepPeer peer, uint32_t limit_ms);
+
+// Reads the present turn's clock. Empty if there is no turn limit.
+InstepStatus instep_match_turn_clock(InstepPeer peer, struct InstepTurnClock *clock);
 
 // Reads the match that the peer holds: from its first LOAD event until the next match or lobby.
 InstepStatus instep_match_info(InstepPeer peer, struct InstepMatchInfo *info);
@@ -1434,7 +1550,8 @@ InstepStatus instep_entry_abort(InstepPeer peer);
 
 // Takes the next entry, with an action's bytes in `buffer`. Empty if there is none. Execute it,
 // write the state if it is a checkpoint, then say that it was applied or that it failed. A game
-// may leave entries waiting while it animates. A host has entries only after an abort.
+// may leave entries waiting while it animates. A host has entries after a load, and when it has
+// just taken over.
 InstepStatus instep_entry_next(InstepPeer peer,
                                struct InstepEntry *entry,
                                void *buffer,
@@ -1690,6 +1807,58 @@ InstepStatus instep_report_content(InstepReport report,
                                    void *buffer,
                                    uint32_t capacity,
                                    uint32_t *len);
+
+// Host: has one member, or with `INSTEP_TO_OTHERS` all, load the latest checkpoint.
+InstepStatus instep_match_force_update(InstepPeer peer, uint64_t member);
+
+// Member: stops applying entries, and asks the host for its latest checkpoint. Asking again before
+// the LOAD event changes nothing. After REPAIR_FAILED this is one more attempt.
+InstepStatus instep_match_request_force_update(InstepPeer peer);
+
+// Gives the latest report on a desync of `member`, for the caller to destroy. Empty if there is
+// none. A host keeps those of the last eight members to have one, and a member its own.
+InstepStatus instep_match_desync_report(InstepPeer peer, uint64_t member, InstepReport *report);
+
+// Member, after HOST_LOST: becomes the host of a separate match that never merges back. The AI plays
+// for everyone else, unless they join it by its invite. HOST_CHANGED follows.
+InstepStatus instep_lobby_go_on_alone(InstepPeer peer);
+
+// Begins a snapshot, between two entries. Write the whole state with `instep_store_write`, then end
+// it with `instep_match_save`, `instep_snapshot_check` or `instep_snapshot_cancel`. The store is
+// untouched, and no entry, request or load comes meanwhile.
+InstepStatus instep_snapshot_begin(InstepPeer peer);
+
+// Ends a snapshot, and forgets what was written.
+InstepStatus instep_snapshot_cancel(InstepPeer peer);
+
+// The development check. Ends a snapshot by comparing it with the store, which must include the last
+// action. Empty if they are the same. Otherwise the game has changed its state outside an entry, or
+// has not written a record that it changed, and `report` says where. The caller destroys it.
+InstepStatus instep_snapshot_check(InstepPeer peer,
+                                   InstepReport *report);
+
+// Gives the match as of the last entry applied, for the caller to export and destroy. Any peer can
+// save, also with its host lost. The save is of the snapshot if one was begun, and otherwise of the
+// store, which must then include the last action. A peer that is loading or has desynced saves its
+// last checkpoint. This call copies nothing; exporting does the work, on any thread.
+InstepStatus instep_match_save(InstepPeer peer, InstepSave *save);
+
+// Host: as `instep_match_begin`, with the records, seed, bans and turn clock of a save. Write what a
+// newer version of the game changes, then commit with the save's active seats and turn id. With a
+// `seat_count` of 0, each seat returns to its holder. The AI plays for a holder who is not in the
+// lobby, until that one joins. The first entry has the version after the save's.
+InstepStatus instep_match_begin_resume(InstepPeer peer,
+                                       InstepSave save,
+                                       const struct InstepSeat *seats,
+                                       uint32_t seat_count);
+
+// Host: as `instep_match_begin`, for a save in the game's own format. The first entry has `version`,
+// and the next action the one after. Holders need not be in the lobby.
+InstepStatus instep_match_begin_imported(InstepPeer peer,
+                                         uint64_t seed,
+                                         uint64_t version,
+                                         const struct InstepSeat *seats,
+                                         uint32_t seat_count);
 
 // Draws 64 bits from `source`, which is a peer or a stream. During an entry, a peer's draws are
 // the same on every peer. At any other time they are local, so previews and AI thinking do no

@@ -91,7 +91,7 @@ pub enum Reason {
     OtherContent = 14,
     /// The two sides speak different versions of Instep's protocol.
     OtherProtocol = 15,
-    /// The lobby's match has already started.
+    /// The lobby's match has already started, and takes no late joiners.
     MatchRunning = 16,
     /// One side sent something malformed, or not allowed for its role.
     BadMessage = 17,
@@ -105,6 +105,8 @@ pub enum Reason {
     PlatformFailed = 21,
     /// A newer link between the same two took this one's place.
     Reconnected = 22,
+    /// The members chose another host.
+    HostChanged = 23,
 }
 
 /// The state of a member's link to the host.
@@ -124,6 +126,19 @@ pub enum LinkState {
     ClosedByPeer = 4,
     /// The link failed or timed out.
     ProblemDetected = 5,
+}
+
+/// Whether a peer has a host.
+#[repr(u32)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum HostState {
+    /// It has one or is one, or it is in no lobby.
+    Present = 0,
+    /// It has lost its host, and is finding that one again or agreeing on another.
+    Lost = 1,
+    /// It can reach neither its host nor enough players to replace it. It keeps trying.
+    Stranded = 2,
 }
 
 /// Who can find a lobby.
@@ -246,6 +261,10 @@ pub enum Rejection {
     MatchEnded = 7,
     /// We left the match or the lobby before hearing. The host may have applied it.
     Abandoned = 8,
+    /// The seat has passed to the AI, and has yet to be handed back.
+    AiPlays = 9,
+    /// The host rejected it, and its reason was lost with the link.
+    Unheard = 10,
 }
 
 /// What an entry of the log is.
@@ -253,7 +272,7 @@ pub enum Rejection {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum EntryKind {
-    /// Version 0: the seed, the roster and the opening state. It is loaded, not executed.
+    /// The first entry: the seed, the roster and the opening state. It is loaded, not executed.
     Start = 0,
     /// An action for the game to execute.
     Action = 1,
@@ -263,6 +282,12 @@ pub enum EntryKind {
     Ban = 3,
     /// The last entry. There is nothing to execute, but it is a checkpoint.
     End = 4,
+    /// A member has come into the match, or back. The library applies this itself.
+    Arrival = 5,
+    /// A seat has passed to the AI, back, or to another holder. The library applies this itself.
+    Seat = 6,
+    /// A member has taken over as the host. The library applies this itself.
+    Succession = 7,
 }
 
 /// Whether a commit is a checkpoint.
@@ -297,6 +322,14 @@ pub enum LoadCause {
     FellBehind = 4,
     /// We are the host, and aborted an entry.
     Abort = 5,
+    /// We have come into a running match: late, or again after a restart.
+    Join = 6,
+    /// We are back after losing the host, and missed too much to catch up by entries.
+    Rejoin = 7,
+    /// We hold entries that the match's new host does not. What they did is undone.
+    Superseded = 8,
+    /// A member's repair did not hold, so everyone loads the same bytes, the host too.
+    ReloadAll = 9,
 }
 
 /// How a match ended for one peer.
@@ -314,6 +347,8 @@ pub enum MatchEnd {
     LeftLobby = 3,
     /// The host ended it and gave up waiting for us, and we could not finish it by ourselves.
     LeftBehind = 4,
+    /// The host is gone, and none of the survivors holds the match.
+    HostLost = 5,
 }
 
 /// How a desync was found.

@@ -40,6 +40,14 @@ pub struct Config {
     pub content: BTreeMap<String, Vec<u8>>,
     /// On a hash mismatch, report it and play on, instead of stopping for a repair.
     pub report_only: bool,
+    /// How often a member is repaired before the host gives up. 100 entries in step start the
+    /// count over.
+    pub repair_attempts: u32,
+    /// Whether a member's second repair has everyone reload, the host too.
+    pub reloads_all: bool,
+    /// Whether the host adds entropy to each action once it has accepted it, so that no member can
+    /// work out a roll before acting.
+    pub salted_rolls: bool,
     /// How long things may take.
     pub timings: Timings,
     /// How large things may be.
@@ -52,7 +60,7 @@ pub struct Config {
 pub struct Timings {
     /// Between heartbeats.
     pub heartbeat: Duration,
-    /// Silence until a member's state is Timeout.
+    /// Silence until a member's state is Timeout, or until a member has lost its host.
     pub silence: Duration,
     /// Silence until its link is closed.
     pub link: Duration,
@@ -62,6 +70,8 @@ pub struct Timings {
     pub connect_retries: u32,
     /// A load without progress, or a game that makes no call, until its state is Timeout.
     pub stall: Duration,
+    /// A member's state of Timeout, Disconnected or Error, until its seats pass to the AI.
+    pub takeover: Duration,
 }
 
 impl Default for Timings {
@@ -73,6 +83,7 @@ impl Default for Timings {
             connect: Duration::from_secs(30),
             connect_retries: 3,
             stall: Duration::from_secs(120),
+            takeover: Duration::from_secs(10),
         }
     }
 }
@@ -122,7 +133,7 @@ impl Limits {
         let payload = self.payload_bytes;
         [
             // A payload and a full lobby or roster must fit one message together.
-            ("payload_bytes", payload, 1..=400_000),
+            ("payload_bytes", payload, 1..=350_000),
             ("chat_bytes", self.chat_bytes, 1..=64 << 10),
             ("name_bytes", self.name_bytes, 1..=256),
             ("store_bytes", self.store_bytes, 1..=LARGEST),
@@ -148,6 +159,9 @@ impl Config {
             player_name: player_name.into(),
             content: BTreeMap::new(),
             report_only: false,
+            repair_attempts: 3,
+            reloads_all: true,
+            salted_rolls: false,
             timings: Timings::default(),
             limits: Limits::default(),
         }

@@ -49,21 +49,28 @@ id! {
     LoadId(u64)
 }
 id! {
-    /// Counts the checkpoints that a host has sent to one member, from 1.
+    /// Counts the checkpoints that a host has offered on one link, from 1.
     TransferId(u32)
 }
 
+id! {
+    /// Tells apart the lobbies that one was split into for good. It starts as 0.
+    Lineage(u64)
+}
+
 impl Version {
+    /// No match gets this far, and counting on from here cannot overflow.
+    pub(crate) const LIMIT: Self = Self(u64::MAX / 2);
     /// The version after this one.
     pub fn next(self) -> Self {
         Self(self.0.saturating_add(1))
     }
 }
 
-/// One host's reign over a match. Epochs order by number first.
+/// One host's reign over a lobby and its matches. Epochs order by number first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Epoch {
-    /// Counts the match's hosts, from 0.
+    /// Starts at 0, and is higher with each new host.
     pub number: u32,
     /// Who orders the entries.
     pub host: MemberId,

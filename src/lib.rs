@@ -101,7 +101,7 @@ pub use self::{
     platform::pipe::Conditions,
     random::Random,
     store::{ByteRange, Difference},
-    turn::Request,
+    turn::{Request, TurnClock},
     wire::{Audience, Health},
 };
 #[doc(hidden)]

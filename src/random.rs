@@ -15,23 +15,30 @@ pub struct Random(ChaCha20Rng);
 enum Domain {
     Detached = 0,
     Entry = 1,
+    Secret = 2,
 }
 
 impl Random {
     /// A stream that belongs to no match, for map generation or simulation.
     pub fn from_seed(seed: u64) -> Self {
-        Self::new(seed, Domain::Detached, 0)
+        Self::new(seed, Domain::Detached, 0, 0)
     }
 
     /// The shared stream of one entry. It restarts at each, so there is no position to save.
-    pub(crate) fn for_entry(match_seed: u64, version: Version) -> Self {
-        Self::new(match_seed, Domain::Entry, version.0)
+    pub(crate) fn for_entry(match_seed: u64, version: Version, salt: Option<u64>) -> Self {
+        Self::new(match_seed, Domain::Entry, salt.unwrap_or(0), version.0)
     }
 
-    fn new(seed: u64, domain: Domain, stream: u64) -> Self {
+    /// A stream for the library's own secrets, which no game can draw from.
+    pub(crate) fn secret(seed: u64) -> Self {
+        Self::new(seed, Domain::Secret, 0, 0)
+    }
+
+    fn new(seed: u64, domain: Domain, salt: u64, stream: u64) -> Self {
         let mut key = [0; 32];
         key[..8].copy_from_slice(&seed.to_le_bytes());
         key[8] = domain as u8;
+        key[16..24].copy_from_slice(&salt.to_le_bytes());
         let mut chacha = ChaCha20Rng::from_seed(key);
         chacha.set_stream(stream);
         Self(chacha)
@@ -84,7 +91,7 @@ mod tests {
 
     #[test]
     fn rolls_are_pinned() {
-        let mut random = Random::for_entry(2024, Version(7));
+        let mut random = Random::for_entry(2024, Version(7), None);
         assert_eq!(random.next_u64(), 0xd0e7b2d69574df96);
         let dice: Vec<_> = (0..8).map(|_| random.range(1, 7).unwrap()).collect();
         assert_eq!(dice, [4, 1, 2, 5, 6, 4, 4, 6]);

@@ -24,11 +24,28 @@ pub struct Entry {
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Body {
-    Start { seed: u64, roster: Box<Roster>, turn: Turn },
-    Action { action: Action, turn: Turn },
+    /// `follows` is the chain hash of the save that the match resumes.
+    Start {
+        seed: u64,
+        roster: Box<Roster>,
+        turn: Turn,
+        follows: Option<Hash>,
+    },
+    Action {
+        action: Action,
+        turn: Turn,
+    },
     Departure(MemberId),
     Ban(MemberId),
     End,
+    Arrival(MemberId),
+    Seat {
+        seat: Seat,
+        holder: Option<MemberId>,
+        is_ai: bool,
+    },
+    /// The first entry of its epoch.
+    Succession,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,6 +54,8 @@ pub struct Action {
     pub seat: Option<Seat>,
     /// `None` for the host's own.
     pub origin: Option<Origin>,
+    /// The host's entropy for the entry's rolls.
+    pub salt: Option<u64>,
     pub bytes: Bytes,
 }
 
@@ -53,7 +72,8 @@ pub struct Origin {
 pub struct Waivers {
     /// The seat need not be active, as for a surrender.
     pub out_of_turn: bool,
-    /// The sender need not have applied the latest action, as in simultaneous turns.
+    /// The sender need not have applied the latest action, as in simultaneous turns. Unless the
+    /// request is also out of turn, it must still be for the present turn.
     pub any_version: bool,
 }
 
@@ -75,6 +95,9 @@ impl Entry {
             Body::Departure(_) => EntryKind::Departure,
             Body::Ban(_) => EntryKind::Ban,
             Body::End => EntryKind::End,
+            Body::Arrival(_) => EntryKind::Arrival,
+            Body::Seat { .. } => EntryKind::Seat,
+            Body::Succession => EntryKind::Succession,
         }
     }
 
@@ -83,15 +106,20 @@ impl Entry {
         self.action().map_or(&[], |action| &action.bytes)
     }
 
-    /// The seat that acts, if one does.
+    /// The seat that acts or changes hands, if one does.
     pub fn seat(&self) -> Option<Seat> {
-        self.action()?.seat
+        match self.body {
+            Body::Seat { seat, .. } => Some(seat),
+            _ => self.action()?.seat,
+        }
     }
 
-    /// Who asked for the action, departed, or was banned.
+    /// Who asked for the action, arrived, departed, was banned, holds the seat, or is now the host.
     pub fn member(&self) -> Option<MemberId> {
         match self.body {
-            Body::Departure(member) | Body::Ban(member) => Some(member),
+            Body::Arrival(member) | Body::Departure(member) | Body::Ban(member) => Some(member),
+            Body::Seat { holder, .. } => holder,
+            Body::Succession => Some(self.epoch.host),
             _ => Some(self.action()?.origin?.member),
         }
     }
@@ -109,7 +137,7 @@ impl Entry {
         }
     }
 
-    fn action(&self) -> Option<&Action> {
+    pub(crate) fn action(&self) -> Option<&Action> {
         match &self.body {
             Body::Action { action, .. } => Some(action),
             _ => None,

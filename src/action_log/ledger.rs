@@ -1,6 +1,6 @@
 //! The library's own state of a match, which is what the entries so far add up to.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use blake3::Hash;
@@ -8,9 +8,6 @@ use serde::{Deserialize, Serialize};
 
 use super::{Body, Logged, Turn};
 use crate::ids::{Epoch, MemberId, RequestId, Seat, Version};
-
-/// Past this many bans the oldest is forgotten, so that a roster always fits in a message.
-const MAX_BANS: usize = 2048;
 
 /// A match as of one version, apart from the game's records.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,9 +20,33 @@ pub struct Ledger {
     pub turn: Turn,
     /// The latest entry that changed the game's state. A request from before it is stale.
     pub last_action: Version,
-    /// Each identity's latest request to have become an action.
-    pub last_requests: BTreeMap<MemberId, RequestId>,
+    /// Which of each identity's latest requests have become actions.
+    pub requests: BTreeMap<MemberId, Receipts>,
     pub ended: bool,
+}
+
+/// Lets a member learn what became of its requests from any later checkpoint, whatever it missed.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Receipts {
+    /// The latest request to have become an action. No earlier one can any more.
+    pub last: RequestId,
+    /// Bit `n` is set if request `last - n` became an action.
+    pub applied: u64,
+}
+
+impl Receipts {
+    /// How many ids the receipts reach back, and so how many a member may have open.
+    pub const WINDOW: u64 = u64::BITS as u64;
+
+    fn add(&mut self, request: RequestId) {
+        let gap = request.0.saturating_sub(self.last.0).min(Self::WINDOW);
+        *self = Self { last: request, applied: self.applied.unbounded_shl(gap as u32) | 1 };
+    }
+
+    pub fn includes(&self, request: RequestId) -> bool {
+        let age = self.last.0.checked_sub(request.0);
+        age.is_some_and(|age| age < Self::WINDOW && self.applied >> age & 1 == 1)
+    }
 }
 
 /// Who is in a match, and who may come in.
@@ -35,6 +56,8 @@ pub struct Roster {
     pub members: Vec<MemberId>,
     /// `None` is the AI. A seat stays its holder's when the holder departs.
     pub seats: BTreeMap<Seat, Option<MemberId>>,
+    /// The seats that the AI plays for their holders.
+    pub taken_over: BTreeSet<Seat>,
     pub admission: Admission,
 }
 
@@ -42,6 +65,8 @@ pub struct Roster {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Admission {
     pub max_members: u32,
+    /// Whether a stranger may come in while a match is running.
+    pub late_join: bool,
     /// Derived from the password, if there is one.
     pub password_key: Option<Hash>,
     /// Oldest first.
@@ -49,8 +74,10 @@ pub struct Admission {
 }
 
 impl Admission {
+    /// Past this many the oldest is forgotten, so that a roster always fits in a message.
+    pub const MAX_BANS: usize = 2048;
     pub fn ban(&mut self, member: MemberId) {
-        if self.bans.len() >= MAX_BANS {
+        if self.bans.len() >= Self::MAX_BANS {
             self.bans.pop_front();
         }
         self.bans.push_back(member);
@@ -63,14 +90,23 @@ impl Roster {
     }
 
     pub fn has_seat(&self, member: MemberId) -> bool {
-        self.seats.values().any(|&holder| holder == Some(member))
+        self.holders().any(|holder| holder == member)
+    }
+
+    /// Once for each seat that it holds.
+    pub fn holders(&self) -> impl Iterator<Item = MemberId> {
+        self.seats.values().flatten().copied()
+    }
+
+    pub fn is_ai(&self, seat: Seat) -> bool {
+        self.seats.get(&seat) == Some(&None) || self.taken_over.contains(&seat)
     }
 }
 
 impl Ledger {
     /// The ledger after a match's first entry.
     pub(crate) fn start(logged: &Logged) -> Self {
-        let Body::Start { seed, roster, turn } = &logged.entry.body else {
+        let Body::Start { seed, roster, turn, .. } = &logged.entry.body else {
             unreachable!("a match opens with its start");
         };
         Self {
@@ -81,9 +117,13 @@ impl Ledger {
             roster: Arc::new(Roster::clone(roster)),
             turn: turn.clone(),
             last_action: logged.entry.version,
-            last_requests: BTreeMap::new(),
+            requests: BTreeMap::new(),
             ended: false,
         }
+    }
+
+    pub(crate) fn receipts(&self, member: MemberId) -> Receipts {
+        self.requests.get(&member).copied().unwrap_or_default()
     }
 
     /// Moves on by the next entry.
@@ -97,12 +137,28 @@ impl Ledger {
                 self.last_action = self.version;
                 self.turn.id = turn.id;
                 self.turn.active.clone_from(&turn.active);
-                self.last_requests.extend(action.origin.map(|from| (from.member, from.request)));
+                if let Some(from) = action.origin {
+                    self.requests.entry(from.member).or_default().add(from.request);
+                }
             }
             Body::Departure(member) => {
                 Arc::make_mut(&mut self.roster).members.retain(|other| other != member);
             }
             Body::Ban(member) => Arc::make_mut(&mut self.roster).admission.ban(*member),
+            &Body::Arrival(member) => {
+                let members = &mut Arc::make_mut(&mut self.roster).members;
+                members.retain(|&other| other != member);
+                members.push(member);
+            }
+            &Body::Seat { seat, holder, is_ai } => {
+                let roster = Arc::make_mut(&mut self.roster);
+                roster.seats.entry(seat).and_modify(|old| *old = holder);
+                match is_ai && roster.holder(seat).is_some() {
+                    true => roster.taken_over.insert(seat),
+                    false => roster.taken_over.remove(&seat),
+                };
+            }
+            Body::Succession => {}
             Body::End => {
                 self.turn.active.clear();
                 self.ended = true;

@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use blake3::Hash;
 
 pub use self::entry::{Action, Body, Entry, Origin, Turn, Waivers};
-pub use self::ledger::{Admission, Ledger, Roster};
+pub use self::ledger::{Admission, Ledger, Receipts, Roster};
 use crate::codec::Malformed;
 use crate::ids::Version;
 
@@ -60,7 +60,9 @@ impl ActionLog {
             "follows the end"
         } else if head.version.0.checked_add(1) != Some(version.0) {
             "is out of order"
-        } else if entry.epoch != head.epoch {
+        } else if entry.body == Body::Succession && entry.epoch <= head.epoch {
+            "starts no higher epoch"
+        } else if entry.body != Body::Succession && entry.epoch != head.epoch {
             "is from another epoch"
         } else if entry.is_checkpoint != state.is_some() {
             "needs a state hash exactly if it is a checkpoint"
@@ -68,9 +70,7 @@ impl ActionLog {
             match entry.body {
                 Body::Start { .. } => "is a second start",
                 Body::End if !entry.is_checkpoint => "ends the match with no checkpoint",
-                Body::Departure(_) | Body::Ban(_) if entry.is_checkpoint => {
-                    "cannot be a checkpoint"
-                }
+                _ if entry.is_checkpoint && !entry.is_for_game() => "cannot be a checkpoint",
                 _ => return Ok(()),
             }
         };
@@ -82,6 +82,17 @@ impl ActionLog {
         let chain = entry.chain_after(Some(&head.chain));
         let end_bytes = head.end_bytes + entry.weight_bytes() as u64;
         self.entries.push_back(Logged { entry, chain, state, end_bytes });
+    }
+
+    /// Makes `state` the hash that the others must agree with at a checkpoint.
+    pub fn restate(&mut self, version: Version, state: Hash) {
+        let index = self.entries.partition_point(|logged| logged.entry.version < version);
+        self.entries[index].state = Some(state);
+    }
+
+    /// The held entries after `version`.
+    pub fn after(&self, version: Version) -> impl Iterator<Item = &Logged> {
+        self.entries.range(self.entries.partition_point(|logged| logged.entry.version <= version)..)
     }
 
     /// The weight of the held entries that are after `after`, up to and including `through`.
@@ -111,7 +122,7 @@ mod tests {
     use crate::ids::{Epoch, MemberId};
 
     fn action(version: u64, bytes: &[u8]) -> Entry {
-        let action = Action { seat: None, origin: None, bytes: bytes.to_vec().into() };
+        let action = Action { seat: None, origin: None, salt: None, bytes: bytes.to_vec().into() };
         Entry {
             version: Version(version),
             epoch: Epoch { number: 0, host: MemberId(1) },

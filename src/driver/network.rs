@@ -72,6 +72,11 @@ impl VirtualClock {
         Ok(driver)
     }
 
+    /// Moves the clock on with no peer running, as when every machine sleeps.
+    pub fn jump(&self, span: Duration) {
+        *self.now.lock() += span;
+    }
+
     pub fn advance(&self, span: Duration) {
         let mut drivers = self.drivers.lock();
         drivers.retain(|driver| driver.strong_count() > 0);

@@ -6,7 +6,7 @@ use bytes::Bytes;
 
 pub(crate) use self::queue::Events;
 use crate::codes::{LinkState, LoadCause, MatchEnd, MemberState, PlatformState, Rejection};
-use crate::ids::{LoadId, LobbyId, MemberId, RequestId, Version};
+use crate::ids::{LoadId, LobbyId, MemberId, RequestId, Seat, Version};
 use crate::link::{Avatar, Ending};
 
 /// Something that happened. The peer has already changed, and may have changed again since.
@@ -48,12 +48,13 @@ pub enum Event {
     Message { from: MemberId, reliable: bool, bytes: Bytes },
     /// This many messages or lobby events were lost, because we did not take them in time.
     Dropped(u64),
-    /// A match is starting. Exactly one [`Event::MatchEnded`] follows.
+    /// A match is starting, or we are joining one. Exactly one [`Event::MatchEnded`] follows.
     MatchStarting,
     /// So much of a compressed checkpoint has reached `member`.
     Transfer { member: MemberId, bytes: u64, total_bytes: u64 },
     /// Replace the game's state with the store's, which is that of `version`, then call `loaded`.
-    Load { load: LoadId, cause: LoadCause, version: Version },
+    /// If only some records need be read again, `changed` counts them.
+    Load { load: LoadId, cause: LoadCause, version: Version, changed: Option<u64> },
     /// While loading, the game wrote back `count` records with other bytes than it had read. This
     /// was the first.
     LoadDiffers { table: String, id: u64, count: u64 },
@@ -84,4 +85,23 @@ pub enum Event {
     FriendsChanged(usize),
     /// The avatar that was asked for.
     Avatar(MemberId, Avatar),
+    /// We have lost the host, or as the host have met our successor. [`Event::HostFound`],
+    /// [`Event::HostChanged`] or [`Event::LobbyLeft`] follows. Requests wait meanwhile.
+    HostLost(Ending),
+    /// We can reach neither the host nor enough players to replace it, and keep trying. The game may
+    /// wait, save, leave, or go on alone.
+    Stranded,
+    /// We are back with the same host.
+    HostFound,
+    /// This member is now the host. It may be us.
+    HostChanged(MemberId),
+    /// From `version` on, `seat` is this holder's, and the AI plays it or does not.
+    SeatChanged { seat: Seat, holder: Option<MemberId>, is_ai: bool, version: Version },
+    /// We are the host, and this turn's time is up. It is for the game to end the turn.
+    TurnExpired { turn_id: u64 },
+    /// The report on a member's desync at `version` can be read. The member and the host are told.
+    ReportReady { member: MemberId, version: Version },
+    /// A member has run out of repairs. It keeps its seat, and a force update tries once more. The
+    /// member and the host are told.
+    RepairFailed { member: MemberId },
 }

@@ -82,6 +82,9 @@ fn droppable_bytes(event: &Event) -> Option<(usize, usize)> {
         | Event::DataChanged
         | Event::ChoiceChanged(_)
         | Event::Transfer { .. }
+        | Event::SeatChanged { .. }
+        | Event::ReportReady { .. }
+        | Event::RepairFailed { .. }
         | Event::Desync { .. } => (NEWS, 0),
         _ => return None,
     };

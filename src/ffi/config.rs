@@ -92,7 +92,8 @@ pub struct InstepConfig {
 
     /// Between heartbeats; by default 1,000, at least 10.
     pub heartbeat_ms: u32,
-    /// Silence until a member's state is Timeout; by default 5,000, and longer than a heartbeat.
+    /// Silence until a member's state is Timeout, or a member has lost its host; by default 5,000,
+    /// and longer than a heartbeat.
     pub silence_ms: u32,
     /// Silence until its link is closed; by default 30,000, and from `silence_ms` to a day.
     pub link_ms: u32,
@@ -104,7 +105,7 @@ pub struct InstepConfig {
     /// default 120,000.
     pub stall_ms: u32,
 
-    /// An action, a reliable message or the lobby's settings; by default 256 KiB, at most 400,000.
+    /// An action, a reliable message or the lobby's settings; by default 256 KiB, at most 350,000.
     /// A host admits only those who have the same value of this limit and of those that follow.
     pub payload_bytes: u32,
     /// A chat line or a debug string; by default 2 KiB, at most 64 KiB.
@@ -137,6 +138,18 @@ pub struct InstepConfig {
     /// Steam: 1 to call its sockets only inside `instep_peer_update`, and never from the library's
     /// thread. A game that stalls then sends no heartbeats.
     pub steam_update_only: u32,
+
+    /// A member's state of Timeout, Disconnected or Error, until its seats pass to the AI; by default
+    /// 10,000.
+    pub takeover_ms: u32,
+    /// How often a member is repaired before the host gives up; by default 3. 100 entries in step
+    /// start the count over.
+    pub repair_attempts: u32,
+    /// 1 to keep a member's second repair from having everyone reload.
+    pub no_reload_all: u32,
+    /// 1 for the host to add entropy to each action once it has accepted it, so that no member can
+    /// work out a roll before acting.
+    pub salted_rolls: u32,
 }
 
 impl InstepText {
@@ -174,6 +187,9 @@ impl InstepConfig {
         let (game, version) = (self.game.get("game")?, self.game_version.get("game_version")?);
         let mut config = Config::new(game, version, self.player_name.get("player_name")?);
         config.report_only = args::flag("report_only", self.report_only)?;
+        config.reloads_all = !args::flag("no_reload_all", self.no_reload_all)?;
+        config.salted_rolls = args::flag("salted_rolls", self.salted_rolls)?;
+        set(&mut config.repair_attempts, self.repair_attempts, |attempts| attempts);
         for item in args::array("content", self.content, self.content_count)? {
             let name = item.name.get("content.name")?;
             let older = config.content.insert(name.into(), item.value.get("content.value")?.into());
@@ -187,6 +203,7 @@ impl InstepConfig {
         set(&mut timings.connect, self.connect_ms, millis);
         set(&mut timings.connect_retries, self.connect_attempts, |attempts| attempts - 1);
         set(&mut timings.stall, self.stall_ms, millis);
+        set(&mut timings.takeover, self.takeover_ms, millis);
 
         let (limits, size) = (&mut config.limits, |count| count as usize);
         set(&mut limits.payload_bytes, self.payload_bytes, size);

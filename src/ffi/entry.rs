@@ -17,13 +17,14 @@ pub struct InstepEntry {
     pub struct_size: u32,
     pub kind: EntryKind,
     pub version: u64,
-    /// Who asked for the action, departed, or was banned. 0 for an action that the host began.
+    /// Who asked for the action, arrived, departed, was banned, holds the seat, or is now the host. 0
+    /// for an action that the host began.
     pub member: u64,
     /// The request of `member` that the action answers, or 0.
     pub request: u64,
     /// The turn after a start or an action.
     pub turn_id: u64,
-    /// The seat that acts, or `INSTEP_NO_SEAT`.
+    /// The seat that acts or changes hands, or `INSTEP_NO_SEAT`.
     pub seat: u32,
     /// 1 if the game must write its state before it calls `instep_entry_applied`.
     pub is_checkpoint: u32,
@@ -89,7 +90,8 @@ pub extern "C" fn instep_entry_abort(peer: InstepPeer) -> Status {
 
 /// Takes the next entry, with an action's bytes in `buffer`. Empty if there is none. Execute it,
 /// write the state if it is a checkpoint, then say that it was applied or that it failed. A game
-/// may leave entries waiting while it animates. A host has entries only after an abort.
+/// may leave entries waiting while it animates. A host has entries after a load, and when it has
+/// just taken over.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn instep_entry_next(
     peer: InstepPeer,

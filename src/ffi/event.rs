@@ -11,6 +11,9 @@ use crate::codes::{
 use crate::event::Event;
 use crate::link::{Avatar, Ending};
 
+/// In place of how many records a load changes: any may have.
+pub const INSTEP_ALL_RECORDS: u64 = u64::MAX;
+
 /// What happened. Each kind names the fields of `InstepEvent` that it sets, and what it puts in the
 /// buffer. The peer has already changed, and may have changed again since.
 #[repr(u32)]
@@ -51,12 +54,13 @@ pub enum EventKind {
     Message = 16,
     /// `count` messages or lobby events were lost, because we did not take them in time.
     Dropped = 17,
-    /// A match is starting. Exactly one MATCH_ENDED follows.
+    /// A match is starting, or we are joining one. Exactly one MATCH_ENDED follows.
     MatchStarting = 18,
     /// `count` of the `total` bytes of a compressed checkpoint have reached `member`.
     Transfer = 19,
     /// Replace the game's state with the store's, which is that of `version`, then call
-    /// `instep_match_loaded` with `load`: `load_cause`.
+    /// `instep_match_loaded` with `load`: `load_cause`. Only `count` records need be read again, which
+    /// `instep_match_changed_record` names; or all, if that is `INSTEP_ALL_RECORDS`.
     Load = 20,
     /// While loading, the game wrote back `count` records with other bytes than it had read. The
     /// first was `record`, of the table named in the buffer.
@@ -91,6 +95,26 @@ pub enum EventKind {
     /// Steam: the avatar of `member`, `width` by `height` pixels, in the buffer as RGBA with the
     /// top row first. Both are 0 if it has none.
     Avatar = 34,
+    /// We have lost the host, or as the host have met our successor: `reason`, and a sentence in the
+    /// buffer. HOST_FOUND, HOST_CHANGED or LOBBY_LEFT follows. Requests wait meanwhile.
+    HostLost = 35,
+    /// We can reach neither the host nor enough players to replace it, and keep trying. The game may
+    /// wait, save, leave, or call `instep_lobby_go_on_alone`.
+    Stranded = 36,
+    /// We are back with the same host.
+    HostFound = 37,
+    /// `member`, which may be us, is now the host.
+    HostChanged = 38,
+    /// From `version` on, `seat` is held by `member`, or by nobody if that is 0: `is_ai`.
+    SeatChanged = 39,
+    /// We are the host, and the time of `turn_id` is up. It is for the game to end the turn.
+    TurnExpired = 40,
+    /// `instep_match_desync_report` has the report on the desync of `member` at `version`. The member
+    /// and the host are told.
+    ReportReady = 41,
+    /// `member` has run out of repairs. It keeps its seat, and a force update tries once more. The
+    /// member and the host are told.
+    RepairFailed = 42,
 }
 
 /// An event. The fields that its kind does not name are 0.
@@ -117,6 +141,9 @@ pub struct InstepEvent {
     pub platform_state: PlatformState,
     pub width: u32,
     pub height: u32,
+    pub seat: u32,
+    pub turn_id: u64,
+    pub is_ai: u32,
     pub reserved: u32,
 }
 
@@ -162,6 +189,9 @@ fn of(kind: EventKind) -> InstepEvent {
         platform_state: PlatformState::Online,
         width: 0,
         height: 0,
+        seat: 0,
+        turn_id: 0,
+        is_ai: 0,
         reserved: 0,
     }
 }
@@ -175,6 +205,7 @@ fn flatten(event: &Event) -> (InstepEvent, &[u8]) {
     let flat = match *event {
         Event::LobbyFailed(ref ending) => return ended(Kind::LobbyFailed, 0, ending),
         Event::LobbyLeft(ref ending) => return ended(Kind::LobbyLeft, 0, ending),
+        Event::HostLost(ref ending) => return ended(Kind::HostLost, 0, ending),
         Event::MemberLeft(id, ref ending) => return ended(Kind::MemberLeft, id.0, ending),
         Event::MemberRefused(id, ref ending) => return ended(Kind::MemberRefused, id.0, ending),
         Event::Chat(id, ref text) => {
@@ -224,9 +255,13 @@ fn flatten(event: &Event) -> (InstepEvent, &[u8]) {
         Event::Transfer { member, bytes, total_bytes } => {
             Flat { member: member.0, count: bytes, total: total_bytes, ..of(Kind::Transfer) }
         }
-        Event::Load { load, cause, version } => {
-            Flat { load: load.0, load_cause: cause, version: version.0, ..of(Kind::Load) }
-        }
+        Event::Load { load, cause, version, changed } => Flat {
+            count: changed.unwrap_or(INSTEP_ALL_RECORDS),
+            load: load.0,
+            load_cause: cause,
+            version: version.0,
+            ..of(Kind::Load)
+        },
         Event::MatchStarted => of(Kind::MatchStarted),
         Event::HostReady => of(Kind::HostReady),
         Event::RequestApplied { request, version } => {
@@ -242,6 +277,21 @@ fn flatten(event: &Event) -> (InstepEvent, &[u8]) {
             Flat { version: version.0, count, ..of(Kind::RepeatedAbort) }
         }
         Event::MatchEnded(match_end) => Flat { match_end, ..of(Kind::MatchEnded) },
+        Event::Stranded => of(Kind::Stranded),
+        Event::HostFound => of(Kind::HostFound),
+        Event::HostChanged(id) => Flat { member: id.0, ..of(Kind::HostChanged) },
+        Event::SeatChanged { seat, holder, is_ai, version } => Flat {
+            seat: seat.0,
+            member: holder.map_or(0, |id| id.0),
+            is_ai: is_ai.into(),
+            version: version.0,
+            ..of(Kind::SeatChanged)
+        },
+        Event::TurnExpired { turn_id } => Flat { turn_id, ..of(Kind::TurnExpired) },
+        Event::ReportReady { member, version } => {
+            Flat { member: member.0, version: version.0, ..of(Kind::ReportReady) }
+        }
+        Event::RepairFailed { member } => Flat { member: member.0, ..of(Kind::RepairFailed) },
     };
     (flat, &[])
 }

@@ -23,8 +23,8 @@ pub struct InstepLobbyOptions {
     pub password: InstepText,
     /// How many fit, the host and spectators included; by default 10, at most 64.
     pub max_members: u32,
-    /// Must be 0.
-    pub reserved: u32,
+    /// 1 to let strangers join a running match, as spectators. Those who hold a seat always may.
+    pub late_join: u32,
 }
 
 /// The lobby that a peer is in.
@@ -52,11 +52,11 @@ pub unsafe extern "C" fn instep_lobby_create(
 ) -> Status {
     with_peer(peer, |peer| {
         let given = args::sized("options", options)?;
-        args::reserved(given.reserved)?;
         let mut options = LobbyOptions {
             visibility: args::variant("visibility", given.visibility, Visibility::from_repr)?,
             room_name: given.room_name.get("room_name")?.into(),
             password: given.password.get("password")?.into(),
+            late_join: args::flag("late_join", given.late_join)?,
             ..LobbyOptions::default()
         };
         if given.max_members != 0 {

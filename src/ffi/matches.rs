@@ -1,12 +1,15 @@
-//! Starting, loading, repairing and ending a match.
+//! Starting, loading and ending a match, and its seats and clock.
+
+use std::ffi::c_char;
+use std::time::Duration;
 
 use super::args::{self, Buffer, Out};
 use super::guard::with_peer;
 use super::peer::InstepPeer;
-use super::talk::INSTEP_TO_OTHERS;
+
 use crate::codes::Status;
 use crate::config::check_seat_count;
-use crate::error::ensure;
+use crate::error::{Result, ensure};
 use crate::ids::{LoadId, MemberId, Seat};
 use crate::peer::Seats;
 
@@ -17,6 +20,10 @@ pub const INSTEP_AI: u64 = 0;
 /// The most seats in a match.
 pub const INSTEP_MAX_SEATS: u32 = 256;
 
+/// The usual turn limit, for a game that wants one.
+#[expect(dead_code, reason = "it is for the header")]
+pub const INSTEP_USUAL_TURN_LIMIT_MS: u32 = 180_000;
+
 /// A seat and who holds it. One member may hold several.
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -25,8 +32,8 @@ pub struct InstepSeat {
     pub holder: u64,
     /// The game's own number for it.
     pub seat: u32,
-    /// Ignored, and read as 0.
-    pub padding: u32,
+    /// 1 if the host's game plays it: it is nobody's, or its holder is out. Ignored on the way in.
+    pub is_ai: u32,
 }
 
 /// Where a peer stands in the match that it holds.
@@ -51,11 +58,45 @@ pub struct InstepMatchInfo {
     pub state_hash: [u8; 32],
     /// The hash of the entries up to the last applied.
     pub chain_hash: [u8; 32],
+    /// Grows with each change of host, as of the last entry applied.
+    pub epoch: u32,
+    pub reserved: u32,
+}
+
+/// How long the present turn may still take.
+#[repr(C)]
+pub struct InstepTurnClock {
+    pub struct_size: u32,
+    /// What each turn starts with.
+    pub limit_ms: u32,
+    /// 0 once the turn has expired.
+    pub left_ms: u32,
+    /// 1 while an active player is loading, no seat is active, or the host is lost or not ready.
+    pub is_paused: u32,
+}
+
+pub(super) unsafe fn read_seats(seats: *const InstepSeat, seat_count: u32) -> Result<Seats> {
+    check_seat_count(seat_count as usize)?;
+    let mut all = Seats::new();
+    for &InstepSeat { holder, seat, .. } in args::array("seats", seats, seat_count)? {
+        ensure!(
+            seat != INSTEP_NO_SEAT,
+            BadArgument,
+            "seat {seat} is INSTEP_NO_SEAT; use another number"
+        );
+        let older = all.insert(Seat(seat), read_holder(holder));
+        ensure!(older.is_none(), BadArgument, "`seats` has seat {seat} twice");
+    }
+    Ok(all)
+}
+
+fn read_holder(holder: u64) -> Option<MemberId> {
+    (holder != INSTEP_AI).then_some(MemberId(holder))
 }
 
 /// Host: begins a match's first entry, version 0. Write the opening state, then call
-/// `instep_entry_commit`; everyone, the host too, then gets a LOAD event. From this call on nobody
-/// is admitted, and choices are rejected. A member with no seat is a spectator.
+/// `instep_entry_commit`; everyone, the host too, then gets a LOAD event. From this call on
+/// choices are rejected, and strangers get in only if the lobby allows a late join. A member with no seat is a spectator.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn instep_match_begin(
     peer: InstepPeer,
@@ -63,20 +104,7 @@ pub unsafe extern "C" fn instep_match_begin(
     seats: *const InstepSeat,
     seat_count: u32,
 ) -> Status {
-    with_peer(peer, |peer| {
-        check_seat_count(seat_count as usize)?;
-        let mut all = Seats::new();
-        for &InstepSeat { holder, seat, .. } in args::array("seats", seats, seat_count)? {
-            ensure!(
-                seat != INSTEP_NO_SEAT,
-                BadArgument,
-                "seat {seat} is INSTEP_NO_SEAT; use another number"
-            );
-            let older = all.insert(Seat(seat), (holder != INSTEP_AI).then_some(MemberId(holder)));
-            ensure!(older.is_none(), BadArgument, "`seats` has seat {seat} twice");
-        }
-        peer.begin_match(seed, all)
-    })
+    with_peer(peer, |peer| peer.begin_match(seed, read_seats(seats, seat_count)?))
 }
 
 /// Host: begins a match's last entry. Write the state, then call `instep_entry_commit`. Each member
@@ -101,19 +129,61 @@ pub extern "C" fn instep_match_loaded(peer: InstepPeer, load: u64) -> Status {
     with_peer(peer, |peer| peer.loaded(LoadId(load)))
 }
 
-/// Host: has one member, or with `INSTEP_TO_OTHERS` all, load the latest checkpoint.
+/// During a load, reads the table's name and the id of a record that it changes or removes. `index`
+/// counts up to the LOAD event's `count`. Empty past that, and if any record may have changed.
 #[unsafe(no_mangle)]
-pub extern "C" fn instep_match_force_update(peer: InstepPeer, member: u64) -> Status {
+pub unsafe extern "C" fn instep_match_changed_record(
+    peer: InstepPeer,
+    index: u32,
+    id: *mut u64,
+    buffer: *mut c_char,
+    capacity: u32,
+    len: *mut u32,
+) -> Status {
     with_peer(peer, |peer| {
-        peer.force_update((member != INSTEP_TO_OTHERS).then_some(MemberId(member)))
+        let (out, buffer) = (Out::new("id", id)?, Buffer::new(buffer, capacity, len)?);
+        let Some((table, id)) = peer.changed_record(index as usize)? else { return Ok(None) };
+        buffer.set(table.as_bytes())?;
+        out.set(id);
+        Ok(Some(()))
     })
 }
 
-/// Member: stops applying entries, and asks the host for its latest checkpoint. Asking again before
-/// the LOAD event changes nothing.
+/// Host, between entries: gives a seat to a member of the match, such as a late joiner, or with
+/// `INSTEP_AI` to the AI for good. Everyone gets SEAT_CHANGED at the same version.
 #[unsafe(no_mangle)]
-pub extern "C" fn instep_match_request_force_update(peer: InstepPeer) -> Status {
-    with_peer(peer, |peer| peer.request_force_update())
+pub extern "C" fn instep_match_assign_seat(peer: InstepPeer, seat: u32, holder: u64) -> Status {
+    with_peer(peer, |peer| peer.assign_seat(Seat(seat), read_holder(holder)))
+}
+
+/// Host: sets how long each turn may take in this lobby's matches, or with 0 removes the limit. The
+/// present turn starts over. A turn starts when a commit has a new turn id.
+#[unsafe(no_mangle)]
+pub extern "C" fn instep_match_set_turn_limit(peer: InstepPeer, limit_ms: u32) -> Status {
+    let limit = (limit_ms != 0).then(|| Duration::from_millis(limit_ms.into()));
+    with_peer(peer, |peer| peer.set_turn_limit(limit))
+}
+
+/// Reads the present turn's clock. Empty if there is no turn limit.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn instep_match_turn_clock(
+    peer: InstepPeer,
+    clock: *mut InstepTurnClock,
+) -> Status {
+    // Rounded up, so that 0 is shown only once the turn has expired.
+    let millis =
+        |span: Duration| span.as_nanos().div_ceil(1_000_000).try_into().unwrap_or(u32::MAX);
+    with_peer(peer, |peer| {
+        let out = Out::sized("clock", clock)?;
+        Ok(peer.turn_clock().map(|clock| {
+            out.set(InstepTurnClock {
+                struct_size: 0,
+                limit_ms: millis(clock.limit),
+                left_ms: millis(clock.left),
+                is_paused: clock.is_paused.into(),
+            });
+        }))
+    })
 }
 
 /// Reads the match that the peer holds: from its first LOAD event until the next match or lobby.
@@ -132,6 +202,8 @@ pub unsafe extern "C" fn instep_match_info(peer: InstepPeer, info: *mut InstepMa
             received: info.received.0,
             state_hash: info.state_hash,
             chain_hash: info.chain_hash,
+            epoch: info.epoch,
+            reserved: 0,
         });
         Ok(())
     })
@@ -147,10 +219,11 @@ pub unsafe extern "C" fn instep_match_seats(
 ) -> Status {
     with_peer(peer, |peer| {
         let buffer = Buffer::of(buffer, capacity, len)?;
-        buffer.collect(peer.match_info()?.seats.iter().map(|(seat, holder)| InstepSeat {
+        let info = peer.match_info()?;
+        buffer.collect(info.seats.iter().map(|(seat, holder)| InstepSeat {
             holder: holder.map_or(INSTEP_AI, |member| member.0),
             seat: seat.0,
-            padding: 0,
+            is_ai: info.is_ai(*seat).into(),
         }))
     })
 }

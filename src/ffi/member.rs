@@ -28,6 +28,9 @@ pub struct InstepMemberInfo {
     pub is_host: u32,
     /// 0 for one who is out of the lobby.
     pub is_present: u32,
+    /// How long its state has been other than Ok or Loading.
+    pub unwell_ms: u32,
+    pub reserved: u32,
 }
 
 /// Reads the members' ids, in the order of joining; `capacity` and `len` count ids. Those who drop
@@ -62,6 +65,8 @@ pub unsafe extern "C" fn instep_member_info(
             game_state: health.game_state,
             is_host: (*id == peer.lobby()?.host).into(),
             is_present: (*is_present).into(),
+            unwell_ms: health.unwell_ms,
+            reserved: 0,
         });
         Ok(())
     })

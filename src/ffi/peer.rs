@@ -7,7 +7,7 @@ use super::args::{self, Buffer, Out};
 use super::config::{InstepConfig, Platform};
 use super::guard::{guard, with_peer, with_player};
 use super::handles::{self, Object, Player};
-use crate::codes::{LinkState, LobbyState, MatchPhase, Mode, PlatformState, Status};
+use crate::codes::{HostState, LinkState, LobbyState, MatchPhase, Mode, PlatformState, Status};
 use crate::driver::Driver;
 
 /// One player, on one platform.
@@ -36,7 +36,7 @@ pub struct InstepPeerInfo {
     /// See `instep_peer_set_game_state`.
     pub game_state: u32,
     pub platform_state: PlatformState,
-    pub reserved: u32,
+    pub host_state: HostState,
 }
 
 /// Makes a peer. On the direct platform that opens a UDP port and starts one thread. On Steam it
@@ -75,7 +75,7 @@ pub extern "C" fn instep_peer_destroy(peer: InstepPeer) -> Status {
 /// Takes in what has arrived. Call it once a frame, before polling the queues. Links, heartbeats
 /// and transfers go on without it, but a game that makes no call for `stall_ms` is timed out.
 /// Steam's lobbies, friends and invites move only in this call, which may wait for the Steam
-/// client.
+/// client. Only in this call does a host step down, or a seat pass to the AI or back.
 #[unsafe(no_mangle)]
 pub extern "C" fn instep_peer_update(peer: InstepPeer) -> Status {
     with_peer(peer, |peer| {
@@ -99,7 +99,7 @@ pub unsafe extern "C" fn instep_peer_info(peer: InstepPeer, info: *mut InstepPee
             is_host_ready: peer.is_host_ready().into(),
             game_state: peer.game_state(),
             platform_state: peer.platform_state(),
-            reserved: 0,
+            host_state: peer.host_state(),
         });
         Ok(())
     })

@@ -160,7 +160,7 @@ pub unsafe extern "C" fn instep_save_seats(
     with_save(save, |save| {
         Buffer::of(buffer, capacity, len)?.collect(save.seats.iter().map(|(seat, holder)| {
             let holder = holder.map_or(INSTEP_AI, |member| member.0);
-            InstepSeat { holder, seat: seat.0, padding: 0 }
+            InstepSeat { holder, seat: seat.0, is_ai: (holder == INSTEP_AI).into() }
         }))
     })
 }

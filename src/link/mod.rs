@@ -100,6 +100,21 @@ impl Ending {
         }
     }
 
+    /// Whether the two sides lost each other, and neither chose to part.
+    pub(crate) fn is_loss(&self) -> bool {
+        use Reason::*;
+        matches!(
+            self.reason,
+            Unknown
+                | TimedOut
+                | Unreachable
+                | Overwhelmed
+                | PlatformFailed
+                | Reconnected
+                | HostChanged
+        )
+    }
+
     pub(crate) fn platform_gone() -> Self {
         Self::new(
             Reason::PlatformFailed,

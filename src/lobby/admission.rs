@@ -10,9 +10,9 @@ use crate::codec;
 use crate::codes::Reason;
 use crate::config::{Config, MAX_MEMBERS};
 use crate::error::{Result, check_size, ensure};
-use crate::ids::MemberId;
+use crate::ids::{MatchId, MemberId};
 use crate::link::Ending;
-use crate::wire::{Application, Message, PROTOCOL_VERSION};
+use crate::wire::{Application, Held, Message, PROTOCOL_VERSION};
 
 const MAX_PASSWORD_BYTES: usize = 1024;
 
@@ -34,7 +34,12 @@ pub(crate) fn terms(config: &Config, options: &LobbyOptions) -> Result<Admission
     );
     let key = password_key(config, &options.password)?;
     let password_key = (!options.password.trim().is_empty()).then_some(key);
-    Ok(Admission { max_members, password_key, bans: Default::default() })
+    Ok(Admission {
+        max_members,
+        late_join: options.late_join,
+        password_key,
+        bans: Default::default(),
+    })
 }
 
 pub(crate) fn password_key(config: &Config, password: &str) -> Result<Hash> {
@@ -53,7 +58,12 @@ fn content_hashes(config: &Config) -> BTreeMap<String, Hash> {
 }
 
 /// What an applicant sends first.
-pub(crate) fn hello(config: &Config, password_key: &Hash, parties: Parties) -> Message {
+pub(crate) fn hello(
+    config: &Config,
+    password_key: &Hash,
+    parties: Parties,
+    held: Option<(MatchId, Held)>,
+) -> Message {
     let application = Application {
         game: config.game.clone(),
         game_version: config.game_version.clone(),
@@ -61,17 +71,18 @@ pub(crate) fn hello(config: &Config, password_key: &Hash, parties: Parties) -> M
         content: content_hashes(config),
         limits: config.limits,
         password_proof: password_proof(password_key, parties),
+        held,
     };
     Message::Hello { protocol: PROTOCOL_VERSION, application: codec::encode(&application) }
 }
 
-/// Reads an applicant's first message, and gives its name or the reason to refuse it.
+/// Reads an applicant's first message, and gives its application or the reason to refuse it.
 pub(crate) fn check(
     hello: Message,
     config: &Config,
     terms: &Admission,
     parties: Parties,
-) -> Result<String, Ending> {
+) -> Result<Application, Ending> {
     let refuse = |reason, detail: String| Err(Ending::new(reason, detail));
     let Message::Hello { protocol, application } = hello else {
         return refuse(Reason::BadMessage, "the first message was not a hello".into());
@@ -103,7 +114,8 @@ pub(crate) fn check(
     if !differences.is_empty() {
         return refuse(Reason::OtherContent, differences.join("; "));
     }
-    Ok(config.limits.check_name("the name", &theirs.name)?.into())
+    let name = config.limits.check_name("the name", &theirs.name)?.into();
+    Ok(Application { name, ..theirs })
 }
 
 fn differences(config: &Config, theirs: &Application) -> Vec<String> {

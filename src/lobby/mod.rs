@@ -2,19 +2,20 @@
 
 pub(crate) mod admission;
 pub(crate) mod data;
+mod members;
 
 use std::collections::VecDeque;
 
 use bytes::Bytes;
 
+pub use self::members::Member;
+use crate::action_log::Admission;
 use crate::codec::Malformed;
-use crate::codes::{MemberState, Reason, Visibility};
-use crate::config::GAME_STATE_MENU;
-use crate::config::MAX_MEMBERS;
+use crate::codes::Visibility;
 use crate::event::{Event, Events};
-use crate::ids::{MemberId, Version};
+use crate::ids::{Epoch, Lineage, MatchId, MemberId, RequestId};
 use crate::link::{Advert, Ending, Entrance, LobbyData};
-use crate::wire::{Change, Health, Welcome};
+use crate::wire::{Change, Footing, Welcome};
 
 /// How to open a lobby.
 #[derive(Debug, Clone)]
@@ -28,12 +29,14 @@ pub struct LobbyOptions {
     pub room_name: String,
     /// Empty means none. Spaces around it do not count; letter case does.
     pub password: String,
+    /// Whether strangers may join a running match, as spectators. Those who hold a seat always may.
+    pub late_join: bool,
 }
 
 impl Default for LobbyOptions {
     fn default() -> Self {
         let (visibility, room_name, password) = Default::default();
-        Self { visibility, max_members: 10, room_name, password }
+        Self { visibility, max_members: 10, room_name, password, late_join: false }
     }
 }
 
@@ -57,40 +60,37 @@ pub struct Lobby {
     pub data: LobbyData,
     /// Whether a match is running.
     pub is_playing: bool,
+    /// The latest match.
+    pub(crate) match_id: MatchId,
+    pub(crate) terms: Admission,
+    pub(crate) lineage: Lineage,
+    /// The number of the host's epoch.
+    epoch_number: u32,
     /// The latest to go, newest first.
     gone: VecDeque<Member>,
 }
 
-/// Someone in the lobby.
-#[derive(Debug, Clone)]
-#[non_exhaustive]
-pub struct Member {
-    /// Who it is.
-    pub id: MemberId,
-    /// What it calls itself. Show it as plain text.
-    pub name: String,
-    /// Its latest choice that the host accepted.
-    pub choice: Bytes,
-    /// How it is doing.
-    pub health: Health,
-    /// False for one who is out of the lobby.
-    pub is_present: bool,
-}
-
 impl Lobby {
     /// Builds the lobby that `welcome` describes. What happened before we came is no event.
-    pub(crate) fn new(host: MemberId, welcome: Welcome) -> Result<Self, Malformed> {
-        let Welcome { entrance, visibility, max_members, changes } = welcome;
-        let (members, settings, data, is_playing, gone) = Default::default();
+    pub(crate) fn new(welcome: Welcome, sender: MemberId) -> Result<Self, Malformed> {
+        if welcome.epoch.host != sender {
+            return Err(Malformed("the welcome is from one who is not its host".into()));
+        }
+        let Welcome { entrance, visibility, terms, lineage, epoch, changes, .. } = welcome;
+        let (members, settings, data, is_playing, match_id, gone) = Default::default();
         let mut lobby = Self {
             entrance,
-            host,
+            host: epoch.host,
             visibility,
-            max_members,
+            max_members: terms.max_members,
             members,
             settings,
             data,
             is_playing,
+            match_id,
+            terms,
+            lineage,
+            epoch_number: epoch.number,
             gone,
         };
         let mut unheard = Events::default();
@@ -98,22 +98,32 @@ impl Lobby {
         Ok(lobby)
     }
 
-    pub(crate) fn welcome(&self) -> Welcome {
-        let members = self.present().flat_map(|Member { id, name, choice, .. }| {
-            [Change::Joined(*id, name.clone()), Change::Choice(*id, choice.clone())]
-        });
-        let rest = [
-            Change::Health(self.present().map(|member| (member.id, member.health)).collect()),
-            Change::Settings(self.settings.clone()),
-            Change::Data(self.data.clone()),
-            Change::Playing(self.is_playing),
-        ];
+    pub(crate) fn welcome(&self, footing: Footing, last_request: RequestId) -> Welcome {
+        let playing = Change::Playing(self.match_id, self.is_playing);
+        let rest = [Change::Settings(self.settings.clone()), Change::Data(self.data.clone())];
         Welcome {
             entrance: self.entrance.clone(),
             visibility: self.visibility,
-            max_members: self.max_members,
-            changes: members.chain(rest).collect(),
+            terms: self.terms.clone(),
+            lineage: self.lineage,
+            epoch: self.epoch(),
+            changes: [playing].into_iter().chain(self.member_changes()).chain(rest).collect(),
+            footing,
+            last_request,
         }
+    }
+
+    /// Takes on the lobby that we have come back to, and tells the game what it missed. `loss` is
+    /// how we lost our host.
+    pub(crate) fn catch_up(&mut self, newer: Self, loss: &Ending, events: &mut Events) {
+        let older = std::mem::replace(self, newer);
+        if self.settings != older.settings {
+            events.push(Event::SettingsChanged);
+        }
+        if self.data != older.data || self.entrance != older.entrance {
+            events.push(Event::DataChanged);
+        }
+        self.catch_up_with_members(older, loss, events);
     }
 
     pub(crate) fn advert(&self) -> Advert {
@@ -125,35 +135,23 @@ impl Lobby {
         }
     }
 
-    /// A listed member, or one of the last 64 to go: an id from a list or an event can be looked up
-    /// even if its owner has left since.
-    pub fn member(&self, id: MemberId) -> Option<&Member> {
-        self.members.iter().chain(&self.gone).find(|member| member.id == id)
+    pub(crate) fn epoch(&self) -> Epoch {
+        Epoch { number: self.epoch_number, host: self.host }
     }
 
-    /// Those who are in the lobby now.
-    pub fn present(&self) -> impl Iterator<Item = &Member> {
-        self.members.iter().filter(|member| member.is_present)
+    pub(crate) fn set_epoch(&mut self, epoch: Epoch) {
+        (self.epoch_number, self.host) = (epoch.number, epoch.host);
     }
 
-    pub(crate) fn is_present(&self, id: MemberId) -> bool {
-        self.member(id).is_some_and(|member| member.is_present)
-    }
-
-    fn present_mut(&mut self, id: MemberId) -> Option<&mut Member> {
-        self.members.iter_mut().find(|member| member.id == id && member.is_present)
+    pub(crate) fn is_banned(&self, id: MemberId) -> bool {
+        self.terms.bans.contains(&id)
     }
 
     pub(crate) fn apply(&mut self, change: Change, events: &mut Events) -> Result<(), Malformed> {
         match change {
-            Change::Joined(id, name) => self.add(id, name, events)?,
+            Change::Joined(id, name, contact) => self.add(id, name, contact, events)?,
             Change::Left(id, ending) => self.remove(id, ending, events),
-            Change::Choice(id, choice) => {
-                if let Some(member) = self.present_mut(id) {
-                    member.choice = choice;
-                    events.push(Event::ChoiceChanged(id));
-                }
-            }
+            Change::Choice(id, choice) => self.set_choice(id, choice, events),
             Change::Settings(settings) => {
                 self.settings = settings;
                 events.push(Event::SettingsChanged);
@@ -168,65 +166,13 @@ impl Lobby {
                 }
             }
             Change::Moved(entrance) => self.entrance = entrance,
-            Change::Playing(is_playing) => {
-                self.is_playing = is_playing;
+            Change::Playing(match_id, is_playing) => {
+                (self.match_id, self.is_playing) = (match_id, is_playing);
                 self.unlist_absent();
             }
+            Change::Banned(id) => self.terms.ban(id),
+            Change::Outbid(number) => self.epoch_number = number,
         }
         Ok(())
-    }
-
-    fn add(&mut self, id: MemberId, name: String, events: &mut Events) -> Result<(), Malformed> {
-        let is_listed = self.members.iter().any(|member| member.id == id);
-        if is_listed || self.members.len() >= MAX_MEMBERS as usize {
-            return Err(Malformed(format!("member {id} joined twice, or joined a full lobby")));
-        }
-        let health = Health {
-            state: MemberState::Ok,
-            ping_ms: 0,
-            game_state: GAME_STATE_MENU,
-            applied: Version(0),
-        };
-        self.members.push(Member { id, name, choice: Bytes::new(), health, is_present: true });
-        events.push(Event::MemberJoined(id));
-        Ok(())
-    }
-
-    fn remove(&mut self, id: MemberId, ending: Ending, events: &mut Events) {
-        let state = match ending.reason {
-            Reason::Left | Reason::Kicked => MemberState::Left,
-            _ => MemberState::Disconnected,
-        };
-        if self.is_playing {
-            self.update_health(id, events, |health| health.state = state);
-        }
-        if let Some(member) = self.present_mut(id) {
-            (member.is_present, member.health.state) = (false, state);
-            events.push(Event::MemberLeft(id, ending));
-        }
-        if !self.is_playing {
-            self.unlist_absent();
-        }
-    }
-
-    fn unlist_absent(&mut self) {
-        for member in self.members.extract_if(.., |member| !member.is_present) {
-            self.gone.push_front(member);
-        }
-        self.gone.truncate(MAX_MEMBERS as usize);
-    }
-
-    pub(crate) fn update_health(
-        &mut self,
-        id: MemberId,
-        events: &mut Events,
-        update: impl FnOnce(&mut Health),
-    ) {
-        let Some(Member { health, .. }) = self.present_mut(id) else { return };
-        let before = health.state;
-        update(health);
-        if health.state != before {
-            events.push(Event::MemberStateChanged(id, health.state));
-        }
     }
 }

@@ -1,18 +1,23 @@
 //! What a peer has in every role.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
+use super::reports::Reports;
+use crate::action_log::Roster;
 use crate::codes::{LinkState, LoadCause, MatchEnd, Rejection, RequestKind};
-use crate::config::Config;
-use crate::config::GAME_STATE_MENU;
+use crate::config::{Config, GAME_STATE_MENU};
 use crate::error::{Error, Result, error};
 use crate::event::{Event, Events};
 use crate::ids::{LoadId, MemberId, Version};
 use crate::job::Jobs;
 use crate::link::{Command, Ending};
+use crate::lobby::Lobby;
+use crate::random::Random;
+use crate::recovery::Answering;
 use crate::sequence::{Checkpoint, Opening, Replica};
+use crate::store::Key;
 use crate::time::Time;
-use crate::turn::Pending;
+use crate::turn::{Pending, TurnTimer};
 use crate::wire::Outbox;
 
 pub(super) struct Context {
@@ -21,19 +26,25 @@ pub(super) struct Context {
     pub config: Config,
     pub now: Time,
     /// When we last took in messages. Silence is measured to here, so that a pause of our own is
-    /// not
-    /// taken for others' silence.
+    /// not taken for others' silence.
     pub listened_at: Time,
     /// When the game last made a call.
     pub called_at: Time,
     pub game_state: u32,
     pub link_state: LinkState,
+    /// The platform has made us the owner of its lobby.
+    pub is_owner: bool,
     pub standing: Standing,
     /// Outlives the match and the lobby, so that the game can finish its step and read the result.
     pub play: Play,
     /// `play` is of the previous match, and is kept until the game hears of the next.
     pub is_play_outdated: bool,
     pub pending: Pending,
+    pub turn_timer: TurnTimer,
+    pub answering: Answering,
+    pub reports: Reports,
+    /// For salts and lineages.
+    pub secrets: Random,
     pub events: Events,
     pub jobs: Jobs,
     pub commands: VecDeque<Command>,
@@ -89,7 +100,7 @@ fn no_match() -> Error {
 }
 
 impl Context {
-    pub fn new(config: Config, id: MemberId, is_online: bool, now: Time) -> Self {
+    pub fn new(config: Config, id: MemberId, is_online: bool, seed: u64, now: Time) -> Self {
         Self {
             id,
             is_online,
@@ -99,10 +110,15 @@ impl Context {
             called_at: now,
             game_state: GAME_STATE_MENU,
             link_state: LinkState::None,
+            is_owner: false,
             standing: Standing::None,
             play: Play::None,
             is_play_outdated: false,
             pending: Pending::default(),
+            turn_timer: TurnTimer::default(),
+            answering: Answering::default(),
+            reports: Reports::default(),
+            secrets: Random::secret(seed),
             events: Events::default(),
             jobs: Jobs::default(),
             commands: VecDeque::new(),
@@ -115,6 +131,31 @@ impl Context {
     /// The replica, if it is of the latest match.
     pub fn current(&self) -> Option<&Replica> {
         self.play.replica().filter(|_| !self.is_play_outdated)
+    }
+
+    /// Who holds the seats of the match that we are opening or are in.
+    pub fn roster(&self) -> Option<&Roster> {
+        match &self.play {
+            Play::Opening(opening) => Some(&opening.roster),
+            _ => Some(&self.current().filter(|_| self.is_in_match())?.applied_ledger().roster),
+        }
+    }
+
+    pub fn has_seat(&self, member: MemberId) -> bool {
+        self.roster().is_some_and(|roster| roster.has_seat(member))
+    }
+
+    /// Whether someone has been admitted to our lobby, or has a seat waiting there.
+    pub fn knows(&self, lobby: &Lobby, member: MemberId) -> bool {
+        (lobby.member(member).is_some() || self.has_seat(member)) && !lobby.is_banned(member)
+    }
+
+    /// Tells the platform who may connect to us.
+    pub fn tell_admitted(&mut self, lobby: &Lobby) {
+        let members = lobby.members.iter().chain(lobby.reachable()).map(|member| member.id);
+        let all = members.chain(self.roster().into_iter().flat_map(Roster::holders));
+        let admitted: BTreeSet<_> = all.filter(|&id| !lobby.is_banned(id)).collect();
+        self.commands.push_back(Command::Admit(admitted.into_iter().collect()));
     }
 
     pub fn is_stalled(&self) -> bool {
@@ -134,6 +175,12 @@ impl Context {
         if std::mem::replace(&mut self.link_state, state) != state {
             self.events.push(Event::LinkChanged(state));
         }
+    }
+
+    /// Closes one link, and tells the other end why.
+    pub fn close(&mut self, outbox: Outbox, ending: Ending) {
+        self.commands.push_back(Command::Close(outbox.to(), ending));
+        self.closing.push(outbox);
     }
 
     /// Closes every link, and tells the other ends why.
@@ -170,15 +217,33 @@ impl Context {
         }
     }
 
+    /// Ends a match whose last entries we were applying with nobody to send us more.
+    pub fn finish_alone(&mut self, otherwise: MatchEnd) {
+        match self.current() {
+            Some(replica) if replica.is_finished() => self.end_match(MatchEnd::Finished),
+            _ if !self.can_finish_alone() => self.end_match(otherwise),
+            _ => {}
+        }
+    }
+
     /// Puts `checkpoint` in the place of whatever we held, and asks the game to load it.
-    pub fn load(&mut self, checkpoint: Checkpoint, cause: LoadCause) {
-        let had = self.play.replica().map_or(Version(0), Replica::game_version);
+    pub fn load(&mut self, checkpoint: Checkpoint, cause: LoadCause, changed: Option<Vec<Key>>) {
+        let older = self.play.replica().filter(|_| cause != LoadCause::Superseded);
+        let had = older.map_or(Version(0), Replica::game_version);
         let mut replica = Replica::new(checkpoint, self.config.limits);
-        replica.load(self.next_load(), cause, had, &mut self.events);
+        replica.load((self.next_load(), cause), had, changed, &mut self.events);
         self.play = Play::Match(Box::new(replica));
     }
 
-    pub fn next_load(&mut self) -> LoadId {
+    /// Takes the game back to our own last checkpoint, from where it applies the entries since.
+    pub fn reload(&mut self, cause: LoadCause) {
+        let load = self.next_load();
+        if let Some(replica) = self.play.replica_mut() {
+            replica.load((load, cause), replica.applied_ledger().version, None, &mut self.events);
+        }
+    }
+
+    fn next_load(&mut self) -> LoadId {
         self.last_load.0 += 1;
         self.last_load
     }

@@ -1,5 +1,7 @@
 //! The ways into a lobby: creating one, and joining one.
 
+use std::time::Duration;
+
 use blake3::Hash;
 
 use super::channel::Channel;
@@ -12,11 +14,13 @@ use crate::codec::Malformed;
 use crate::codes::{LinkState, Reason};
 use crate::event::Event;
 use crate::ids::MemberId;
-use crate::link::{Advert, Command, Ending, Lane, Links, Notice, Target};
-use crate::lobby::Lobby;
+use crate::link::{Advert, Command, Contact, Ending, Lane, Links, Notice, Target};
 use crate::lobby::admission::{self, Parties};
 use crate::time::Time;
-use crate::wire::{Message, ToMember};
+use crate::wire::{Message, Stance, ToMember, Word};
+
+/// How long a lobby that is between hosts is left alone.
+const PAUSE: Duration = Duration::from_secs(1);
 
 /// Waiting for the platform to open our lobby.
 pub(super) struct Creating {
@@ -56,8 +60,19 @@ pub(super) struct Joining {
     retries_left: u32,
     /// Why the latest attempt failed.
     failure: Option<Ending>,
-    link: Option<(MemberId, Channel)>,
-    pub deadline: Time,
+    step: Step,
+    deadline: Time,
+}
+
+enum Step {
+    /// The platform is finding the lobby.
+    Reaching,
+    /// A member has said that this one is the host, and we are dialling it.
+    Redirected(MemberId),
+    /// We have said hello.
+    Applying(Box<Channel>, Contact),
+    /// We try again at this time.
+    Pausing(Time),
 }
 
 impl Joining {
@@ -66,7 +81,7 @@ impl Joining {
         cx.set_link_state(LinkState::Connecting);
         let timings = &cx.config.timings;
         let (retries_left, deadline) = (timings.connect_retries, cx.now + timings.connect);
-        Self { target, password_key, retries_left, failure: None, link: None, deadline }
+        Self { target, password_key, retries_left, failure: None, step: Step::Reaching, deadline }
     }
 
     pub fn handle_notice(
@@ -74,24 +89,33 @@ impl Joining {
         cx: &mut Context,
         notice: Notice,
     ) -> Result<Option<Role>, Parting> {
+        let other = match &self.step {
+            Step::Redirected(host) => Some(*host),
+            Step::Applying(channel, _) => Some(channel.outbox.to()),
+            Step::Reaching | Step::Pausing(_) => None,
+        };
         match notice {
             Notice::Joining(state) => cx.set_link_state(state),
-            Notice::Joined(host, _) => {
-                let parties = Parties { host, applicant: cx.id };
-                let mut channel = Channel::new(host, cx.now);
-                channel.outbox.push(admission::hello(&cx.config, &self.password_key, parties));
-                self.link = Some((host, channel));
-                cx.set_link_state(LinkState::Connected);
+            Notice::Joined(host, contact) => self.apply(cx, host, contact),
+            Notice::Connected(host, contact) if Some(host) == other => {
+                self.apply(cx, host, contact)
             }
-            Notice::Failed(ending) | Notice::Closed(_, ending)
+            Notice::Connected(member, _) => {
+                cx.commands.push_back(Command::Close(member, not_yet_in()));
+            }
+            Notice::Failed(ending)
                 if ending.reason == Reason::Unreachable && self.retries_left > 0 =>
             {
                 (self.retries_left, self.failure) = (self.retries_left - 1, Some(ending));
                 cx.commands.push_back(Command::Join(self.target.clone()));
             }
-            Notice::Failed(ending) | Notice::Closed(_, ending) => {
-                return Err(Parting::Reported(ending));
-            }
+            Notice::Failed(ending) => return Err(Parting::Reported(ending)),
+            _ if notice.link() != other => {}
+            Notice::Unreached(_) => self.pause(cx, "the lobby's host cannot be reached"),
+            Notice::Closed(_, ending) => match ending.reason {
+                Reason::Reconnected | Reason::HostChanged => self.pause(cx, &ending.detail),
+                _ => return Err(Parting::Reported(ending)),
+            },
             Notice::Message(_, lane, bytes) => {
                 return self.handle_message(cx, Message::decode(lane, &bytes)?);
             }
@@ -100,35 +124,81 @@ impl Joining {
         Ok(None)
     }
 
+    fn apply(&mut self, cx: &mut Context, host: MemberId, contact: Contact) {
+        let parties = Parties { host, applicant: cx.id };
+        let mut channel = Channel::new(host, cx.now);
+        channel.outbox.push(admission::hello(&cx.config, &self.password_key, parties, None));
+        self.step = Step::Applying(Box::new(channel), contact);
+        cx.set_link_state(LinkState::Connected);
+    }
+
+    fn pause(&mut self, cx: &mut Context, why: &str) {
+        self.failure = Some(Ending::new(Reason::Unreachable, why));
+        self.step_aside(cx, Step::Pausing(cx.now + PAUSE));
+    }
+
+    fn step_aside(&mut self, cx: &mut Context, next: Step) {
+        if let Step::Applying(channel, _) = std::mem::replace(&mut self.step, next) {
+            cx.close(channel.outbox, not_yet_in());
+        }
+        cx.set_link_state(LinkState::FindingRoute);
+    }
+
     fn handle_message(
         &mut self,
         cx: &mut Context,
         message: Message,
     ) -> Result<Option<Role>, Parting> {
-        let welcome = match message {
-            Message::ToMember(ToMember::Welcome(welcome)) => *welcome,
+        match message {
+            Message::ToMember(ToMember::Welcome(welcome)) => {
+                if let Step::Applying(channel, contact) =
+                    std::mem::replace(&mut self.step, Step::Reaching)
+                {
+                    let member = Member::new(cx, *welcome, *channel, contact)?;
+                    return Ok(Some(Role::Member(Box::new(member))));
+                }
+            }
+            Message::Word(Word { stance: Stance::Hosting { .. }, .. }) => {}
+            Message::Word(Word { stance: Stance::Following(contact), epoch, .. })
+                if epoch.host != cx.id =>
+            {
+                self.step_aside(cx, Step::Redirected(epoch.host));
+                cx.commands.push_back(Command::Dial(epoch.host, contact));
+            }
+            Message::Word(_) => self.pause(cx, "the lobby has lost its host"),
             // What is unreliable may overtake the welcome.
-            other if other.lane() == Lane::Unreliable => return Ok(None),
-            _ => return Err(Malformed("the host's first message was not a welcome".into()).into()),
-        };
-        let Some((host, mut channel)) = self.link.take() else { return Ok(None) };
-        let lobby = Lobby::new(host, welcome)?;
-        channel.pulse.handle_message(cx.now);
-        cx.commands.push_back(Command::Remember(lobby.entrance.clone()));
-        cx.events.push(Event::LobbyEntered(lobby.entrance.lobby));
-        Ok(Some(Role::Member(Box::new(Member::new(cx, lobby, channel)))))
+            other if other.lane() == Lane::Unreliable => {}
+            _ => Err(Malformed("the host's first message was not a welcome".into()))?,
+        }
+        Ok(None)
     }
 
-    pub fn advance(&self, cx: &Context) -> Result<(), Parting> {
-        let reason = if self.link.is_some() { Reason::TimedOut } else { Reason::Unreachable };
+    pub fn advance(&mut self, cx: &mut Context) -> Result<(), Parting> {
+        if matches!(self.step, Step::Pausing(until) if cx.now >= until) {
+            self.step = Step::Reaching;
+            cx.commands.push_back(Command::Join(self.target.clone()));
+        }
+        let is_linked = matches!(self.step, Step::Applying(..));
+        let reason = if is_linked { Reason::TimedOut } else { Reason::Unreachable };
         check_deadline(cx, self.deadline, reason, self.failure.as_ref())
     }
 
     pub fn flush(&mut self, links: &mut dyn Links) {
-        if let Some((_, channel)) = &mut self.link {
+        if let Step::Applying(channel, _) = &mut self.step {
             channel.outbox.flush(links, |_| None);
         }
     }
+
+    pub fn poll_timeout(&self) -> Time {
+        match self.step {
+            Step::Pausing(until) => until.min(self.deadline),
+            _ => self.deadline,
+        }
+    }
+}
+
+fn not_yet_in() -> Ending {
+    Ending::new(Reason::Unreachable, "this peer is still looking for the lobby's host")
 }
 
 fn check_deadline(

@@ -2,7 +2,8 @@
 //! `handle_*`, and commands, messages and jobs go out when they are asked for.
 //!
 //! The game's calls are in `calls`. They check the phase and go to the role: `host`, `member`, or
-//! on the way to one of those, `entering`.
+//! on the way to one of those, `entering`. A member that wins an election becomes the host, and a
+//! host that meets its successor becomes a member.
 
 mod calls;
 mod channel;
@@ -10,13 +11,15 @@ mod context;
 mod entering;
 mod host;
 mod member;
+mod reports;
+mod sides;
 
 use std::mem;
 
 pub use self::calls::{MatchInfo, Seats};
 use self::context::{Context, Play};
 use self::entering::{Creating, Joining};
-use self::host::Host;
+use self::host::{Host, Mandate};
 use self::member::Member;
 use crate::codes::{LinkState, MatchEnd, PlatformState, Reason, Rejection, RequestKind};
 use crate::config::Config;
@@ -82,7 +85,7 @@ impl Peer {
         now: Time,
     ) -> Self {
         Self {
-            cx: Context::new(config, id, is_online, now),
+            cx: Context::new(config, id, is_online, seed, now),
             role: Role::Alone,
             listings: Vec::new(),
             platform_state: PlatformState::Online,
@@ -107,9 +110,30 @@ impl Peer {
         self.cx.called_at = self.cx.now;
     }
 
-    /// The platform has had its turn on the game's thread.
+    /// The platform has had its turn on the game's thread, between two of the game's frames.
+    ///
+    /// What the game reads and then acts on changes only here: whether it is the host, and which
+    /// seats the AI plays.
     pub(crate) fn handle_update(&mut self) {
         self.errands = 0;
+        let Role::Host(host) = &mut self.role else { return };
+        if let Some(successor) = host.update(&mut self.cx)
+            && let Role::Host(host) = mem::replace(&mut self.role, Role::Alone)
+        {
+            let (lobby, sides) = host.step_down(&mut self.cx);
+            let member = Member::deposed(&mut self.cx, lobby, sides, successor);
+            self.role = Role::Member(Box::new(member));
+        }
+    }
+
+    /// Makes a member the host.
+    fn take_over(&mut self, mandate: Mandate) {
+        if let Role::Member(member) = mem::replace(&mut self.role, Role::Alone) {
+            let estate = member.into_estate(&mut self.cx);
+            let mut host = Host::succeed(&mut self.cx, estate, mandate);
+            host.advance(&mut self.cx);
+            self.role = Role::Host(Box::new(host));
+        }
     }
 
     pub(crate) fn handle_lingering(&mut self, is_lingering: bool) {
@@ -127,6 +151,7 @@ impl Peer {
             (_, Notice::State(state)) => return self.handle_platform_state(state),
             (_, Notice::Social(news)) => return self.handle_social(news),
             (Role::Host(_) | Role::Member(_), Notice::OwnerChanged(owner)) => {
+                cx.is_owner = owner == cx.id;
                 cx.events.push(Event::OwnerChanged(owner));
                 Ok(None)
             }
@@ -171,19 +196,21 @@ impl Peer {
         let cx = &mut self.cx;
         let result = match &mut self.role {
             Role::Alone | Role::Parted(_) => {
-                finish_alone(cx);
-                Ok(())
+                cx.finish_alone(MatchEnd::LeftLobby);
+                Ok(None)
             }
-            Role::Creating(creating) => creating.advance(cx),
-            Role::Joining(joining) => joining.advance(cx),
+            Role::Creating(creating) => creating.advance(cx).map(|()| None),
+            Role::Joining(joining) => joining.advance(cx).map(|()| None),
             Role::Host(host) => {
                 host.advance(cx);
-                Ok(())
+                Ok(None)
             }
             Role::Member(member) => member.advance(cx),
         };
-        if let Err(parting) = result {
-            self.part(parting);
+        match result {
+            Ok(None) => {}
+            Ok(Some(mandate)) => self.take_over(mandate),
+            Err(parting) => self.part(parting),
         }
         if !self.is_host()
             && let Some(replica) = self.cx.play.replica_mut()
@@ -206,14 +233,7 @@ impl Peer {
     fn part(&mut self, parting: Parting) {
         let (ending, link_state) = match parting {
             Parting::Found(ending) => (ending, LinkState::ProblemDetected),
-            Parting::Reported(ending) => match ending.reason {
-                Reason::TimedOut
-                | Reason::Unreachable
-                | Reason::NoSuchLobby
-                | Reason::WrongIdentity
-                | Reason::PlatformFailed => (ending, LinkState::ProblemDetected),
-                _ => (ending, LinkState::ClosedByPeer),
-            },
+            Parting::Reported(ending) => (ending.clone(), closed_state(&ending)),
         };
         if self.cx.link_state != LinkState::None {
             self.cx.set_link_state(link_state);
@@ -240,8 +260,8 @@ impl Peer {
                 (host.into_outboxes(cx), None, Event::LobbyLeft(ours))
             }
             Role::Member(member) => {
-                let (outbox, lobby) = member.into_parts();
-                (vec![outbox], Some(lobby), Event::LobbyLeft(ours))
+                let (outboxes, lobby) = member.into_parts();
+                (outboxes, Some(lobby), Event::LobbyLeft(ours))
             }
         };
         cx.leave(outboxes, theirs);
@@ -269,7 +289,7 @@ impl Peer {
             Role::Alone | Role::Parted(_) | Role::Creating(_) => {}
             Role::Joining(joining) => joining.flush(links),
             Role::Host(host) => host.flush(&self.cx, links),
-            Role::Member(member) => member.flush(links),
+            Role::Member(member) => member.flush(&mut self.cx, links),
         }
     }
 
@@ -286,18 +306,21 @@ impl Peer {
         match &self.role {
             Role::Alone | Role::Parted(_) => None,
             Role::Creating(creating) => Some(creating.deadline),
-            Role::Joining(joining) => Some(joining.deadline),
+            Role::Joining(joining) => Some(joining.poll_timeout()),
             Role::Host(host) => host.poll_timeout(&self.cx),
-            Role::Member(member) => Some(member.poll_timeout(&self.cx)),
+            Role::Member(member) => member.poll_timeout(&self.cx),
         }
     }
 }
 
-/// Ends a match whose last entries we were applying after the link had gone.
-fn finish_alone(cx: &mut Context) {
-    match cx.current() {
-        Some(replica) if replica.is_finished() => cx.end_match(MatchEnd::Finished),
-        Some(replica) if replica.is_stopped() => cx.end_match(MatchEnd::LeftLobby),
-        _ => {}
+/// The state of a link that the platform says has ended like this.
+fn closed_state(ending: &Ending) -> LinkState {
+    match ending.reason {
+        Reason::TimedOut
+        | Reason::Unreachable
+        | Reason::NoSuchLobby
+        | Reason::WrongIdentity
+        | Reason::PlatformFailed => LinkState::ProblemDetected,
+        _ => LinkState::ClosedByPeer,
     }
 }

@@ -1,9 +1,10 @@
-//! When a member that has stopped gets its checkpoint.
+//! When a member that is waiting gets its checkpoint, and when it gets no more.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
 use crate::codes::LoadCause;
+use crate::config::Config;
 use crate::ids::{MemberId, Version};
 use crate::time::Time;
 
@@ -11,43 +12,91 @@ const FIRST_BACKOFF: Duration = Duration::from_secs(1);
 const MAX_BACKOFF: Duration = Duration::from_secs(30);
 /// After this many entries in step, a member's earlier repairs no longer count.
 const FORGIVEN_AFTER_ENTRIES: u64 = 100;
+/// The least time between two repairs in which everyone reloads.
+const RELOAD_INTERVAL: Duration = Duration::from_secs(60);
+/// How many members' pasts are remembered, if they come and go.
+const MAX_RECORDS: usize = 1024;
 
-/// The host's schedule of repairs. The first is at once, and each further one waits twice as long,
-/// so that a member that keeps asking costs the others little.
+/// The host's schedule of checkpoints to offer. A member's first is at once, and each further one
+/// waits twice as long, so that one that keeps asking or reconnecting costs the others little.
 #[derive(Default)]
 pub(crate) struct Repairs {
     members: BTreeMap<MemberId, Record>,
+    next_reload: Time,
+    /// Everyone is to reload, as soon as the host's game can.
+    pub is_reload_due: bool,
 }
 
 #[derive(Default)]
 struct Record {
     backoff: Duration,
-    /// When the last repair began, and at which checkpoint.
+    /// When the last offer was made, and of which checkpoint.
     last: (Time, Version),
+    desyncs: u32,
     due: Option<(Time, LoadCause)>,
 }
 
 impl Repairs {
-    /// Schedules a repair for a member that was in step up to `agreed`.
+    /// Schedules an offer to a member that was in step up to `agreed`.
     pub fn request(&mut self, member: MemberId, cause: LoadCause, agreed: Version) {
-        let record = self.members.entry(member).or_default();
-        let (repaired_at, checkpoint) = record.last;
-        if agreed.0.saturating_sub(checkpoint.0) >= FORGIVEN_AFTER_ENTRIES {
-            record.backoff = Duration::ZERO;
-        }
-        record.due = Some((repaired_at + record.backoff, cause));
+        let record = self.record(member, agreed);
+        record.due.get_or_insert((record.last.0 + record.backoff, cause));
     }
 
-    /// Forgets a scheduled repair that is no longer needed.
+    /// Schedules the repair of a desync, unless the member has run out of attempts.
+    pub fn repair(
+        &mut self,
+        member: MemberId,
+        agreed: Version,
+        now: Time,
+        config: &Config,
+    ) -> bool {
+        let record = self.record(member, agreed);
+        record.desyncs = record.desyncs.saturating_add(1);
+        let desyncs = record.desyncs;
+        if desyncs > config.repair_attempts {
+            return false;
+        }
+        // It went wrong again from the host's own bytes, so the host may be the one that differs.
+        if desyncs == 2 && config.reloads_all && now >= self.next_reload {
+            (self.is_reload_due, self.next_reload) = (true, now + RELOAD_INTERVAL);
+        }
+        if !self.is_reload_due {
+            self.request(member, LoadCause::Repair, agreed);
+        }
+        true
+    }
+
+    fn record(&mut self, member: MemberId, agreed: Version) -> &mut Record {
+        if self.members.len() >= MAX_RECORDS {
+            self.members.retain(|_, record| record.due.is_some());
+        }
+        let record = self.members.entry(member).or_default();
+        if agreed.0.saturating_sub(record.last.1.0) >= FORGIVEN_AFTER_ENTRIES {
+            (record.backoff, record.desyncs) = (Duration::ZERO, 0);
+        }
+        record
+    }
+
+    /// Forgets a scheduled offer that is no longer needed.
     pub fn cancel(&mut self, member: MemberId) {
         self.members.entry(member).and_modify(|record| record.due = None);
     }
 
-    /// A member to be repaired now, from `checkpoint`.
-    pub fn poll(&mut self, now: Time, checkpoint: Version) -> Option<(MemberId, LoadCause)> {
+    /// Notes an offer of `checkpoint`, scheduled or not.
+    pub fn offered(&mut self, member: MemberId, now: Time, checkpoint: Version) {
+        self.members.entry(member).and_modify(|it| (it.due, it.last) = (None, (now, checkpoint)));
+    }
+
+    /// Whether an offer is coming to a member that waits for one.
+    pub fn is_due(&self, member: MemberId) -> bool {
+        self.is_reload_due || self.members.get(&member).is_some_and(|record| record.due.is_some())
+    }
+
+    /// A member whose offer is due.
+    pub fn poll(&mut self, now: Time) -> Option<(MemberId, LoadCause)> {
         self.members.iter_mut().find_map(|(&member, record)| {
             let (_, cause) = record.due.take_if(|(due_at, _)| *due_at <= now)?;
-            record.last = (now, checkpoint);
             record.backoff = (record.backoff * 2).clamp(FIRST_BACKOFF, MAX_BACKOFF);
             Some((member, cause))
         })
@@ -70,7 +119,8 @@ mod tests {
             repairs.request(MemberId(1), LoadCause::Repair, Version(agreed));
             let asked_at = now;
             now = now.max(repairs.poll_timeout().unwrap());
-            assert!(repairs.poll(now, Version(agreed)).is_some());
+            assert!(repairs.poll(now).is_some());
+            repairs.offered(MemberId(1), now, Version(agreed));
             (now - asked_at).as_secs()
         };
         assert_eq!(

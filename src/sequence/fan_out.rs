@@ -3,51 +3,66 @@
 use std::collections::BTreeMap;
 
 use super::Replica;
-use super::feed::Feed;
+use super::feed::{Feed, FeedStage};
 use crate::codes::LoadCause;
-use crate::ids::{MatchId, MemberId, TransferId, Version};
+use crate::ids::{MatchId, MemberId, Version};
 use crate::job::Jobs;
 use crate::time::Time;
-use crate::wire::{Offer, Packs, ToMember};
+use crate::wire::{Offer, Packs, Progress, Stage, ToMember};
 
 pub(crate) struct FanOut {
     pub match_id: MatchId,
     pub feeds: BTreeMap<MemberId, Feed>,
+    /// The last agreed checkpoints of players who have dropped out, and may be back.
+    pub away: BTreeMap<MemberId, Version>,
     packs: Packs,
 }
 
 impl FanOut {
     pub fn new(match_id: MatchId) -> Self {
-        Self { match_id, feeds: BTreeMap::new(), packs: Packs::default() }
+        Self { match_id, feeds: BTreeMap::new(), away: BTreeMap::new(), packs: Packs::default() }
     }
 
-    /// Starts a member's feed, or starts it over, from the latest checkpoint. The game is not
-    /// asked for anything. The offer must be sent before the feed's next message.
+    pub fn add(&mut self, member: MemberId, feed: Feed) {
+        self.away.remove(&member);
+        self.feeds.insert(member, feed);
+    }
+
+    /// Starts a member's feed over from the latest checkpoint. The game is not asked for anything.
+    /// The offer must be sent before the feed's next message.
     pub fn offer(
         &mut self,
         member: MemberId,
         cause: LoadCause,
         replica: &Replica,
         now: Time,
-        jobs: &mut Jobs,
-    ) -> ToMember {
-        let older = self.feeds.get(&member);
-        let (ledger, records) = (replica.checkpoint_ledger(), replica.store.records());
+    ) -> Option<ToMember> {
+        let feed = self.feeds.get_mut(&member)?;
+        let ledger = replica.checkpoint_ledger().clone();
         let logged = replica.log.get(ledger.version).expect("the log keeps the latest checkpoint");
-        let offer = Offer {
-            match_id: self.match_id,
-            transfer: TransferId(older.map_or(1, |feed| feed.transfer.0.wrapping_add(1))),
-            cause,
-            entry: logged.entry.clone(),
-            ledger: ledger.clone(),
-            state: replica.state_hash(),
-            records: records.totals().records as u64,
-            bytes: records.totals().bytes as u64,
-        };
-        let agreed = older.map_or(ledger.version, |feed| feed.agreed);
-        let upload = self.packs.upload(records.clone().into(), None, jobs);
-        self.feeds.insert(member, Feed::new(&offer, upload, agreed, now));
-        ToMember::Offer(Box::new(offer))
+        let view = replica.store.records().clone().into();
+        let (transfer, state) = feed.start_over(cause, (ledger.version, view), now);
+        let (match_id, entry) = (self.match_id, logged.entry.clone());
+        Some(ToMember::Offer(Box::new(Offer { match_id, transfer, cause, entry, ledger, state })))
+    }
+
+    /// Starts on the chunks once a member has answered its offer: a delta from the checkpoint that
+    /// it names, if we hold that too.
+    pub fn pack(
+        &mut self,
+        member: MemberId,
+        progress: Progress,
+        replica: &Replica,
+        jobs: &mut Jobs,
+    ) {
+        if let Some(feed) = self.feeds.get_mut(&member)
+            && let (FeedStage::Offered(view), Stage::Receiving { base, .. }) =
+                (&feed.stage, progress.stage)
+            && progress.transfer == feed.transfer
+        {
+            let base = base.and_then(|base| replica.view_of(base));
+            feed.stage = FeedStage::Sending(self.packs.upload(view.clone(), base, jobs), 0);
+        }
     }
 
     /// The members who have yet to finish or quit.
@@ -55,8 +70,12 @@ impl FanOut {
         self.feeds.iter().filter(|(_, feed)| feed.is_open()).map(|(&member, feed)| (member, feed))
     }
 
+    pub fn is_open(&self, member: MemberId) -> bool {
+        self.feeds.get(&member).is_some_and(Feed::is_open)
+    }
+
     /// The oldest checkpoint that some member has not confirmed its way past.
     pub fn oldest_agreed(&self) -> Option<Version> {
-        self.open().map(|(_, feed)| feed.agreed).min()
+        self.open().map(|(_, feed)| feed.agreed).chain(self.away.values().copied()).min()
     }
 }

@@ -8,8 +8,9 @@ use crate::config::Limits;
 use crate::event::{Event, Events};
 use crate::ids::{MatchId, MemberId, TransferId, Version};
 use crate::link::Lane;
+use crate::store::{Summary, View};
 use crate::time::Time;
-use crate::wire::{Chunk, Offer, Piece, Position, Progress, Stage, ToMember, Upload};
+use crate::wire::{Chunk, Desync, Position, Progress, Stage, ToMember, Upload};
 
 /// A cursor into the host's log. Nothing is queued for the member, so one that is slow costs no
 /// memory, and a link that refuses loses nothing.
@@ -17,20 +18,25 @@ pub(crate) struct Feed {
     match_id: MatchId,
     pub transfer: TransferId,
     pub stage: FeedStage,
+    /// Of the latest offer.
+    pub cause: LoadCause,
+    /// The checkpoint that it started from. The member has executed the entries after it.
+    pub start: Version,
     /// The next entry to send.
     next: Version,
     /// What the member last said it had applied.
     pub applied: Version,
-    /// The last checkpoint that it is known to agree with.
+    /// The last checkpoint that it is known to have.
     pub agreed: Version,
     /// When it last received, loaded or applied anything.
     pub progress_at: Time,
-    desync_told: bool,
+    /// Where it first differed from us since the start.
+    pub desync: Option<Desync>,
 }
 
 pub(crate) enum FeedStage {
     /// The offer is on its way. Chunks could overtake it, so they wait for the member's answer.
-    Offered(Upload),
+    Offered(View),
     /// With the bytes that the member says it has.
     Sending(Upload, u64),
     Loading,
@@ -54,18 +60,38 @@ impl FeedStage {
 }
 
 impl Feed {
-    /// A feed that starts over with `offer`.
-    pub fn new(offer: &Offer, upload: Upload, agreed: Version, now: Time) -> Self {
+    /// A feed for a member that holds `checkpoint`, and the entries up to `head`.
+    pub fn new(
+        match_id: MatchId,
+        stage: FeedStage,
+        (checkpoint, head): (Version, Version),
+        now: Time,
+    ) -> Self {
         Self {
-            match_id: offer.match_id,
-            transfer: offer.transfer,
-            stage: FeedStage::Offered(upload),
-            next: offer.entry.version.next(),
-            applied: offer.entry.version,
-            agreed,
+            match_id,
+            transfer: TransferId(0),
+            stage,
+            cause: LoadCause::None,
+            start: checkpoint,
+            next: head.next(),
+            applied: checkpoint,
+            agreed: checkpoint,
             progress_at: now,
-            desync_told: false,
+            desync: None,
         }
+    }
+
+    /// Starts over with an offer of the checkpoint at `version`.
+    pub fn start_over(
+        &mut self,
+        cause: LoadCause,
+        (version, view): (Version, View),
+        now: Time,
+    ) -> (TransferId, Summary) {
+        let (transfer, summary) = (TransferId(self.transfer.0.wrapping_add(1)), view.summary());
+        let fresh = Self::new(self.match_id, FeedStage::Offered(view), (version, version), now);
+        *self = Self { transfer, cause, agreed: self.agreed.min(version), ..fresh };
+        (transfer, summary)
     }
 
     /// Whether the member has yet to finish or quit.
@@ -82,8 +108,8 @@ impl Feed {
         events: &mut Events,
     ) {
         let is_current = progress.transfer == self.transfer;
-        if let Some(version) = progress.desync.filter(|_| is_current) {
-            self.tell_desync(member, version, events);
+        if is_current {
+            self.desync = self.desync.or(progress.desync);
         }
         let mut tell_transfer = |upload: &Upload, bytes: u64| {
             if let Some(total_bytes) = upload.total_bytes() {
@@ -93,16 +119,18 @@ impl Feed {
 
         self.stage = match (mem::replace(&mut self.stage, FeedStage::Quit), progress.stage) {
             // These two may have crossed a newer offer.
-            (_, Stage::Finished) if log.has_ended() => FeedStage::Finished,
+            (_, Stage::Finished) if log.has_ended() => {
+                self.agreed = log.head().entry.version;
+                FeedStage::Finished
+            }
             (_, Stage::Finished | Stage::Quit) => FeedStage::Quit,
             (stage, _) if !is_current => stage,
             (stage @ FeedStage::Stopped(_), _) => stage,
-            (_, Stage::Stopped) if progress.desync.is_some() => {
+            (_, Stage::Stopped | Stage::Asking) if self.desync.is_some() => {
                 FeedStage::Stopped(LoadCause::Repair)
             }
-            (_, Stage::Stopped) => FeedStage::Stopped(LoadCause::ForceUpdate),
-            (FeedStage::Offered(upload), Stage::Receiving(_)) => FeedStage::Sending(upload, 0),
-            (FeedStage::Sending(upload, had), Stage::Receiving(has))
+            (_, Stage::Stopped | Stage::Asking) => FeedStage::Stopped(LoadCause::ForceUpdate),
+            (FeedStage::Sending(upload, had), Stage::Receiving { bytes: has, .. })
                 if had < has && Some(has) <= upload.total_bytes() =>
             {
                 self.progress_at = now;
@@ -110,7 +138,7 @@ impl Feed {
                 FeedStage::Sending(upload, has)
             }
             (FeedStage::Sending(upload, _), stage @ (Stage::Loading | Stage::Running(_))) => {
-                self.progress_at = now;
+                (self.agreed, self.progress_at) = (self.start, now);
                 tell_transfer(&upload, u64::MAX);
                 if stage == Stage::Loading { FeedStage::Loading } else { FeedStage::Running }
             }
@@ -119,10 +147,15 @@ impl Feed {
                 FeedStage::Running
             }
             (FeedStage::Running, Stage::Running(position)) => {
-                if self.confirm(position, progress.desync.is_some(), log, now) {
+                if self.confirm(position, log, now) {
                     FeedStage::Running
                 } else {
-                    self.tell_desync(member, position.version, events);
+                    let Position { version, checkpoint: agreed, .. } = position;
+                    self.desync.get_or_insert(Desync {
+                        version,
+                        state: Some(agreed.state),
+                        agreed,
+                    });
                     FeedStage::Stopped(LoadCause::Repair)
                 }
             }
@@ -132,25 +165,22 @@ impl Feed {
 
     /// Checks a member's position against the log. This finds, even while nobody acts, what the
     /// member's own check of each entry cannot.
-    fn confirm(&mut self, position: Position, differs: bool, log: &ActionLog, now: Time) -> bool {
-        let Position { version, chain, checkpoint, state } = position;
-        let agrees = checkpoint <= version
+    fn confirm(&mut self, position: Position, log: &ActionLog, now: Time) -> bool {
+        let Position { version, chain, checkpoint } = position;
+        let agrees = checkpoint.version <= version
             && version < self.next
             && log.get(version).is_none_or(|ours| ours.chain == chain)
-            && (differs || log.get(checkpoint).is_none_or(|ours| ours.state == Some(state)));
+            && (self.desync.is_some()
+                || log
+                    .get(checkpoint.version)
+                    .is_none_or(|ours| ours.state == Some(checkpoint.state)));
         if agrees {
             if version > self.applied {
                 (self.applied, self.progress_at) = (version, now);
             }
-            self.agreed = self.agreed.max(checkpoint);
+            self.agreed = self.agreed.max(checkpoint.version);
         }
         agrees
-    }
-
-    fn tell_desync(&mut self, member: MemberId, version: Version, events: &mut Events) {
-        if !mem::replace(&mut self.desync_told, true) {
-            events.push(Event::Desync { member, version });
-        }
     }
 
     /// Whether the next entry that the member needs has left the log.
@@ -167,9 +197,8 @@ impl Feed {
     ) -> Option<ToMember> {
         match (lane, &mut self.stage) {
             (Lane::Bulk, FeedStage::Sending(upload, _)) => {
-                let Piece { total_bytes, bytes } = upload.next_piece()?;
                 let (match_id, transfer) = (self.match_id, self.transfer);
-                Some(ToMember::Chunk(Chunk { match_id, transfer, total_bytes, bytes }))
+                Some(ToMember::Chunk(Chunk { match_id, transfer, piece: upload.next_piece()? }))
             }
             (_, FeedStage::Stopped(_) | FeedStage::Finished | FeedStage::Quit) => None,
             (Lane::Control, _) => {

@@ -4,8 +4,9 @@ mod fan_out;
 mod feed;
 mod opening;
 mod replica;
+mod snapshot;
 
 pub(crate) use self::fan_out::FanOut;
 pub(crate) use self::feed::{Feed, FeedStage};
-pub(crate) use self::opening::Opening;
-pub(crate) use self::replica::{Checkpoint, Draft, Replica};
+pub(crate) use self::opening::{Opening, Outset};
+pub(crate) use self::replica::{Checkpoint, Draft, OnMismatch, Replica, Suspect};

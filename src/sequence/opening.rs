@@ -1,35 +1,51 @@
 //! A match that the host has begun and not yet committed.
 
+use blake3::Hash;
+
 use super::Checkpoint;
 use crate::action_log::{ActionLog, Body, Entry, Ledger, Roster, Turn};
 use crate::config::Limits;
-use crate::ids::{Epoch, MemberId, Version};
+use crate::ids::{Epoch, Version};
 use crate::random::Random;
 use crate::store::{Records, Store};
+use crate::wire::Reading;
+
+/// What a match starts from.
+#[derive(Default)]
+pub(crate) struct Outset {
+    pub seed: u64,
+    /// Of the first entry.
+    pub version: Version,
+    /// The rest is a save's.
+    pub records: Records,
+    pub follows: Option<Hash>,
+    pub clock: Option<Reading>,
+}
 
 /// The first entry in the making. The game writes the opening state into its store.
 pub(crate) struct Opening {
     seed: u64,
+    version: Version,
+    follows: Option<Hash>,
+    pub clock: Option<Reading>,
     pub roster: Roster,
     pub store: Store,
     pub random: Random,
 }
 
 impl Opening {
-    pub fn new(seed: u64, roster: Roster, limits: Limits) -> Self {
-        let store = Store::new(Version(0), Records::default(), limits);
-        Self { seed, roster, store, random: Random::for_entry(seed, Version(0)) }
+    pub fn new(outset: Outset, roster: Roster, limits: Limits) -> Self {
+        let Outset { seed, version, records, follows, clock } = outset;
+        let store = Store::new(version, records, limits);
+        let random = Random::for_entry(seed, version, None);
+        Self { seed, version, follows, clock, roster, store, random }
     }
 
-    pub fn commit(self, host: MemberId, turn: Turn) -> Checkpoint {
-        let Self { seed, roster, mut store, .. } = self;
-        let entry = Entry {
-            version: Version(0),
-            epoch: Epoch { number: 0, host },
-            is_checkpoint: true,
-            body: Body::Start { seed, roster: Box::new(roster), turn },
-        };
-        store.checkpoint(entry.version);
+    pub fn commit(self, epoch: Epoch, turn: Turn) -> Checkpoint {
+        let Self { seed, version, follows, roster, mut store, .. } = self;
+        let body = Body::Start { seed, roster: Box::new(roster), turn, follows };
+        let entry = Entry { version, epoch, is_checkpoint: true, body };
+        store.checkpoint(version);
         let chain = entry.chain_after(None);
         let log = ActionLog::starting_at(entry, chain, store.staged_hash());
         Checkpoint { ledger: Ledger::start(log.head()), log, records: store.records().clone() }

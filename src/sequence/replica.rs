@@ -9,10 +9,10 @@ use crate::codes::LoadCause;
 use crate::config::Limits;
 use crate::error::{Result, ensure, error};
 use crate::event::{Event, Events};
-use crate::ids::{LoadId, Version};
+use crate::ids::{Epoch, LoadId, Version};
 use crate::random::Random;
-use crate::store::{self, Key, Records, Store};
-use crate::wire::Position;
+use crate::store::{self, Key, Records, Store, View};
+use crate::wire::{Desync, Mark, Position, Span};
 
 /// All that it takes to be in a match: a checkpoint, and a log that starts at its entry.
 pub(crate) struct Checkpoint {
@@ -28,31 +28,51 @@ pub(crate) struct Checkpoint {
 pub(crate) struct Replica {
     pub log: ActionLog,
     pub store: Store,
-    checkpoint: Ledger,
-    applied: Ledger,
-    step: Step,
+    pub(super) checkpoint: Ledger,
+    pub(super) applied: Ledger,
+    pub(super) step: Step,
     /// The shared stream of the entry that is being applied or authored, from its first draw on.
     random: Option<Random>,
-    desync: Option<Version>,
-    limits: Limits,
+    desync: Option<Desync>,
+    pub(super) limits: Limits,
 }
 
 /// What the game is in the middle of.
-enum Step {
+pub(super) enum Step {
     /// It is reading the store. `differing` is the first record that it wrote back with other
-    /// bytes, and how many there are.
+    /// bytes, and how many there are. `changed` are those that are not as it last wrote them.
     Loading {
         load: LoadId,
         had: Version,
         differing: Option<(Key, u64)>,
+        changed: Option<Vec<Key>>,
     },
     Idle,
     /// It is executing the entry after `applied`.
     Applying,
     /// It is the host's, and is executing what will be the next entry.
     Authoring(Draft),
-    /// Its state is not the host's, and nothing more is applied.
-    Stopped,
+    /// It is writing its whole state into this, for a save or a check.
+    Snapshot(Box<Store>),
+    /// Its state is not the host's, and nothing more is applied. With the records that it wrote
+    /// after the checkpoint, if it got as far as writing.
+    Stopped(Option<Vec<Key>>),
+}
+
+/// What a peer does when its hash is not the log's.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum OnMismatch {
+    Stop,
+    PlayOn,
+    /// Makes its own hash the log's. A host has nobody to be repaired from.
+    Prevail,
+}
+
+/// Our state at a desync, kept for the report.
+pub(crate) struct Suspect {
+    pub desync: Desync,
+    pub agreed: Records,
+    pub state: View,
 }
 
 /// An entry between `begin` and `commit`.
@@ -78,12 +98,42 @@ impl Replica {
     }
 
     /// Forgets all that the game did since the last checkpoint, and asks it to load that. Until it
-    /// has, its state is that of version `had`.
-    pub fn load(&mut self, load: LoadId, cause: LoadCause, had: Version, events: &mut Events) {
+    /// has, its state is that of version `had`, and differs in the `changed` records, or in any.
+    pub fn load(
+        &mut self,
+        (load, cause): (LoadId, LoadCause),
+        had: Version,
+        changed: Option<Vec<Key>>,
+        events: &mut Events,
+    ) {
         self.store.discard_staged();
-        self.applied = self.checkpoint.clone();
-        self.step = Step::Loading { load, had, differing: None };
-        events.push(Event::Load { load, cause, version: self.checkpoint.version });
+        (self.applied, self.desync) = (self.checkpoint.clone(), None);
+        let (version, count) =
+            (self.checkpoint.version, changed.as_ref().map(|keys| keys.len() as u64));
+        self.step = Step::Loading { load, had, differing: None, changed };
+        events.push(Event::Load { load, cause, version, changed: count });
+    }
+
+    /// The records that the load in progress changes, if only some.
+    pub fn changed(&self) -> Result<Option<&[Key]>> {
+        match &self.step {
+            Step::Loading { changed, .. } => Ok(changed.as_deref()),
+            _ => Err(error!(WrongPhase, "no load is in progress: {}", self.doing())),
+        }
+    }
+
+    /// The records in which the game's state differs from the checkpoint, if we know them all.
+    pub fn unsaved(&self) -> Option<&[Key]> {
+        match &self.step {
+            Step::Idle if self.is_store_current() => Some(&[]),
+            Step::Stopped(written) => written.as_deref(),
+            _ => None,
+        }
+    }
+
+    /// Whether the game has executed nothing since the checkpoint.
+    pub(super) fn is_store_current(&self) -> bool {
+        self.applied.last_action <= self.checkpoint.version
     }
 
     pub fn loaded(&mut self, done: LoadId, events: &mut Events) -> Result<()> {
@@ -102,6 +152,7 @@ impl Replica {
     pub fn write(&mut self, table: &str, id: u64, content: Option<&[u8]>) -> Result<()> {
         match &mut self.step {
             Step::Applying | Step::Authoring(_) => self.store.stage(table, id, content),
+            Step::Snapshot(snapshot) => snapshot.stage(table, id, content),
             Step::Loading { differing, .. } => {
                 store::check_table(table)?;
                 let (key, stored) = self.store.records().find(table, id);
@@ -110,9 +161,9 @@ impl Replica {
                 }
                 Ok(())
             }
-            Step::Idle | Step::Stopped => Err(error!(
+            Step::Idle | Step::Stopped(_) => Err(error!(
                 WrongPhase,
-                "records are written during an entry or a load, and {}",
+                "records are written during an entry, a load or a snapshot, and {}",
                 self.doing()
             )),
         }
@@ -121,27 +172,38 @@ impl Replica {
     /// The shared stream, during an entry.
     pub fn random(&mut self) -> Option<&mut Random> {
         let (seed, version) = (self.applied.seed, self.executing()?);
-        Some(self.random.get_or_insert_with(|| Random::for_entry(seed, version)))
+        let action = match &self.step {
+            Step::Authoring(Draft::Action(action)) => Some(action),
+            _ => self.log.get(version).and_then(|logged| logged.entry.action()),
+        };
+        let salt = action.and_then(|action| action.salt);
+        Some(self.random.get_or_insert_with(|| Random::for_entry(seed, version, salt)))
     }
 
     /// The next entry for the game, once the library has applied its own that come before it.
-    pub fn peek_entry(&mut self) -> Result<Option<&Entry>> {
+    pub fn peek_entry(&mut self, events: &mut Events) -> Result<Option<&Entry>> {
         ensure!(
             !matches!(self.step, Step::Applying),
             WrongPhase,
             "{}; say that it was applied, or that it failed",
             self.doing()
         );
-        if !self.is_idle() {
-            return Ok(None);
-        }
-        while let Some(logged) = self.log.get(self.applied.version.next()) {
-            if logged.entry.is_for_game() {
-                return Ok(Some(&logged.entry));
-            }
+        self.apply_own_entries(events);
+        let next = self.log.get(self.applied.version.next()).filter(|_| self.is_idle());
+        Ok(next.map(|logged| &logged.entry))
+    }
+
+    /// Applies the library's entries, up to the next that is the game's.
+    pub fn apply_own_entries(&mut self, events: &mut Events) {
+        while let Some(logged) = self.log.get(self.applied.version.next())
+            && self.is_idle()
+            && !logged.entry.is_for_game()
+        {
             self.applied.apply(logged);
+            if let Entry { version, body: Body::Seat { seat, holder, is_ai }, .. } = logged.entry {
+                events.push(Event::SeatChanged { seat, holder, is_ai, version });
+            }
         }
-        Ok(None)
     }
 
     /// Starts on the entry that [`Self::peek_entry`] gave.
@@ -154,23 +216,37 @@ impl Replica {
         self.step = step;
     }
 
-    /// Finishes an entry, and gives its version if that is where our state first differed.
-    pub fn applied(&mut self, report_only: bool) -> Result<Option<Version>> {
-        let Logged { entry, state, .. } = self.applying()?;
-        let version = entry.version;
-        let agrees = state.is_none_or(|state| state == self.store.staged_hash());
-        match agrees || report_only {
-            true => self.finish_entry(),
-            false => self.stop(),
+    /// Finishes an entry, and gives our state if this is where it first differed.
+    pub fn applied(&mut self, on_mismatch: OnMismatch) -> Result<Option<Suspect>> {
+        let Logged { entry: Entry { version, .. }, state, .. } = *self.applying()?;
+        let ours = state.map(|_| self.store.staged_hash());
+        let Some(ours) = ours.filter(|_| ours != state) else {
+            self.finish_entry();
+            return Ok(None);
+        };
+        let suspect = self.desync.is_none().then(|| self.suspect(version, Some(ours)));
+        match on_mismatch {
+            OnMismatch::Stop => self.stop(Some(self.store.staged_keys().cloned().collect())),
+            OnMismatch::PlayOn => self.finish_entry(),
+            OnMismatch::Prevail => {
+                self.log.restate(version, ours);
+                self.desync = None;
+                self.finish_entry();
+            }
         }
-        Ok((!agrees && self.desync.is_none()).then(|| *self.desync.insert(version)))
+        Ok(suspect)
     }
 
-    /// Gives up on an entry, and gives its version.
-    pub fn failed(&mut self) -> Result<Version> {
-        let version = self.applying()?.entry.version;
-        self.stop();
-        Ok(*self.desync.insert(version))
+    /// Gives up on an entry.
+    pub fn failed(&mut self) -> Result<Suspect> {
+        let suspect = self.suspect(self.applying()?.entry.version, None);
+        self.stop(None);
+        Ok(suspect)
+    }
+
+    fn suspect(&mut self, version: Version, state: Option<Hash>) -> Suspect {
+        let desync = *self.desync.insert(Desync { version, state, agreed: self.mark() });
+        Suspect { desync, agreed: self.store.records().clone(), state: self.store.staged_view() }
     }
 
     fn applying(&self) -> Result<&Logged> {
@@ -180,9 +256,9 @@ impl Replica {
     }
 
     /// Leaves the store at the last checkpoint that we agreed with.
-    fn stop(&mut self) {
+    fn stop(&mut self, written: Option<Vec<Key>>) {
         self.store.discard_staged();
-        self.step = Step::Stopped;
+        self.step = Step::Stopped(written);
     }
 
     fn finish_entry(&mut self) {
@@ -215,15 +291,17 @@ impl Replica {
             Step::Authoring(Draft::End) => Body::End,
             _ => unreachable!("the caller has looked at the draft"),
         };
-        self.append(body, is_checkpoint);
-    }
-
-    /// Appends and applies an entry of our own. We must be caught up.
-    pub fn append(&mut self, body: Body, is_checkpoint: bool) {
         let Ledger { version, epoch, .. } = self.applied;
         let entry = Entry { version: version.next(), epoch, is_checkpoint, body };
         self.log.append(entry, is_checkpoint.then(|| self.store.staged_hash()));
         self.finish_entry();
+    }
+
+    /// Appends and applies an entry of the library's. We must be caught up.
+    pub fn append(&mut self, epoch: Epoch, body: Body, events: &mut Events) {
+        let version = self.applied.version.next();
+        self.log.append(Entry { version, epoch, is_checkpoint: false, body }, None);
+        self.apply_own_entries(events);
     }
 
     /// Whether the log can keep within its limit only if a checkpoint comes now.
@@ -244,14 +322,41 @@ impl Replica {
         self.store.records().totals().hash()
     }
 
-    pub fn position(&self) -> Position {
-        let Ledger { version, chain, .. } = self.applied;
-        Position { version, chain, checkpoint: self.checkpoint.version, state: self.state_hash() }
+    /// The ledger as of the last entry received.
+    pub fn head_ledger(&self) -> Ledger {
+        let mut ledger = self.applied.clone();
+        self.log.after(ledger.version).for_each(|logged| ledger.apply(logged));
+        ledger
     }
 
-    /// The first version since the last load at which our state was not the host's.
-    pub fn desync(&self) -> Option<Version> {
+    pub fn mark(&self) -> Mark {
+        Mark { version: self.checkpoint.version, state: self.state_hash() }
+    }
+
+    /// Another peer's checkpoint, if we hold the same.
+    pub fn view_of(&self, mark: Mark) -> Option<View> {
+        self.store.view_at(mark.version).filter(|view| view.summary().state == mark.state)
+    }
+
+    pub fn position(&self) -> Position {
+        let Ledger { version, chain, .. } = self.applied;
+        Position { version, chain, checkpoint: self.mark() }
+    }
+
+    pub fn span(&self) -> Span {
+        let Entry { epoch, version: head, .. } = self.log.head().entry;
+        Span { epoch, first: self.log.first().entry.version, head }
+    }
+
+    /// Where our state first was not the host's, since the last load.
+    pub fn desync(&self) -> Option<Desync> {
         self.desync
+    }
+
+    /// The turn that a player who acts now has in mind.
+    pub fn game_turn(&self) -> u64 {
+        let executing = self.executing().and_then(|version| self.log.get(version)?.entry.turn());
+        executing.unwrap_or(&self.applied.turn).id
     }
 
     /// The last entry that the game's own state includes, which is what a player acts on.
@@ -277,7 +382,7 @@ impl Replica {
     }
 
     pub fn is_stopped(&self) -> bool {
-        matches!(self.step, Step::Stopped)
+        matches!(self.step, Step::Stopped(_))
     }
 
     pub fn is_caught_up(&self) -> bool {
@@ -298,7 +403,10 @@ impl Replica {
             Step::Authoring(_) => {
                 format!("entry {next} was begun, and is not committed or aborted")
             }
-            Step::Stopped => "this peer has stopped, and waits for a repair".into(),
+            Step::Snapshot(_) => {
+                "a snapshot was begun, and is not saved, checked or cancelled".into()
+            }
+            Step::Stopped(_) => "this peer has stopped, and waits for a repair".into(),
         }
     }
 }

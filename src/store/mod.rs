@@ -153,6 +153,10 @@ impl Store {
         self.history.bytes()
     }
 
+    pub fn holds(&self, version: Version) -> bool {
+        version == self.version || self.history.holds(version)
+    }
+
     /// The latest or a retained checkpoint.
     pub fn view_at(&self, version: Version) -> Option<View> {
         if version == self.version {

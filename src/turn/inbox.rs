@@ -46,7 +46,7 @@ impl Inbox {
         self.queue.retain(|request| !unwanted(request));
     }
 
-    /// Forgets a member that is out of the lobby. If it returns, its ids start over.
+    /// Forgets a member that is out of the lobby. If it returns, it sends again what is still open.
     pub fn forget(&mut self, member: MemberId) {
         self.discard(|request| request.member == member);
         self.newest.remove(&member);

@@ -1,20 +1,23 @@
 //! Requests: how a member asks to act, what the host checks, and the one outcome that each gets.
 
+mod clock;
 mod inbox;
 mod pending;
 
 use bytes::Bytes;
 
+pub use self::clock::TurnClock;
+pub(crate) use self::clock::TurnTimer;
 pub(crate) use self::inbox::Inbox;
 pub(crate) use self::pending::{Outcome, Pending};
-use crate::action_log::{Ledger, Waivers};
+use crate::action_log::{Ledger, Receipts, Waivers};
 use crate::codes::{Rejection, RequestKind};
 use crate::config::Limits;
-use crate::ids::{MemberId, RequestId, Seat, Version};
-use crate::wire::Proposal;
+use crate::ids::{MatchId, MemberId, RequestId, Seat, Version};
+use crate::wire::{Proposal, ToHost};
 
 /// How many of one member's requests may be waiting for their outcome.
-pub const MAX_PENDING_REQUESTS: usize = 64;
+pub const MAX_PENDING_REQUESTS: usize = Receipts::WINDOW as usize;
 
 /// Whether a member that has these requests waiting may send one more, of `bytes`. The member asks
 /// this before sending, and the host on receiving.
@@ -35,6 +38,8 @@ pub struct Request {
     pub seat: Option<Seat>,
     /// The last entry that the sender had executed.
     pub after: Version,
+    /// The turn that the sender had got to.
+    pub(crate) turn_id: u64,
     /// The checks that it asked to pass. The game decides whether this action may.
     pub waivers: Waivers,
     /// The action or the choice.
@@ -43,12 +48,33 @@ pub struct Request {
 
 impl Request {
     pub(crate) fn action(member: MemberId, proposal: Proposal) -> Self {
-        let Proposal { request: id, seat, after, waivers, bytes } = proposal;
-        Self { member, id, seat: Some(seat), after, waivers, bytes }
+        let Proposal { request: id, seat, after, turn_id, waivers, bytes } = proposal;
+        Self { member, id, seat: Some(seat), after, turn_id, waivers, bytes }
     }
 
     pub(crate) fn choice(member: MemberId, id: RequestId, bytes: Bytes) -> Self {
-        Self { member, id, seat: None, after: Version(0), waivers: Waivers::default(), bytes }
+        Self {
+            member,
+            id,
+            seat: None,
+            after: Version(0),
+            turn_id: 0,
+            waivers: Waivers::default(),
+            bytes,
+        }
+    }
+
+    /// The message that makes this request, an action being for `match_id`.
+    pub(crate) fn message(&self, match_id: MatchId) -> ToHost {
+        let Self { id: request, after, turn_id, waivers, .. } = *self;
+        let bytes = self.bytes.clone();
+        match self.seat {
+            Some(seat) => ToHost::Propose(
+                match_id,
+                Proposal { request, seat, after, turn_id, waivers, bytes },
+            ),
+            None => ToHost::Choose(request, bytes),
+        }
     }
 
     /// What it asks for.
@@ -61,12 +87,17 @@ impl Request {
 
     /// The library's checks on an action, made when it is the request's turn to be answered.
     pub(crate) fn check(&self, seat: Seat, ledger: &Ledger) -> Result<(), Rejection> {
-        let is_fresh = (ledger.last_action..=ledger.version).contains(&self.after);
+        let Waivers { out_of_turn, any_version } = self.waivers;
+        // What belongs to a turn belongs to that one alone, or a late "end turn" would end the next.
+        let is_fresh = (ledger.last_action..=ledger.version).contains(&self.after)
+            || any_version && (out_of_turn || self.turn_id == ledger.turn.id);
         if ledger.roster.holder(seat) != Some(self.member) {
             Err(Rejection::NotYourSeat)
-        } else if !is_fresh && !self.waivers.any_version {
+        } else if !is_fresh {
             Err(Rejection::Stale)
-        } else if !ledger.turn.active.contains(&seat) && !self.waivers.out_of_turn {
+        } else if ledger.roster.is_ai(seat) {
+            Err(Rejection::AiPlays)
+        } else if !ledger.turn.active.contains(&seat) && !out_of_turn {
             Err(Rejection::NotYourTurn)
         } else {
             Ok(())

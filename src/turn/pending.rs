@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::has_room;
-use crate::action_log::Ledger;
+use super::{Request, has_room};
+use crate::action_log::{Ledger, Receipts};
 use crate::codes::{Rejection, RequestKind};
 use crate::config::Limits;
 use crate::error::{Result, ensure};
@@ -21,25 +21,43 @@ pub(crate) enum Outcome {
 #[derive(Default)]
 pub(crate) struct Pending {
     newest: RequestId,
-    /// Each request's kind and size.
-    waiting: BTreeMap<RequestId, (RequestKind, usize)>,
+    /// Kept whole, for whoever is the host when we next have a link.
+    waiting: BTreeMap<RequestId, Request>,
 }
 
 impl Pending {
     /// The id that a request of `bytes` would get, if there is room for it.
     pub fn next_id(&self, bytes: usize, limits: &Limits) -> Result<RequestId> {
+        let id = RequestId(self.newest.0 + 1);
+        let oldest = self.waiting.keys().next().unwrap_or(&id);
         ensure!(
-            has_room(self.waiting.values().map(|&(_, bytes)| bytes), bytes, limits),
+            id.0 - oldest.0 < Receipts::WINDOW
+                && has_room(self.requests().map(|request| request.bytes.len()), bytes, limits),
             Busy,
             "{} requests are waiting for their outcome; send more when they have one",
             self.waiting.len()
         );
-        Ok(RequestId(self.newest.0 + 1))
+        Ok(id)
     }
 
-    pub fn insert(&mut self, id: RequestId, kind: RequestKind, bytes: usize) {
-        self.newest = id;
-        self.waiting.insert(id, (kind, bytes));
+    pub fn insert(&mut self, request: Request) {
+        self.newest = request.id;
+        self.waiting.insert(request.id, request);
+    }
+
+    /// Oldest first.
+    pub fn requests(&self) -> impl Iterator<Item = &Request> {
+        self.waiting.values()
+    }
+
+    /// Leaves out the ids that this identity used before a restart.
+    pub fn skip_to(&mut self, last: RequestId) {
+        self.newest = self.newest.max(last.min(RequestId(u64::MAX / 2)));
+    }
+
+    /// Makes the actions stale, because the entries that they were made after have been replaced.
+    pub fn outdate(&mut self) {
+        self.waiting.values_mut().for_each(|request| request.after = Version(0));
     }
 
     /// A request that is over as soon as it is made, because the link is gone.
@@ -55,29 +73,32 @@ impl Pending {
         }
     }
 
-    /// Settles the actions that `ledger` includes, whether we executed them or loaded past them.
+    /// Settles the actions that `ledger` has passed, whether we executed them or loaded past them.
     ///
-    /// The host answers a member's requests in order, and sends a rejection before any later entry
-    /// or offer. So what is still waiting, up to the last one applied, was applied.
+    /// A host answers a member's requests in order, so one that is passed and not applied was
+    /// rejected. On a link that lasts, the rejection itself comes first.
     pub fn settle_applied(&mut self, us: MemberId, ledger: &Ledger, events: &mut Events) {
-        if let Some(&last) = ledger.last_requests.get(&us) {
-            self.settle_up_to(last, RequestKind::Action, Outcome::Applied(ledger.version), events);
+        let receipts = ledger.receipts(us);
+        let is_action = |_: &_, request: &mut Request| request.kind() == RequestKind::Action;
+        for (request, _) in self.waiting.extract_if(..=receipts.last, is_action) {
+            let outcome = match receipts.includes(request) {
+                true => Outcome::Applied(ledger.version),
+                false => Outcome::Rejected(Rejection::Unheard, 0),
+            };
+            events.push(outcome.event(request));
         }
     }
 
-    pub fn reject_all(&mut self, kind: RequestKind, rejection: Rejection, events: &mut Events) {
-        self.settle_up_to(self.newest, kind, Outcome::Rejected(rejection, 0), events);
+    /// Settles the request for the choice that we are found to have, whose answer was lost.
+    pub fn settle_chosen(&mut self, choice: &[u8], events: &mut Events) {
+        let is_it = |request: &&Request| request.seat.is_none() && request.bytes == choice;
+        let chosen = self.requests().find(is_it).map(|request| request.id);
+        chosen.into_iter().for_each(|id| self.settle(id, Outcome::Applied(Version(0)), events));
     }
 
-    fn settle_up_to(
-        &mut self,
-        last: RequestId,
-        kind: RequestKind,
-        outcome: Outcome,
-        events: &mut Events,
-    ) {
-        for (request, _) in self.waiting.extract_if(..=last, |_, (other, _)| *other == kind) {
-            events.push(outcome.event(request));
+    pub fn reject_all(&mut self, kind: RequestKind, rejection: Rejection, events: &mut Events) {
+        for (request, _) in self.waiting.extract_if(.., |_, request| request.kind() == kind) {
+            events.push(Outcome::Rejected(rejection, 0).event(request));
         }
     }
 }

@@ -6,11 +6,12 @@ use blake3::Hash;
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
-use crate::codes::{MemberState, Visibility};
+use crate::action_log::Admission;
+use crate::codes::{LoadCause, MemberState, Visibility};
 use crate::config::{Limits, MAX_UNRELIABLE_BYTES};
 use crate::error::{Result, check_size};
-use crate::ids::{MemberId, Version};
-use crate::link::{Ending, Entrance, Lane, LobbyData};
+use crate::ids::{Epoch, Lineage, MatchId, MemberId, RequestId, Version};
+use crate::link::{Contact, Ending, Entrance, Lane, LobbyData};
 
 /// What a peer says of itself in order to be admitted.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -22,6 +23,24 @@ pub struct Application {
     pub limits: Limits,
     /// Shows that the sender knows the password, and is of no use between any other two peers.
     pub password_proof: Hash,
+    /// The latest match, for one who is back after losing its host.
+    pub held: Option<(MatchId, Held)>,
+}
+
+/// What a returning member has of a match.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Held {
+    /// It has yet to receive a checkpoint.
+    Nothing,
+    /// A log that ends at `head` with this chain hash, and the store of `checkpoint`.
+    Log {
+        head: Version,
+        chain: Hash,
+        checkpoint: Version,
+    },
+    /// It has applied the end.
+    Finished,
+    Quit,
 }
 
 /// The lobby as a newcomer finds it.
@@ -29,25 +48,45 @@ pub struct Application {
 pub struct Welcome {
     pub entrance: Entrance,
     pub visibility: Visibility,
-    pub max_members: u32,
+    pub terms: Admission,
+    pub lineage: Lineage,
+    pub epoch: Epoch,
     /// These build the lobby from nothing, the newcomer included.
     pub changes: Vec<Change>,
+    pub footing: Footing,
+    /// The newest of this identity's requests that is or may become an action. After a restart its
+    /// ids go on from here.
+    pub last_request: RequestId,
+}
+
+/// How a newcomer comes into the lobby's match.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Footing {
+    /// It does not.
+    Outside,
+    /// The entries after its own follow.
+    Entries,
+    /// An offer follows.
+    Checkpoint(LoadCause),
 }
 
 /// A change to the lobby. The host applies each to its own copy too.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Change {
-    Joined(MemberId, String),
+    Joined(MemberId, String, Contact),
     Left(MemberId, Ending),
     Choice(MemberId, Bytes),
     Settings(Bytes),
     Data(LobbyData),
     /// The host's heartbeat.
     Health(Vec<(MemberId, Health)>),
-    /// Whether a match is running.
-    Playing(bool),
+    /// The latest match, and whether it is running.
+    Playing(MatchId, bool),
     /// The platform lost its lobby, and this one takes its place.
     Moved(Entrance),
+    Banned(MemberId),
+    /// The host has outbid a rival, and its epoch now has this number.
+    Outbid(u32),
 }
 
 /// How one member is doing.
@@ -62,6 +101,8 @@ pub struct Health {
     pub game_state: u32,
     /// The version that it last said it had applied.
     pub applied: Version,
+    /// How long its state has been other than Ok or Loading.
+    pub unwell_ms: u32,
 }
 
 /// Who a member's talk is for.

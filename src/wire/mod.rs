@@ -2,6 +2,8 @@
 //!
 //! A variant's position is its tag, so any change here is a new [`PROTOCOL_VERSION`].
 
+mod election;
+mod inquiry;
 mod lobby;
 mod outbox;
 mod play;
@@ -13,9 +15,13 @@ use blake3::Hash;
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
-pub use self::lobby::{Application, Audience, Change, Health, Talk, Welcome};
+pub use self::election::{Bid, Fitness, Span, Stance, Word};
+pub use self::inquiry::{Case, Hearing};
+pub use self::lobby::{Application, Audience, Change, Footing, Health, Held, Talk, Welcome};
 pub(crate) use self::outbox::Outbox;
-pub use self::play::{Chunk, Offer, Position, Progress, Proposal, Report, Stage};
+pub use self::play::{
+    Chunk, Desync, Mark, Offer, Position, Progress, Proposal, Reading, Report, Stage,
+};
 pub use self::transfer::Piece;
 pub(crate) use self::transfer::{Download, Packs, Upload};
 use crate::action_log::Entry;
@@ -41,6 +47,12 @@ pub enum Message {
     Pong(Time),
     ToHost(ToHost),
     ToMember(ToMember),
+    /// Between two peers of which neither has admitted the other.
+    Word(Word),
+    /// An entry that a claimant lacks, with its state hash, from one who backs it.
+    Handover(Entry, Option<Hash>),
+    /// A step of the inquiry with this number, in either direction.
+    Inquiry(u32, Hearing),
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -69,6 +81,10 @@ pub enum ToMember {
     Entry(MatchId, Entry, Option<Hash>),
     /// The match is over, and the host has stopped waiting for this member.
     LeftBehind(MatchId),
+    /// The member has run out of repairs.
+    RepairFailed(MatchId),
+    /// The turn's clock, if there is a turn limit.
+    Clock(Option<Reading>),
 }
 
 impl Message {
@@ -79,7 +95,7 @@ impl Message {
             Self::ToHost(ToHost::Talk(_, talk)) | Self::ToMember(ToMember::Talk(_, talk)) => {
                 talk.lane()
             }
-            Self::ToMember(ToMember::Chunk(_)) => Lane::Bulk,
+            Self::ToMember(ToMember::Chunk(_)) | Self::Inquiry(..) => Lane::Bulk,
             _ => Lane::Control,
         }
     }

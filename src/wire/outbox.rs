@@ -46,6 +46,8 @@ enum Tag {
     Settings,
     Data,
     Health,
+    Clock,
+    Word,
 }
 
 #[derive(Default)]
@@ -61,6 +63,10 @@ impl Outbox {
     pub fn new(to: MemberId) -> Self {
         let (protocol, talk, bulk, unreliable) = Default::default();
         Self { to, protocol, talk, bulk, unreliable, dropped_talk: 0, flowed_at: None }
+    }
+
+    pub fn to(&self) -> MemberId {
+        self.to
     }
 
     pub fn push(&mut self, message: impl Into<Message>) {
@@ -154,6 +160,8 @@ fn tag(message: &Message) -> Tag {
         Message::ToMember(ToMember::Change(Change::Settings(_))) => Tag::Settings,
         Message::ToMember(ToMember::Change(Change::Data(_))) => Tag::Data,
         Message::ToMember(ToMember::Change(Change::Health(_))) => Tag::Health,
+        Message::ToMember(ToMember::Clock(_)) => Tag::Clock,
+        Message::Word(_) => Tag::Word,
         _ => Tag::Plain,
     }
 }

@@ -4,14 +4,17 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::*;
-use crate::action_log::{Action, Admission, Body, Ledger, Origin, Roster, Turn, Waivers};
+use crate::action_log::{Action, Admission, Body, Ledger, Origin, Receipts, Roster, Turn, Waivers};
 use crate::codes::{LoadCause, MemberState, Reason, Visibility};
 use crate::config::Limits;
-use crate::ids::{Epoch, LobbyId, Seat, TransferId, Version};
-use crate::link::{Ending, Entrance};
+use crate::ids::{Epoch, Lineage, LobbyId, Seat, TransferId, Version};
+use crate::link::{Contact, Ending, Entrance};
+use crate::store::Summary;
 
 const HASH: Hash = Hash::from_bytes([0xaa; 32]);
 const EPOCH: Epoch = Epoch { number: 0, host: MemberId(9) };
+const MARK: Mark = Mark { version: Version(4), state: HASH };
+const SUMMARY: Summary = Summary { records: 2, bytes: 10, state: HASH };
 const WAIVERS: Waivers = Waivers { out_of_turn: true, any_version: false };
 
 /// `golden` is in hexadecimal, with `#` for [`HASH`].
@@ -31,6 +34,14 @@ fn turn() -> Turn {
     Turn { id: 3, active: vec![Seat(2)] }
 }
 
+fn terms() -> Admission {
+    Admission { max_members: 4, late_join: true, password_key: None, bans: [MemberId(7)].into() }
+}
+
+fn piece() -> Piece {
+    Piece { total_bytes: 1, bytes: "A".into() }
+}
+
 #[test]
 fn a_links_own_messages() {
     let limits = Limits::default();
@@ -41,11 +52,16 @@ fn a_links_own_messages() {
         content: [("m".into(), HASH)].into(),
         limits,
         password_proof: HASH,
+        held: Some((
+            MatchId(1),
+            Held::Log { head: Version(5), chain: HASH, checkpoint: Version(4) },
+        )),
     });
     assert_bytes(
         Message::Hello { protocol: 1, application },
-        "00 01 6b 0147 0131 014e 01 016d # \
-         fc00000400 fb0008 80 fc00000010 fc80841e00 fc00000008 fc00000004 fc00000800 #",
+        "00 01 90 0147 0131 014e 01 016d # \
+         fc00000400 fb0008 80 fc00000010 fc80841e00 fc00000008 fc00000004 fc00000800 # \
+         01 01 01 05#04",
     );
     assert_bytes(Message::Ping(Time::ZERO + Duration::from_micros(1)), "01 fbe803");
     assert_bytes(Message::Pong(Time::ZERO), "02 00");
@@ -58,14 +74,15 @@ fn a_members_messages() {
             Progress { match_id: MatchId(1), transfer: TransferId(2), stage, desync: None };
         ToHost::Report(Report { game_state: 1, stalled: false, progress: Some(progress) })
     };
-    let position =
-        Position { version: Version(5), chain: HASH, checkpoint: Version(4), state: HASH };
-    assert_bytes(report(Stage::Receiving(7)), "0300 01 00 01 01 02 0007 00");
+    let position = Position { version: Version(5), chain: HASH, checkpoint: MARK };
+    let receiving = Stage::Receiving { bytes: 7, base: Some(MARK) };
+    assert_bytes(report(receiving), "0300 01 00 01 01 02 00 07 0104# 00");
     assert_bytes(report(Stage::Loading), "0300 01 00 01 01 02 01 00");
     assert_bytes(report(Stage::Running(position)), "0300 01 00 01 01 02 02 05#04# 00");
     assert_bytes(report(Stage::Stopped), "0300 01 00 01 01 02 03 00");
     assert_bytes(report(Stage::Finished), "0300 01 00 01 01 02 04 00");
     assert_bytes(report(Stage::Quit), "0300 01 00 01 01 02 05 00");
+    assert_bytes(report(Stage::Asking), "0300 01 00 01 01 02 06 00");
 
     let (request, bytes) = (RequestId(6), Bytes::from("A"));
     assert_bytes(ToHost::Choose(request, bytes.clone()), "0302 06 0141");
@@ -74,26 +91,45 @@ fn a_members_messages() {
     let one = Audience::One(MemberId(8));
     assert_bytes(ToHost::Talk(one, Talk::Unreliable(bytes.clone())), "0303 0208 03 0141");
     assert_bytes(ToHost::SendSettings, "0304");
-    let proposal = Proposal { request, seat: Seat(2), after: Version(4), waivers: WAIVERS, bytes };
-    assert_bytes(ToHost::Propose(MatchId(1), proposal), "0301 01 06 02 04 0100 0141");
+    let proposal =
+        Proposal { request, seat: Seat(2), after: Version(4), turn_id: 3, waivers: WAIVERS, bytes };
+    assert_bytes(ToHost::Propose(MatchId(1), proposal), "0301 01 06 02 04 03 0100 0141");
 }
 
 #[test]
 fn a_hosts_lobby_messages() {
     let entrance = Entrance { lobby: LobbyId(7), room_code: "C".into(), invite: "I".into() };
-    let changes = vec![Change::Joined(MemberId(9), "N".into())];
-    let welcome = Welcome { entrance, visibility: Visibility::Private, max_members: 4, changes };
-    assert_bytes(ToMember::Welcome(Box::new(welcome)), "0400 07 0143 0149 02 04 01 00 09 014e");
+    let welcome = Welcome {
+        entrance,
+        visibility: Visibility::Private,
+        terms: terms(),
+        lineage: Lineage(3),
+        epoch: EPOCH,
+        changes: vec![Change::Joined(MemberId(9), "N".into(), Contact("X".into()))],
+        footing: Footing::Checkpoint(LoadCause::Join),
+        last_request: RequestId(6),
+    };
+    assert_bytes(
+        ToMember::Welcome(Box::new(welcome)),
+        "0400 07 0143 0149 02 04 01 00 0107 03 0009 01 00 09 014e 0158 0206 06",
+    );
 
-    let health =
-        Health { state: MemberState::Loading, ping_ms: 40, game_state: 1, applied: Version(5) };
+    let health = Health {
+        state: MemberState::Loading,
+        ping_ms: 40,
+        game_state: 1,
+        applied: Version(5),
+        unwell_ms: 9,
+    };
     let changes = [
         (Change::Left(MemberId(8), Ending::new(Reason::Kicked, "D")), "01 08 02 0144"),
         (Change::Choice(MemberId(8), "A".into()), "02 08 0141"),
         (Change::Settings("A".into()), "03 0141"),
         (Change::Data([("K".into(), "V".into())].into()), "04 01 014b 0156"),
-        (Change::Health(vec![(MemberId(8), health)]), "05 01 08 06 28 01 05"),
-        (Change::Playing(true), "06 01"),
+        (Change::Health(vec![(MemberId(8), health)]), "05 01 08 06 28 01 05 09"),
+        (Change::Playing(MatchId(2), true), "06 02 01"),
+        (Change::Banned(MemberId(8)), "08 08"),
+        (Change::Outbid(3), "09 03"),
         (
             Change::Moved(Entrance {
                 lobby: LobbyId(7),
@@ -114,9 +150,13 @@ fn a_hosts_lobby_messages() {
 
 #[test]
 fn a_hosts_match_messages() {
-    let admission = Admission { max_members: 4, password_key: None, bans: [MemberId(7)].into() };
-    let roster = Roster { members: vec![MemberId(9)], seats: [(Seat(2), None)].into(), admission };
-    let roster_bytes = "0109 01 02 00 04 00 0107";
+    let roster = Roster {
+        members: vec![MemberId(9)],
+        seats: [(Seat(2), Some(MemberId(8)))].into(),
+        taken_over: [Seat(2)].into(),
+        admission: terms(),
+    };
+    let roster_bytes = "0109 01 02 0108 0102 04 01 00 0107";
     let ledger = Ledger {
         version: Version(5),
         epoch: EPOCH,
@@ -125,45 +165,76 @@ fn a_hosts_match_messages() {
         roster: Arc::new(roster.clone()),
         turn: turn(),
         last_action: Version(4),
-        last_requests: [(MemberId(8), RequestId(6))].into(),
+        requests: [(MemberId(8), Receipts { last: RequestId(6), applied: 0b101 })].into(),
         ended: false,
     };
     let (match_id, transfer, cause) = (MatchId(1), TransferId(2), LoadCause::Start);
-    let start = entry(Body::Start { seed: 1, roster: Box::new(roster), turn: turn() });
-    let offer = Offer {
-        match_id,
-        transfer,
-        cause,
-        entry: start,
-        ledger,
-        state: HASH,
-        records: 2,
-        bytes: 10,
-    };
+    let start =
+        entry(Body::Start { seed: 1, roster: Box::new(roster), turn: turn(), follows: Some(HASH) });
+    let offer = Offer { match_id, transfer, cause, entry: start, ledger, state: SUMMARY };
     assert_bytes(
         ToMember::Offer(Box::new(offer)),
         &format!(
-            "0406 01 02 01  05 0009 01 00 01 {roster_bytes} 030102  \
-             05 0009 # 01 {roster_bytes} 030102 04 010806 00  # 02 0a"
+            "0406 01 02 01  05 0009 01 00 01 {roster_bytes} 030102 01#  \
+             05 0009 # 01 {roster_bytes} 030102 04 01080605 00  02 0a #"
         ),
     );
-    let chunk = Chunk { match_id, transfer, total_bytes: 1, bytes: "A".into() };
+    let chunk = Chunk { match_id, transfer, piece: piece() };
     assert_bytes(ToMember::Chunk(chunk), "0407 01 02 01 0141");
     assert_bytes(ToMember::Play(match_id), "0408 01");
     assert_bytes(ToMember::LeftBehind(match_id), "040a 01");
+    assert_bytes(ToMember::RepairFailed(match_id), "040b 01");
+    let (limit, left) = (Duration::from_secs(180), Duration::new(7, 5));
+    let reading = Reading { limit, turn_id: Some(3), left, is_running: true };
+    assert_bytes(ToMember::Clock(Some(reading)), "040c 01 b400 0103 0705 01");
 
     let origin = Some(Origin { member: MemberId(8), request: RequestId(6), waivers: WAIVERS });
-    let action = Action { seat: Some(Seat(2)), origin, bytes: "A".into() };
+    let action = Action { seat: Some(Seat(2)), origin, salt: Some(7), bytes: "A".into() };
     let bodies = [
-        (Body::Action { action, turn: turn() }, "01 0102 01 08 06 0100 0141 030102"),
+        (Body::Action { action, turn: turn() }, "01 0102 01 08 06 0100 0107 0141 030102"),
         (Body::Departure(MemberId(8)), "02 08"),
         (Body::Ban(MemberId(8)), "03 08"),
         (Body::End, "04"),
+        (Body::Arrival(MemberId(8)), "05 08"),
+        (Body::Seat { seat: Seat(2), holder: Some(MemberId(8)), is_ai: true }, "06 02 0108 01"),
+        (Body::Succession, "07"),
     ];
     for (body, golden) in bodies {
         let message = ToMember::Entry(match_id, entry(body), Some(HASH));
         assert_bytes(message, &format!("0409 01 05 0009 01 {golden} 01#"));
     }
+}
+
+#[test]
+fn the_messages_of_an_election() {
+    let word = |stance| Message::Word(Word { lineage: Lineage(3), epoch: EPOCH, stance });
+    assert_bytes(word(Stance::Hosting { is_stalled: true }), "05 03 0009 00 01");
+    assert_bytes(word(Stance::Following(Contact("X".into()))), "05 03 0009 01 0158");
+    let bid = Bid {
+        match_id: MatchId(1),
+        log: Some(Span { epoch: EPOCH, first: Version(4), head: Version(5) }),
+        fitness: Fitness::Player,
+        is_owner: false,
+        place: 2,
+        has_quorum: true,
+        backs: Some(Epoch { number: 1, host: MemberId(8) }),
+    };
+    assert_bytes(word(Stance::Seeking(bid)), "05 03 0009 02 01 01 0009 04 05 04 00 02 01 01 0108");
+    assert_bytes(Message::Handover(entry(Body::End), Some(HASH)), "06 05 0009 01 04 01#");
+}
+
+#[test]
+fn the_messages_of_an_inquiry() {
+    let case = Case {
+        desync: Desync { version: Version(5), state: Some(HASH), agreed: MARK },
+        action: None,
+        witnesses: vec![(MemberId(9), Some(HASH))],
+        state: Some(SUMMARY),
+    };
+    let step = |hearing| Message::Inquiry(2, hearing);
+    assert_bytes(step(Hearing::Open(Box::new(case))), "07 02 00 05 01# 04# 00 01 09 01# 01 020a#");
+    assert_bytes(step(Hearing::Answer(Some(SUMMARY))), "07 02 01 01 020a#");
+    assert_bytes(step(Hearing::Piece(piece())), "07 02 02 01 0141");
 }
 
 #[test]

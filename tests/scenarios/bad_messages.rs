@@ -57,7 +57,7 @@ fn an_oversized_message_is_dropped_before_any_large_allocation() {
 
     let (request, waivers, bytes) =
         (RequestId(1), Waivers::default(), vec![0; (256 << 10) + 1].into());
-    let action = Proposal { request, seat: Seat(2), after: Version(0), waivers, bytes };
+    let action = Proposal { request, seat: Seat(2), after: Version(0), turn_id: 0, waivers, bytes };
     let oversized = [
         (ToHost::Propose(MatchId(1), action), "the action is 262145 bytes"),
         (ToHost::Choose(request, vec![0; 1025].into()), "the choice is 1025 bytes"),
@@ -94,9 +94,11 @@ fn leaves_over_offer(tamper: fn(&mut Offer)) -> String {
 
 #[test]
 fn an_offer_that_is_too_large_or_untrue_is_refused() {
-    assert!(leaves_over_offer(|offer| offer.bytes = 8 << 30).contains("past the store's limits"));
     assert!(
-        leaves_over_offer(|offer| offer.state = blake3::hash(b""))
+        leaves_over_offer(|offer| offer.state.bytes = 8 << 30).contains("past the store's limits")
+    );
+    assert!(
+        leaves_over_offer(|offer| offer.state.state = blake3::hash(b""))
             .contains("do not have its state hash")
     );
     assert!(
@@ -119,7 +121,7 @@ fn a_checkpoint_that_inflates_to_gigabytes_is_refused_before_it_does() {
     let (sender, offers) = std::sync::mpsc::channel();
     tap.rewrite(move |mut message| match &mut message {
         Message::ToMember(ToMember::Offer(offer)) => {
-            offer.bytes = 256 << 20;
+            offer.state.bytes = 256 << 20;
             offered = Some((offer.match_id, offer.transfer));
             Some(message)
         }
@@ -135,8 +137,7 @@ fn a_checkpoint_that_inflates_to_gigabytes_is_refused_before_it_does() {
             ToMember::Chunk(wire::Chunk {
                 match_id,
                 transfer,
-                total_bytes: bomb.len() as u64,
-                bytes,
+                piece: wire::Piece { total_bytes: bomb.len() as u64, bytes },
             }),
         );
     }

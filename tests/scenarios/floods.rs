@@ -33,7 +33,7 @@ fn proposal(index: u64, bytes: usize) -> ToHost {
     let bytes = vec![0; bytes].into();
     ToHost::Propose(
         MatchId(1),
-        Proposal { request, seat: Seat(2), after: Version(0), waivers, bytes },
+        Proposal { request, seat: Seat(2), after: Version(0), turn_id: 0, waivers, bytes },
     )
 }
 

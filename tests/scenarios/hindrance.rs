@@ -30,7 +30,7 @@ fn a_member_cannot_hold_up_the_end_by_asking_for_repairs() {
 #[test]
 fn a_member_whose_download_stops_is_dropped() {
     let mut table = Table::playing(2);
-    pretend(&table, Stage::Receiving(0));
+    pretend(&table, Stage::Receiving { bytes: 0, base: None });
     table[HOST].peer().force_update(None).unwrap();
     table.run(secs(125));
     assert_eq!(table[1].endings(), [Ending::new(Reason::TimedOut, "its download stopped")]);

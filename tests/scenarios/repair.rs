@@ -79,7 +79,7 @@ fn a_game_may_choose_only_to_report() {
 fn position_and_hashes_are_compared_while_nobody_acts() {
     let lies: [fn(&mut wire::Position); 3] = [
         |position| position.chain = blake3::hash(b"another log"),
-        |position| position.state = blake3::hash(b"another state"),
+        |position| position.checkpoint.state = blake3::hash(b"another state"),
         |position| position.version = Version(9),
     ];
     for lie in lies {

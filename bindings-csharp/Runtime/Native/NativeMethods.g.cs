@@ -48,6 +48,10 @@ namespace Instep
         /// </summary>
         internal const uint INSTEP_MAX_SEATS = 256;
         /// <summary>
+        ///  The usual turn limit, for a game that wants one.
+        /// </summary>
+        internal const uint INSTEP_USUAL_TURN_LIMIT_MS = 180000;
+        /// <summary>
         ///  A waiver: the seat need not be active, as for a surrender. The sender must still hold it.
         /// </summary>
         internal const uint INSTEP_WAIVE_TURN = 1;
@@ -103,7 +107,7 @@ namespace Instep
         ///  Takes in what has arrived. Call it once a frame, before polling the queues. Links, heartbeats
         ///  and transfers go on without it, but a game that makes no call for `stall_ms` is timed out.
         ///  Steam's lobbies, friends and invites move only in this call, which may wait for the Steam
-        ///  client.
+        ///  client. Only in this call does a host step down, or a seat pass to the AI or back.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_peer_update", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_peer_update(ulong peer);
@@ -302,8 +306,8 @@ namespace Instep
 
         /// <summary>
         ///  Host: begins a match's first entry, version 0. Write the opening state, then call
-        ///  `instep_entry_commit`; everyone, the host too, then gets a LOAD event. From this call on nobody
-        ///  is admitted, and choices are rejected. A member with no seat is a spectator.
+        ///  `instep_entry_commit`; everyone, the host too, then gets a LOAD event. From this call on
+        ///  choices are rejected, and strangers get in only if the lobby allows a late join. A member with no seat is a spectator.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_match_begin", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_match_begin(ulong peer, ulong seed, InstepSeat* seats, uint seat_count);
@@ -331,17 +335,31 @@ namespace Instep
         internal static extern Status instep_match_loaded(ulong peer, ulong load);
 
         /// <summary>
-        ///  Host: has one member, or with `INSTEP_TO_OTHERS` all, load the latest checkpoint.
+        ///  During a load, reads the table's name and the id of a record that it changes or removes. `index`
+        ///  counts up to the LOAD event's `count`. Empty past that, and if any record may have changed.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "instep_match_force_update", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status instep_match_force_update(ulong peer, ulong member);
+        [DllImport(__DllName, EntryPoint = "instep_match_changed_record", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_match_changed_record(ulong peer, uint index, ulong* id, byte* buffer, uint capacity, uint* len);
 
         /// <summary>
-        ///  Member: stops applying entries, and asks the host for its latest checkpoint. Asking again before
-        ///  the LOAD event changes nothing.
+        ///  Host, between entries: gives a seat to a member of the match, such as a late joiner, or with
+        ///  `INSTEP_AI` to the AI for good. Everyone gets SEAT_CHANGED at the same version.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "instep_match_request_force_update", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status instep_match_request_force_update(ulong peer);
+        [DllImport(__DllName, EntryPoint = "instep_match_assign_seat", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_match_assign_seat(ulong peer, uint seat, ulong holder);
+
+        /// <summary>
+        ///  Host: sets how long each turn may take in this lobby's matches, or with 0 removes the limit. The
+        ///  present turn starts over. A turn starts when a commit has a new turn id.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_match_set_turn_limit", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_match_set_turn_limit(ulong peer, uint limit_ms);
+
+        /// <summary>
+        ///  Reads the present turn's clock. Empty if there is no turn limit.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_match_turn_clock", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_match_turn_clock(ulong peer, InstepTurnClock* clock);
 
         /// <summary>
         ///  Reads the match that the peer holds: from its first LOAD event until the next match or lobby.
@@ -439,7 +457,8 @@ namespace Instep
         /// <summary>
         ///  Takes the next entry, with an action's bytes in `buffer`. Empty if there is none. Execute it,
         ///  write the state if it is a checkpoint, then say that it was applied or that it failed. A game
-        ///  may leave entries waiting while it animates. A host has entries only after an abort.
+        ///  may leave entries waiting while it animates. A host has entries after a load, and when it has
+        ///  just taken over.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_entry_next", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_entry_next(ulong peer, InstepEntry* entry, void* buffer, uint capacity, uint* len);
@@ -703,6 +722,80 @@ namespace Instep
         internal static extern Status instep_report_content(ulong report, uint index, uint side, void* buffer, uint capacity, uint* len);
 
         /// <summary>
+        ///  Host: has one member, or with `INSTEP_TO_OTHERS` all, load the latest checkpoint.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_match_force_update", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_match_force_update(ulong peer, ulong member);
+
+        /// <summary>
+        ///  Member: stops applying entries, and asks the host for its latest checkpoint. Asking again before
+        ///  the LOAD event changes nothing. After REPAIR_FAILED this is one more attempt.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_match_request_force_update", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_match_request_force_update(ulong peer);
+
+        /// <summary>
+        ///  Gives the latest report on a desync of `member`, for the caller to destroy. Empty if there is
+        ///  none. A host keeps those of the last eight members to have one, and a member its own.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_match_desync_report", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_match_desync_report(ulong peer, ulong member, ulong* report);
+
+        /// <summary>
+        ///  Member, after HOST_LOST: becomes the host of a separate match that never merges back. The AI plays
+        ///  for everyone else, unless they join it by its invite. HOST_CHANGED follows.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_lobby_go_on_alone", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_lobby_go_on_alone(ulong peer);
+
+        /// <summary>
+        ///  Begins a snapshot, between two entries. Write the whole state with `instep_store_write`, then end
+        ///  it with `instep_match_save`, `instep_snapshot_check` or `instep_snapshot_cancel`. The store is
+        ///  untouched, and no entry, request or load comes meanwhile.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_snapshot_begin", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_snapshot_begin(ulong peer);
+
+        /// <summary>
+        ///  Ends a snapshot, and forgets what was written.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_snapshot_cancel", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_snapshot_cancel(ulong peer);
+
+        /// <summary>
+        ///  The development check. Ends a snapshot by comparing it with the store, which must include the last
+        ///  action. Empty if they are the same. Otherwise the game has changed its state outside an entry, or
+        ///  has not written a record that it changed, and `report` says where. The caller destroys it.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_snapshot_check", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_snapshot_check(ulong peer, ulong* report);
+
+        /// <summary>
+        ///  Gives the match as of the last entry applied, for the caller to export and destroy. Any peer can
+        ///  save, also with its host lost. The save is of the snapshot if one was begun, and otherwise of the
+        ///  store, which must then include the last action. A peer that is loading or has desynced saves its
+        ///  last checkpoint. This call copies nothing; exporting does the work, on any thread.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_match_save", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_match_save(ulong peer, ulong* save);
+
+        /// <summary>
+        ///  Host: as `instep_match_begin`, with the records, seed, bans and turn clock of a save. Write what a
+        ///  newer version of the game changes, then commit with the save's active seats and turn id. With a
+        ///  `seat_count` of 0, each seat returns to its holder. The AI plays for a holder who is not in the
+        ///  lobby, until that one joins. The first entry has the version after the save's.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_match_begin_resume", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_match_begin_resume(ulong peer, ulong save, InstepSeat* seats, uint seat_count);
+
+        /// <summary>
+        ///  Host: as `instep_match_begin`, for a save in the game's own format. The first entry has `version`,
+        ///  and the next action the one after. Holders need not be in the lobby.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_match_begin_imported", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_match_begin_imported(ulong peer, ulong seed, ulong version, InstepSeat* seats, uint seat_count);
+
+        /// <summary>
         ///  Draws 64 bits from `source`, which is a peer or a stream. During an entry, a peer's draws are
         ///  the same on every peer. At any other time they are local, so previews and AI thinking do no
         ///  harm. A worker thread, which cannot know whether an entry is open, must draw from a stream.
@@ -927,7 +1020,8 @@ namespace Instep
         /// </summary>
         public uint heartbeat_ms;
         /// <summary>
-        ///  Silence until a member's state is Timeout; by default 5,000, and longer than a heartbeat.
+        ///  Silence until a member's state is Timeout, or a member has lost its host; by default 5,000,
+        ///  and longer than a heartbeat.
         /// </summary>
         public uint silence_ms;
         /// <summary>
@@ -948,7 +1042,7 @@ namespace Instep
         /// </summary>
         public uint stall_ms;
         /// <summary>
-        ///  An action, a reliable message or the lobby's settings; by default 256 KiB, at most 400,000.
+        ///  An action, a reliable message or the lobby's settings; by default 256 KiB, at most 350,000.
         ///  A host admits only those who have the same value of this limit and of those that follow.
         /// </summary>
         public uint payload_bytes;
@@ -1005,6 +1099,25 @@ namespace Instep
         ///  thread. A game that stalls then sends no heartbeats.
         /// </summary>
         public uint steam_update_only;
+        /// <summary>
+        ///  A member's state of Timeout, Disconnected or Error, until its seats pass to the AI; by default
+        ///  10,000.
+        /// </summary>
+        public uint takeover_ms;
+        /// <summary>
+        ///  How often a member is repaired before the host gives up; by default 3. 100 entries in step
+        ///  start the count over.
+        /// </summary>
+        public uint repair_attempts;
+        /// <summary>
+        ///  1 to keep a member's second repair from having everyone reload.
+        /// </summary>
+        public uint no_reload_all;
+        /// <summary>
+        ///  1 for the host to add entropy to each action once it has accepted it, so that no member can
+        ///  work out a roll before acting.
+        /// </summary>
+        public uint salted_rolls;
     }
 
     /// <summary>
@@ -1038,7 +1151,7 @@ namespace Instep
         /// </summary>
         public uint game_state;
         public PlatformState platform_state;
-        public uint reserved;
+        public HostState host_state;
     }
 
     /// <summary>
@@ -1068,6 +1181,9 @@ namespace Instep
         public PlatformState platform_state;
         public uint width;
         public uint height;
+        public uint seat;
+        public ulong turn_id;
+        public uint is_ai;
         public uint reserved;
     }
 
@@ -1095,9 +1211,9 @@ namespace Instep
         /// </summary>
         public uint max_members;
         /// <summary>
-        ///  Must be 0.
+        ///  1 to let strangers join a running match, as spectators. Those who hold a seat always may.
         /// </summary>
-        public uint reserved;
+        public uint late_join;
     }
 
     /// <summary>
@@ -1173,6 +1289,11 @@ namespace Instep
         ///  0 for one who is out of the lobby.
         /// </summary>
         public uint is_present;
+        /// <summary>
+        ///  How long its state has been other than Ok or Loading.
+        /// </summary>
+        public uint unwell_ms;
+        public uint reserved;
     }
 
     /// <summary>
@@ -1190,9 +1311,9 @@ namespace Instep
         /// </summary>
         public uint seat;
         /// <summary>
-        ///  Ignored, and read as 0.
+        ///  1 if the host's game plays it: it is nobody's, or its holder is out. Ignored on the way in.
         /// </summary>
-        public uint padding;
+        public uint is_ai;
     }
 
     /// <summary>
@@ -1238,6 +1359,32 @@ namespace Instep
         ///  The hash of the entries up to the last applied.
         /// </summary>
         public fixed byte chain_hash[32];
+        /// <summary>
+        ///  Grows with each change of host, as of the last entry applied.
+        /// </summary>
+        public uint epoch;
+        public uint reserved;
+    }
+
+    /// <summary>
+    ///  How long the present turn may still take.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct InstepTurnClock
+    {
+        public uint struct_size;
+        /// <summary>
+        ///  What each turn starts with.
+        /// </summary>
+        public uint limit_ms;
+        /// <summary>
+        ///  0 once the turn has expired.
+        /// </summary>
+        public uint left_ms;
+        /// <summary>
+        ///  1 while an active player is loading, no seat is active, or the host is lost or not ready.
+        /// </summary>
+        public uint is_paused;
     }
 
     /// <summary>
@@ -1280,7 +1427,8 @@ namespace Instep
         public EntryKind kind;
         public ulong version;
         /// <summary>
-        ///  Who asked for the action, departed, or was banned. 0 for an action that the host began.
+        ///  Who asked for the action, arrived, departed, was banned, holds the seat, or is now the host. 0
+        ///  for an action that the host began.
         /// </summary>
         public ulong member;
         /// <summary>
@@ -1292,7 +1440,7 @@ namespace Instep
         /// </summary>
         public ulong turn_id;
         /// <summary>
-        ///  The seat that acts, or `INSTEP_NO_SEAT`.
+        ///  The seat that acts or changes hands, or `INSTEP_NO_SEAT`.
         /// </summary>
         public uint seat;
         /// <summary>
@@ -1687,7 +1835,7 @@ namespace Instep
         /// </summary>
         OtherProtocol = 15,
         /// <summary>
-        ///  The lobby's match has already started.
+        ///  The lobby's match has already started, and takes no late joiners.
         /// </summary>
         MatchRunning = 16,
         /// <summary>
@@ -1714,6 +1862,10 @@ namespace Instep
         ///  A newer link between the same two took this one's place.
         /// </summary>
         Reconnected = 22,
+        /// <summary>
+        ///  The members chose another host.
+        /// </summary>
+        HostChanged = 23,
     }
 
     /// <summary>
@@ -1745,6 +1897,25 @@ namespace Instep
         ///  The link failed or timed out.
         /// </summary>
         ProblemDetected = 5,
+    }
+
+    /// <summary>
+    ///  Whether a peer has a host.
+    /// </summary>
+    public enum HostState : uint
+    {
+        /// <summary>
+        ///  It has one or is one, or it is in no lobby.
+        /// </summary>
+        Present = 0,
+        /// <summary>
+        ///  It has lost its host, and is finding that one again or agreeing on another.
+        /// </summary>
+        Lost = 1,
+        /// <summary>
+        ///  It can reach neither its host nor enough players to replace it. It keeps trying.
+        /// </summary>
+        Stranded = 2,
     }
 
     /// <summary>
@@ -1938,6 +2109,14 @@ namespace Instep
         ///  We left the match or the lobby before hearing. The host may have applied it.
         /// </summary>
         Abandoned = 8,
+        /// <summary>
+        ///  The seat has passed to the AI, and has yet to be handed back.
+        /// </summary>
+        AiPlays = 9,
+        /// <summary>
+        ///  The host rejected it, and its reason was lost with the link.
+        /// </summary>
+        Unheard = 10,
     }
 
     /// <summary>
@@ -1946,7 +2125,7 @@ namespace Instep
     public enum EntryKind : uint
     {
         /// <summary>
-        ///  Version 0: the seed, the roster and the opening state. It is loaded, not executed.
+        ///  The first entry: the seed, the roster and the opening state. It is loaded, not executed.
         /// </summary>
         Start = 0,
         /// <summary>
@@ -1965,6 +2144,18 @@ namespace Instep
         ///  The last entry. There is nothing to execute, but it is a checkpoint.
         /// </summary>
         End = 4,
+        /// <summary>
+        ///  A member has come into the match, or back. The library applies this itself.
+        /// </summary>
+        Arrival = 5,
+        /// <summary>
+        ///  A seat has passed to the AI, back, or to another holder. The library applies this itself.
+        /// </summary>
+        Seat = 6,
+        /// <summary>
+        ///  A member has taken over as the host. The library applies this itself.
+        /// </summary>
+        Succession = 7,
     }
 
     /// <summary>
@@ -2016,6 +2207,22 @@ namespace Instep
         ///  We are the host, and aborted an entry.
         /// </summary>
         Abort = 5,
+        /// <summary>
+        ///  We have come into a running match: late, or again after a restart.
+        /// </summary>
+        Join = 6,
+        /// <summary>
+        ///  We are back after losing the host, and missed too much to catch up by entries.
+        /// </summary>
+        Rejoin = 7,
+        /// <summary>
+        ///  We hold entries that the match's new host does not. What they did is undone.
+        /// </summary>
+        Superseded = 8,
+        /// <summary>
+        ///  A member's repair did not hold, so everyone loads the same bytes, the host too.
+        /// </summary>
+        ReloadAll = 9,
     }
 
     /// <summary>
@@ -2043,6 +2250,10 @@ namespace Instep
         ///  The host ended it and gave up waiting for us, and we could not finish it by ourselves.
         /// </summary>
         LeftBehind = 4,
+        /// <summary>
+        ///  The host is gone, and none of the survivors holds the match.
+        /// </summary>
+        HostLost = 5,
     }
 
     /// <summary>
@@ -2250,7 +2461,7 @@ namespace Instep
         /// </summary>
         Dropped = 17,
         /// <summary>
-        ///  A match is starting. Exactly one MATCH_ENDED follows.
+        ///  A match is starting, or we are joining one. Exactly one MATCH_ENDED follows.
         /// </summary>
         MatchStarting = 18,
         /// <summary>
@@ -2259,7 +2470,8 @@ namespace Instep
         Transfer = 19,
         /// <summary>
         ///  Replace the game's state with the store's, which is that of `version`, then call
-        ///  `instep_match_loaded` with `load`: `load_cause`.
+        ///  `instep_match_loaded` with `load`: `load_cause`. Only `count` records need be read again, which
+        ///  `instep_match_changed_record` names; or all, if that is `INSTEP_ALL_RECORDS`.
         /// </summary>
         Load = 20,
         /// <summary>
@@ -2323,6 +2535,42 @@ namespace Instep
         ///  top row first. Both are 0 if it has none.
         /// </summary>
         Avatar = 34,
+        /// <summary>
+        ///  We have lost the host, or as the host have met our successor: `reason`, and a sentence in the
+        ///  buffer. HOST_FOUND, HOST_CHANGED or LOBBY_LEFT follows. Requests wait meanwhile.
+        /// </summary>
+        HostLost = 35,
+        /// <summary>
+        ///  We can reach neither the host nor enough players to replace it, and keep trying. The game may
+        ///  wait, save, leave, or call `instep_lobby_go_on_alone`.
+        /// </summary>
+        Stranded = 36,
+        /// <summary>
+        ///  We are back with the same host.
+        /// </summary>
+        HostFound = 37,
+        /// <summary>
+        ///  `member`, which may be us, is now the host.
+        /// </summary>
+        HostChanged = 38,
+        /// <summary>
+        ///  From `version` on, `seat` is held by `member`, or by nobody if that is 0: `is_ai`.
+        /// </summary>
+        SeatChanged = 39,
+        /// <summary>
+        ///  We are the host, and the time of `turn_id` is up. It is for the game to end the turn.
+        /// </summary>
+        TurnExpired = 40,
+        /// <summary>
+        ///  `instep_match_desync_report` has the report on the desync of `member` at `version`. The member
+        ///  and the host are told.
+        /// </summary>
+        ReportReady = 41,
+        /// <summary>
+        ///  `member` has run out of repairs. It keeps its seat, and a force update tries once more. The
+        ///  member and the host are told.
+        /// </summary>
+        RepairFailed = 42,
     }
 
     /// <summary>
@@ -2347,6 +2595,7 @@ namespace Instep
 {
     internal static partial class NativeMethods
     {
+        internal const ulong INSTEP_ALL_RECORDS = ulong.MaxValue;
         internal const ulong INSTEP_TO_OTHERS = ulong.MaxValue;
         internal const uint INSTEP_NO_SEAT = uint.MaxValue;
     }

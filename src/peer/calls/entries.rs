@@ -6,6 +6,7 @@ use crate::error::{Result, check_size, error};
 use crate::event::Event;
 use crate::ids::{Seat, Version};
 use crate::peer::{Peer, Role, host};
+use crate::sequence::{OnMismatch, Suspect};
 
 impl Peer {
     /// Begins an action of the host's own: its player's, the AI's, or with no seat a follow-up such
@@ -48,7 +49,7 @@ impl Peer {
         }
         let Some(replica) = self.cx.play.replica_mut() else { return Ok(None) };
         let before = replica.applied_ledger().version;
-        let Some(entry) = replica.peek_entry()?.cloned() else {
+        let Some(entry) = replica.peek_entry(&mut self.cx.events)?.cloned() else {
             // The library's own entries may have been all that a host had left to apply.
             if replica.applied_ledger().version != before {
                 self.changed();
@@ -63,23 +64,33 @@ impl Peer {
     /// Finishes the entry just taken. At a checkpoint the hashes are compared, and if they differ
     /// an [`Event::Desync`] and a repair follow.
     pub fn applied(&mut self) -> Result<()> {
-        let cx = &mut self.cx;
-        if let Some(version) = cx.play.require_mut()?.applied(cx.config.report_only)? {
-            cx.events.push(Event::Desync { member: cx.id, version });
+        let on_mismatch = match self.cx.config.report_only {
+            _ if self.is_host() => OnMismatch::Prevail,
+            true => OnMismatch::PlayOn,
+            false => OnMismatch::Stop,
+        };
+        if let Some(suspect) = self.cx.play.require_mut()?.applied(on_mismatch)? {
+            self.tell_desync(suspect);
         }
-        cx.settle_applied();
+        self.cx.settle_applied();
         self.changed();
         Ok(())
+    }
+
+    fn tell_desync(&mut self, suspect: Suspect) {
+        self.cx.events.push(Event::Desync { member: self.cx.id, version: suspect.desync.version });
+        if let Role::Member(_) = self.role {
+            self.cx.answering.keep(suspect);
+        }
     }
 
     /// Says that the game could not execute the entry just taken. A member is repaired, and a host
     /// rolls back again.
     pub fn failed(&mut self) -> Result<()> {
-        let cx = &mut self.cx;
-        let version = cx.play.require_mut()?.failed()?;
+        let suspect = self.cx.play.require_mut()?.failed()?;
         match &mut self.role {
-            Role::Host(host) => host.roll_back(cx),
-            _ => cx.events.push(Event::Desync { member: cx.id, version }),
+            Role::Host(host) => host.roll_back(&mut self.cx),
+            _ => self.tell_desync(suspect),
         }
         self.changed();
         Ok(())

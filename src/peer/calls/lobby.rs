@@ -71,10 +71,12 @@ impl Peer {
         self.cx.set_link_state(LinkState::None);
         (self.cx.standing, self.cx.play, self.cx.is_play_outdated) =
             (Standing::None, Play::None, false);
+        (self.cx.turn_timer, self.cx.answering, self.cx.is_owner) = Default::default();
         Ok(())
     }
 
-    /// Leaves the lobby and its match, or gives up entering one. In no lobby it does nothing.
+    /// Leaves the lobby and its match, or gives up entering one. In no lobby it does nothing. When a
+    /// host leaves, those who stay choose another.
     pub fn leave_lobby(&mut self) {
         let ours = Ending::new(Reason::Left, "the player left");
         let theirs = match self.is_host() {

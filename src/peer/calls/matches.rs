@@ -1,14 +1,17 @@
-//! Starting, loading, repairing and ending a match.
+//! Starting, loading and ending a match, and its seats and clock.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
-use crate::action_log::Turn;
+use crate::action_log::{Roster, Turn};
 use crate::codes::{MatchEnd, MatchPhase, Mode};
 use crate::config::{GAME_STATE_MENU, GAME_STATE_PLAYING};
-use crate::error::{Result, ensure, error};
+use crate::error::{Result, ensure};
 use crate::ids::{LoadId, MemberId, Seat, Version};
 use crate::peer::context::{Play, Standing};
 use crate::peer::{Peer, Role};
+use crate::sequence::Outset;
+use crate::turn::TurnClock;
 
 /// Who holds each seat. `None` is the AI.
 pub type Seats = BTreeMap<Seat, Option<MemberId>>;
@@ -37,13 +40,58 @@ pub struct MatchInfo<'a> {
     pub chain_hash: [u8; 32],
     /// What the host keeps in order to rebuild earlier checkpoints.
     pub retained_bytes: usize,
+    /// Grows with each change of host, as of the last entry applied.
+    pub epoch: u32,
+    roster: &'a Roster,
+}
+
+impl MatchInfo<'_> {
+    /// Whether the host's game plays this seat: it is nobody's, or its holder is out.
+    pub fn is_ai(&self, seat: Seat) -> bool {
+        self.roster.is_ai(seat)
+    }
 }
 
 impl Peer {
     /// Begins a match's first entry. Write the opening state, then commit. A member with no seat
     /// is a spectator.
     pub fn begin_match(&mut self, seed: u64, seats: Seats) -> Result<()> {
-        self.as_host(|host, cx| host.begin_match(cx, seed, seats))
+        self.as_host(|host, cx| {
+            for (seat, holder) in seats.iter().filter_map(|(seat, holder)| Some((seat, (*holder)?)))
+            {
+                ensure!(
+                    host.lobby.is_present(holder),
+                    NotFound,
+                    "seat {seat} is given to member {holder}, who is not in the lobby"
+                );
+            }
+            host.begin_match(cx, Outset { seed, ..Outset::default() }, seats, &[])
+        })
+    }
+
+    /// Gives a seat to a member of the match, such as a late joiner, or with `None` to the AI for
+    /// good. Everyone gets [`crate::Event::SeatChanged`] at the same version.
+    pub fn assign_seat(&mut self, seat: Seat, holder: Option<MemberId>) -> Result<()> {
+        self.as_host(|host, cx| host.assign_seat(cx, seat, holder))
+    }
+
+    /// Sets how long each turn may take, in this lobby's matches. The present turn starts over.
+    pub fn set_turn_limit(&mut self, limit: Option<Duration>) -> Result<()> {
+        ensure!(
+            limit != Some(Duration::ZERO),
+            BadArgument,
+            "the turn limit is zero; give none instead"
+        );
+        self.as_host(|host, cx| {
+            cx.turn_timer.set_limit(cx.now, limit);
+            host.tell_time(cx);
+            Ok(())
+        })
+    }
+
+    /// The present turn's clock, if there is a turn limit.
+    pub fn turn_clock(&self) -> Option<TurnClock> {
+        self.cx.turn_timer.clock(self.cx.now)
     }
 
     /// Begins a match's last entry. Write the state, then commit.
@@ -77,22 +125,17 @@ impl Peer {
         Ok(())
     }
 
-    /// Has one member, or with `None` all, load the host's latest checkpoint.
-    pub fn force_update(&mut self, member: Option<MemberId>) -> Result<()> {
-        self.as_host(|host, cx| host.force_update(cx, member))
+    /// The records that the load in progress changes, by table and id, so that the game need read no
+    /// others. `None` when it has to read them all.
+    pub fn changed_records(&self) -> Result<Option<impl ExactSizeIterator<Item = (&str, u64)>>> {
+        let changed = self.cx.play.require()?.changed()?;
+        Ok(changed.map(|keys| keys.iter().map(|key| (&*key.table, key.id))))
     }
 
-    /// Stops applying entries, and asks the host for its latest checkpoint. Asking again before the
-    /// load event changes nothing.
-    pub fn request_force_update(&mut self) -> Result<()> {
-        ensure!(!self.is_host(), WrongPhase, "the host has nobody to ask for a force update");
-        match &mut self.role {
-            Role::Member(member) if self.cx.is_in_match() => member.request_force_update(),
-            Role::Parted(_) => {}
-            _ => return Err(error!(WrongPhase, "this peer is in no match")),
-        }
-        self.changed();
-        Ok(())
+    /// One of [`Peer::changed_records`].
+    pub(crate) fn changed_record(&self, index: usize) -> Result<Option<(&str, u64)>> {
+        let changed = self.cx.play.require()?.changed()?;
+        Ok(changed.and_then(|keys| keys.get(index)).map(|key| (&*key.table, key.id)))
     }
 
     /// Where we stand with a match.
@@ -139,6 +182,8 @@ impl Peer {
             state_hash: replica.state_hash().into(),
             chain_hash: ledger.chain.into(),
             retained_bytes: replica.store.retained_bytes(),
+            epoch: ledger.epoch.number,
+            roster: &ledger.roster,
         })
     }
 }

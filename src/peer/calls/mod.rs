@@ -3,7 +3,9 @@
 mod entries;
 mod lobby;
 mod matches;
+mod recovery;
 mod requests;
+mod saves;
 mod social;
 mod store;
 mod talk;

@@ -4,13 +4,13 @@ use bytes::Bytes;
 
 use super::no_lobby;
 use crate::action_log::Waivers;
-use crate::codes::RequestKind;
+
 use crate::config::MAX_CHOICE_BYTES;
 use crate::error::{Result, check_size, ensure, error};
-use crate::ids::{RequestId, Seat};
+use crate::ids::{RequestId, Seat, Version};
 use crate::peer::{Peer, Role};
 use crate::turn::Request;
-use crate::wire::{Proposal, ToHost};
+use crate::wire::Proposal;
 
 impl Peer {
     /// Asks the host to execute an action for `seat`. Exactly one outcome follows, as an event. A
@@ -28,22 +28,16 @@ impl Peer {
             WrongPhase,
             "the match is over"
         );
-        let after = replica.game_version();
-        let request = self.cx.pending.next_id(action.len(), &self.cx.config.limits)?;
-        let proposal =
-            Proposal { request, seat, after, waivers, bytes: Bytes::copy_from_slice(action) };
-
-        match &mut self.role {
-            Role::Host(_) => self.ask_ourselves(Request::action(self.cx.id, proposal))?,
-            Role::Member(member) => {
-                let match_id = member.match_id().unwrap_or_default();
-                member.send(&self.cx, ToHost::Propose(match_id, proposal))?;
-                self.cx.pending.insert(request, RequestKind::Action, action.len());
-            }
-            _ => return Err(no_lobby()),
-        }
-        self.changed();
-        Ok(request)
+        let is_superseded = matches!(&self.role, Role::Member(member) if member.is_superseded());
+        let proposal = Proposal {
+            request: self.cx.pending.next_id(action.len(), &self.cx.config.limits)?,
+            seat,
+            after: if is_superseded { Version(0) } else { replica.game_version() },
+            turn_id: replica.game_turn(),
+            waivers,
+            bytes: Bytes::copy_from_slice(action),
+        };
+        self.ask(Request::action(self.cx.id, proposal))
     }
 
     /// Asks the host's game to accept a choice, such as a civilisation. Exactly one outcome
@@ -53,25 +47,26 @@ impl Peer {
         if let Role::Parted(_) = self.role {
             return Ok(self.cx.pending.abandon(&mut self.cx.events));
         }
-        let request = self.cx.pending.next_id(choice.len(), &self.cx.config.limits)?;
-        let bytes = Bytes::copy_from_slice(choice);
+        let id = self.cx.pending.next_id(choice.len(), &self.cx.config.limits)?;
+        self.ask(Request::choice(self.cx.id, id, Bytes::copy_from_slice(choice)))
+    }
+
+    fn ask(&mut self, request: Request) -> Result<RequestId> {
+        let (cx, id) = (&mut self.cx, request.id);
         match &mut self.role {
-            Role::Host(_) => self.ask_ourselves(Request::choice(self.cx.id, request, bytes))?,
+            Role::Host(host) => {
+                cx.pending.insert(request.clone());
+                host.handle_request(cx, request)
+                    .map_err(|ending| error!(Busy, "{}", ending.detail))?;
+            }
             Role::Member(member) => {
-                member.send(&self.cx, ToHost::Choose(request, bytes))?;
-                self.cx.pending.insert(request, RequestKind::Choice, choice.len());
+                member.request(cx, &request)?;
+                cx.pending.insert(request);
             }
             _ => return Err(no_lobby()),
         }
         self.changed();
-        Ok(request)
-    }
-
-    fn ask_ourselves(&mut self, request: Request) -> Result<()> {
-        self.as_host(|host, cx| {
-            cx.pending.insert(request.id, request.kind(), request.bytes.len());
-            host.handle_request(cx, request).map_err(|ending| error!(Busy, "{}", ending.detail))
-        })
+        Ok(id)
     }
 
     /// The next request that has passed the library's checks. Only a host ever has one. Answer it

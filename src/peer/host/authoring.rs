@@ -8,47 +8,56 @@ use bytes::Bytes;
 
 use super::Host;
 use super::running::Running;
-use crate::action_log::{Action, Roster, Turn};
-use crate::codes::{CheckpointChoice, Rejection, RequestKind};
+use crate::action_log::{Action, Admission, Origin, Roster, Turn};
+use crate::codes::{CheckpointChoice, Rejection};
 use crate::config::check_seat_count;
 use crate::error::{Result, ensure, error};
-use crate::ids::{Seat, Version};
+use crate::ids::{MemberId, Seat, Version};
 use crate::peer::Seats;
 use crate::peer::context::{Context, Play};
-use crate::sequence::{Draft, Opening, Replica};
+use crate::sequence::{Draft, Opening, Outset, Replica};
+use crate::wire::Change;
 
 impl Host {
     /// Closes the door and settles the choices, so that the lobby holds still while the game
-    /// writes the opening state.
-    pub fn begin_match(&mut self, cx: &mut Context, seed: u64, seats: Seats) -> Result<()> {
+    /// writes the opening state. The AI plays for holders who are not here.
+    pub fn begin_match(
+        &mut self,
+        cx: &mut Context,
+        outset: Outset,
+        seats: Seats,
+        bans: &[MemberId],
+    ) -> Result<()> {
         self.check_between_entries(cx)?;
         if let Some(running) = &self.running {
             return Err(error!(WrongPhase, "{}", running.why_no_new_match()));
         }
+        ensure!(!cx.is_in_match(), WrongPhase, "the last match has entries left; apply them first");
         check_seat_count(seats.len())?;
-        for (seat, holder) in seats.iter().filter_map(|(seat, holder)| Some((seat, (*holder)?))) {
-            ensure!(
-                self.lobby.is_present(holder),
-                NotFound,
-                "seat {seat} is given to member {holder}, who is not in the lobby"
-            );
-        }
 
         while let Some(choice) = self.inbox.pop() {
             self.reject(cx, choice.member, choice.id, Rejection::MatchStarted, 0);
         }
-        let members = self.lobby.present().map(|member| member.id).collect();
-        let roster = Roster { members, seats, admission: self.terms.clone() };
-        cx.play = Play::Opening(Box::new(Opening::new(seed, roster, cx.config.limits)));
+        for &member in &bans[bans.len().saturating_sub(Admission::MAX_BANS)..] {
+            if !self.lobby.is_present(member) && !self.lobby.is_banned(member) {
+                self.change(cx, Change::Banned(member));
+            }
+        }
+        let is_away = |holder: &Option<_>| holder.is_some_and(|id| !self.lobby.is_present(id));
+        let roster = Roster {
+            members: self.lobby.present().map(|member| member.id).collect(),
+            taken_over: seats.iter().filter(|(_, it)| is_away(it)).map(|(&seat, _)| seat).collect(),
+            seats,
+            admission: self.lobby.terms.clone(),
+        };
+        cx.play = Play::Opening(Box::new(Opening::new(outset, roster, cx.config.limits)));
         Ok(())
     }
 
     pub fn begin_action(&self, cx: &mut Context, seat: Option<Seat>, bytes: &[u8]) -> Result<()> {
         self.check_between_entries(cx)?;
         check_seats(&self.ready(cx)?.applied_ledger().roster, seat.as_slice())?;
-        let action = Action { seat, origin: None, bytes: Bytes::copy_from_slice(bytes) };
-        cx.play.require_mut()?.begin(Draft::Action(action));
-        Ok(())
+        begin_action(cx, seat, None, bytes)
     }
 
     pub fn begin_end(&self, cx: &mut Context) -> Result<()> {
@@ -82,22 +91,19 @@ impl Host {
         if let Play::Opening(opening) = &cx.play {
             check_seats(&opening.roster, &turn.active)?;
             if let Play::Opening(opening) = mem::replace(&mut cx.play, Play::None) {
-                self.open_match(cx, opening.commit(cx.id, turn));
+                match opening.clock {
+                    Some(saved) => cx.turn_timer.set(cx.now, Some(saved)),
+                    None => cx.turn_timer.reset(cx.now),
+                }
+                self.open_match(cx, opening.commit(self.lobby.epoch(), turn));
             }
-            return Ok(Version(0));
+        } else {
+            let replica = cx.play.require_mut()?;
+            check_seats(&replica.applied_ledger().roster, &turn.active)?;
+            replica.commit(turn, is_checkpoint);
+            cx.settle_applied();
         }
-
-        let replica = cx.play.require_mut()?;
-        check_seats(&replica.applied_ledger().roster, &turn.active)?;
-        replica.commit(turn, is_checkpoint);
-        let ledger = replica.applied_ledger();
-        let (version, ended) = (ledger.version, ledger.ended);
-        cx.settle_applied();
-        if let Some(running) = self.running.as_mut().filter(|_| ended) {
-            running.start_ending(cx.now);
-            self.inbox.discard(|request| request.kind() == RequestKind::Action);
-        }
-        Ok(version)
+        Ok(cx.play.require()?.applied_ledger().version)
     }
 
     pub fn abort(&mut self, cx: &mut Context) -> Result<()> {
@@ -111,6 +117,19 @@ impl Host {
         self.roll_back(cx);
         Ok(())
     }
+}
+
+/// The salt is drawn only now, when the action has been accepted.
+pub(super) fn begin_action(
+    cx: &mut Context,
+    seat: Option<Seat>,
+    origin: Option<Origin>,
+    bytes: &[u8],
+) -> Result<()> {
+    let salt = cx.config.salted_rolls.then(|| cx.secrets.next_u64());
+    let action = Action { seat, origin, salt, bytes: Bytes::copy_from_slice(bytes) };
+    cx.play.require_mut()?.begin(Draft::Action(action));
+    Ok(())
 }
 
 fn draft(cx: &Context) -> Result<&Draft> {

@@ -5,9 +5,12 @@
 
 mod authoring;
 mod door;
+mod feeding;
 mod relay;
 mod requests;
 mod running;
+mod stewardship;
+mod succession;
 mod watch;
 
 use std::collections::BTreeMap;
@@ -16,8 +19,10 @@ use bytes::Bytes;
 
 pub(super) use self::authoring::is_checkpoint;
 use self::running::Running;
+pub(super) use self::succession::{Estate, Mandate};
 use super::channel::Channel;
 use super::context::Context;
+use super::sides::Sides;
 use crate::action_log::Admission;
 use crate::codec::Malformed;
 use crate::codes::Reason;
@@ -25,25 +30,33 @@ use crate::config::MAX_CHOICE_BYTES;
 use crate::error::check_size;
 use crate::event::Events;
 use crate::health::{Allowance, Heartbeat};
-use crate::ids::{MatchId, MemberId};
-use crate::link::{Advert, Command, Ending, Entrance, Lane, Links, Notice, keys};
+use crate::ids::{Epoch, Lineage, MemberId, RequestId};
+use crate::link::{Advert, Command, Contact, Ending, Entrance, Lane, Links, Notice, keys};
 use crate::lobby::Lobby;
+use crate::recovery::Inquiries;
 use crate::time::Time;
 use crate::turn::{Inbox, Request};
-use crate::wire::{Change, Message, Outbox, Report, ToHost, ToMember, Welcome};
+use crate::wire::{Change, Footing, Message, Outbox, Report, ToHost, ToMember, Welcome};
 
 pub(super) struct Host {
     pub lobby: Lobby,
-    terms: Admission,
-    /// Those who have a link and have yet to say hello, each with its deadline.
-    applicants: BTreeMap<MemberId, Time>,
     guests: BTreeMap<MemberId, Guest>,
+    sides: Sides,
+    /// Members whom we inherited and who have yet to say hello, each with its deadline.
+    expected: BTreeMap<MemberId, Time>,
+    /// Those whom we lost, and when. They may have chosen another host, so we keep dialling them.
+    missing: BTreeMap<MemberId, Time>,
+    /// Since when we have known of a higher epoch, and have had most players all the same.
+    challenged_at: Option<Time>,
     inbox: Inbox,
     /// The request that the game has taken, and has yet to answer.
     taken: Option<Request>,
+    /// The game's latest request, if its link has gone since. Its sender will ask again.
+    orphan: Option<(MemberId, RequestId)>,
     running: Option<Running>,
-    last_match: MatchId,
     heartbeat: Heartbeat,
+    /// Since when each member's state has been other than Ok or Loading.
+    unwell: BTreeMap<MemberId, Time>,
     /// A state has changed, and may be announced from this time on.
     has_health_news: bool,
     next_health_news: Time,
@@ -54,39 +67,58 @@ struct Guest {
     channel: Channel,
     allowance: Allowance,
     report: Report,
+    inquiries: Inquiries,
 }
 
 impl Host {
+    /// The first host of a lobby.
     pub fn new(cx: &Context, entrance: Entrance, advert: Advert, terms: Admission) -> Self {
-        let Advert { visibility, max_members, mut data, .. } = advert;
+        let Advert { visibility, mut data, .. } = advert;
         data.insert(keys::ROOM_CODE.into(), entrance.room_code.clone());
-        let changes =
-            vec![Change::Joined(cx.id, cx.config.player_name.clone()), Change::Data(data)];
-        let welcome = Welcome { entrance, visibility, max_members, changes };
-        Self {
-            lobby: Lobby::new(cx.id, welcome).expect("the host fits its own lobby"),
+        let us = Change::Joined(cx.id, cx.config.player_name.clone(), Contact::default());
+        let welcome = Welcome {
+            entrance,
+            visibility,
             terms,
-            applicants: BTreeMap::new(),
+            lineage: Lineage(0),
+            epoch: Epoch { number: 0, host: cx.id },
+            changes: vec![us, Change::Data(data)],
+            footing: Footing::Outside,
+            last_request: RequestId(0),
+        };
+        let lobby = Lobby::new(welcome, cx.id).expect("the host fits its own lobby");
+        Self::of(lobby, Sides::new(cx.now), cx.now)
+    }
+
+    fn of(lobby: Lobby, sides: Sides, now: Time) -> Self {
+        Self {
+            lobby,
             guests: BTreeMap::new(),
+            sides,
+            expected: BTreeMap::new(),
+            missing: BTreeMap::new(),
+            challenged_at: None,
             inbox: Inbox::default(),
             taken: None,
+            orphan: None,
             running: None,
-            last_match: MatchId(0),
-            heartbeat: Heartbeat::new(cx.now),
+            heartbeat: Heartbeat::new(now),
+            unwell: BTreeMap::new(),
             has_health_news: false,
-            next_health_news: cx.now,
+            next_health_news: now,
         }
     }
 
     pub fn handle_notice(&mut self, cx: &mut Context, notice: Notice) {
         match notice {
-            Notice::Connected(applicant, _) => self.handle_connected(cx, applicant),
+            Notice::Connected(applicant, contact) => self.handle_connected(cx, applicant, contact),
             Notice::Message(from, lane, bytes) => {
                 if let Err(ending) = self.handle_bytes(cx, from, lane, &bytes) {
                     self.dismiss(cx, from, ending);
                 }
             }
             Notice::Closed(member, ending) => self.handle_closed(cx, member, ending),
+            Notice::Unreached(member) => self.sides.handle_gone(member),
             Notice::Moved(entrance) => {
                 let room_code = entrance.room_code.clone();
                 self.change(cx, Change::Moved(entrance));
@@ -105,7 +137,7 @@ impl Host {
     ) -> Result<(), Ending> {
         let message = Message::decode(lane, bytes)?;
         let Some(guest) = self.guests.get_mut(&from) else {
-            return self.handle_hello(cx, from, message);
+            return self.handle_side_message(cx, from, message);
         };
         if !guest.allowance.spend(cx.now, message.cost_bytes(self.lobby.settings.len())) {
             return Err(Ending::new(Reason::Flooding, "the member sent more than its rate allows"));
@@ -113,6 +145,16 @@ impl Host {
         let message = match guest.channel.handle(cx.now, message) {
             None => return Ok(()),
             Some(Message::ToHost(message)) => message,
+            Some(Message::Inquiry(number, hearing)) => {
+                return Ok(guest.inquiries.handle(
+                    number,
+                    hearing,
+                    &cx.config.limits,
+                    &mut cx.jobs,
+                )?);
+            }
+            // These may have crossed our welcome.
+            Some(Message::Word(_) | Message::Handover(..)) => return Ok(()),
             Some(Message::Hello { .. }) => Err(Malformed("the member said hello twice".into()))?,
             Some(_) => Err(Malformed("the member sent a message that only a host may".into()))?,
         };
@@ -149,12 +191,15 @@ impl Host {
 
     /// Changes the lobby, for everyone.
     pub fn change(&mut self, cx: &mut Context, change: Change) {
-        let is_public = matches!(change, Change::Joined(..) | Change::Left(..) | Change::Data(_));
+        let is_public = matches!(
+            change,
+            Change::Joined(..) | Change::Left(..) | Change::Data(_) | Change::Banned(_)
+        );
         self.send_where(|_| true, ToMember::Change(change.clone()));
         self.apply(change, &mut cx.events);
         if is_public {
             cx.commands.push_back(Command::Advertise(self.lobby.advert()));
-            self.tell_admitted(cx);
+            cx.tell_admitted(&self.lobby);
         }
     }
 
@@ -185,19 +230,36 @@ impl Host {
 
     pub fn advance(&mut self, cx: &mut Context) {
         self.close_lost_links(cx);
+        self.watch_rivals(cx);
+        self.hear_inquiries(cx);
         self.advance_match(cx);
         self.publish_health(cx);
     }
 
+    /// Does what the game must not find done in the middle of a frame. Gives the epoch whose host
+    /// we should step down for.
+    pub fn update(&mut self, cx: &mut Context) -> Option<Epoch> {
+        self.check_between_entries(cx).ok()?;
+        self.successor(cx).or_else(|| {
+            self.reload_all_if_due(cx);
+            self.pass_seats(cx);
+            None
+        })
+    }
+
     pub fn flush(&mut self, cx: &Context, links: &mut dyn Links) {
-        for (id, guest) in &mut self.guests {
+        for (id, Guest { channel, inquiries, .. }) in &mut self.guests {
             let mut feed =
                 self.running.as_mut().and_then(|match_| match_.fan_out.feeds.get_mut(id));
-            guest.channel.outbox.flush(links, |lane| {
+            let mut play = |lane| {
                 let log = &cx.play.replica()?.log;
                 feed.as_mut()?.next_message(lane, log, &cx.config.limits).map(Message::from)
+            };
+            channel.outbox.flush(links, |lane| {
+                play(lane).or_else(|| (lane == Lane::Bulk).then(|| inquiries.next_message())?)
             });
         }
+        self.sides.flush(links, |_, _| None);
     }
 
     pub fn poll_timeout(&self, cx: &Context) -> Option<Time> {
@@ -206,13 +268,15 @@ impl Host {
             Some(self.heartbeat.poll_timeout()),
             silences.min(),
             self.has_health_news.then_some(self.next_health_news),
-            self.applicants.values().copied().min(),
+            self.sides.poll_timeout(),
             self.running.as_ref().and_then(|match_| match_.repairs.poll_timeout()),
+            cx.turn_timer.poll_timeout(),
         ])
     }
 
     pub fn into_outboxes(mut self, cx: &Context) -> Vec<Outbox> {
         self.close_feeds(cx);
-        self.guests.into_values().map(|guest| guest.channel.outbox).collect()
+        let guests = self.guests.into_values().map(|guest| guest.channel.outbox);
+        guests.chain(self.sides.into_outboxes()).collect()
     }
 }

@@ -1,15 +1,13 @@
 //! How requests reach the host's game, and how it answers them.
 
-use bytes::Bytes;
-
-use super::Host;
+use super::{Host, authoring};
 use crate::action_log::{Action, Origin};
 use crate::codes::{Rejection, RequestKind};
 use crate::error::{Result, ensure, error};
 use crate::ids::{MemberId, RequestId, Version};
 use crate::link::Ending;
 use crate::peer::context::{Context, Play};
-use crate::sequence::Draft;
+use crate::sequence::{Draft, Replica};
 use crate::turn::{Outcome, Request};
 use crate::wire::{Change, ToMember};
 
@@ -29,6 +27,38 @@ impl Host {
         self.inbox.push(request, &cx.config.limits)
     }
 
+    /// Queues our own requests that the last host left open.
+    pub(super) fn ask_ourselves_again(&mut self, cx: &mut Context) {
+        let takes_actions = self.running.is_some();
+        let open =
+            cx.pending.requests().filter(|it| takes_actions || it.kind() == RequestKind::Choice);
+        for request in open.cloned().collect::<Vec<_>>() {
+            self.handle_request(cx, request).expect("the inbox has the same limits as the pending");
+        }
+    }
+
+    /// Drops the requests of a member whose link has gone.
+    pub(super) fn forget_requests(&mut self, cx: &Context, member: MemberId) {
+        self.inbox.forget(member);
+        self.orphan = self.in_hand(cx).filter(|(from, _)| *from == member).or(self.orphan);
+    }
+
+    /// The request that the game is answering.
+    fn in_hand(&self, cx: &Context) -> Option<(MemberId, RequestId)> {
+        match cx.play.replica().and_then(Replica::draft) {
+            Some(Draft::Action(Action { origin, .. })) => origin.map(|it| (it.member, it.request)),
+            _ => self.taken.as_ref().map(|request| (request.member, request.id)),
+        }
+    }
+
+    /// The newest request of a member that is an action of the running match, or may yet be one.
+    pub(super) fn last_request(&self, cx: &Context, member: MemberId) -> RequestId {
+        let replica = cx.play.replica().filter(|_| self.running.is_some());
+        let logged = replica.map(|replica| replica.head_ledger().receipts(member).last);
+        let in_hand = self.in_hand(cx).filter(|(from, _)| *from == member).map(|(_, id)| id);
+        logged.max(in_hand).unwrap_or_default()
+    }
+
     pub fn has_requests(&self) -> bool {
         self.inbox.peek().is_some()
     }
@@ -42,6 +72,11 @@ impl Host {
         while let Some(request @ &Request { member, id, seat: Some(seat), .. }) = self.inbox.peek()
         {
             let Ok(replica) = self.ready(cx) else { return Ok(None) };
+            // One that was sent again, and that the log has passed, is settled by its sender.
+            if id <= replica.applied_ledger().receipts(member).last {
+                self.inbox.pop();
+                continue;
+            }
             let Err(rejection) = request.check(seat, replica.applied_ledger()) else { break };
             self.inbox.pop();
             self.reject(cx, member, id, rejection, 0);
@@ -51,7 +86,7 @@ impl Host {
 
     /// Hands the game the request that [`Self::peek_request`] gave.
     pub fn take_request(&mut self) -> Option<Request> {
-        self.taken = self.inbox.pop();
+        (self.taken, self.orphan) = (self.inbox.pop(), None);
         self.taken.clone()
     }
 
@@ -72,10 +107,7 @@ impl Host {
     pub fn begin_request(&mut self, cx: &mut Context, bytes: &[u8]) -> Result<()> {
         let Request { member, id, seat, waivers, .. } =
             self.answer(|kind| kind == RequestKind::Action)?;
-        let origin = Some(Origin { member, request: id, waivers });
-        let action = Action { seat, origin, bytes: Bytes::copy_from_slice(bytes) };
-        cx.play.require_mut()?.begin(Draft::Action(action));
-        Ok(())
+        authoring::begin_action(cx, seat, Some(Origin { member, request: id, waivers }), bytes)
     }
 
     pub fn accept_choice(&mut self, cx: &mut Context) -> Result<()> {
@@ -102,6 +134,10 @@ impl Host {
         rejection: Rejection,
         game_code: u32,
     ) {
+        // The answer to its second asking is the one that counts.
+        if self.orphan.take_if(|orphan| *orphan == (member, id)).is_some() {
+            return;
+        }
         match member == cx.id {
             true => cx.pending.settle(id, Outcome::Rejected(rejection, game_code), &mut cx.events),
             false => self.send(member, ToMember::Rejected(id, rejection, game_code)),
@@ -118,15 +154,15 @@ impl Host {
         Ok(())
     }
 
-    /// Refuses while the game owes us an answer to a request, or a commit.
-    pub(super) fn check_between_entries(&self, cx: &Context) -> Result<()> {
+    /// Refuses while the game owes us an answer to a request, a commit, or the end of a snapshot.
+    pub fn check_between_entries(&self, cx: &Context) -> Result<()> {
         self.check_answered()?;
         ensure!(
             !matches!(cx.play, Play::Opening(_)),
             WrongPhase,
             "the match was begun, and is not committed or aborted"
         );
-        match cx.play.replica().filter(|replica| replica.draft().is_some()) {
+        match cx.play.replica().filter(|it| it.draft().is_some() || it.is_in_snapshot()) {
             Some(replica) => Err(error!(WrongPhase, "{}", replica.doing())),
             None => Ok(()),
         }

@@ -6,6 +6,7 @@ use super::{Guest, Host};
 use crate::codes::{LoadCause, MemberState};
 use crate::config::GAME_STATE_MENU;
 use crate::ids::{MemberId, Version};
+use crate::lobby::Member;
 use crate::peer::context::Context;
 use crate::sequence::{Feed, FeedStage, Replica};
 use crate::wire::{Change, Health, Message};
@@ -25,7 +26,12 @@ impl Host {
             };
         }
         let Some(Guest { channel, report, .. }) = self.guests.get(&member) else {
-            return MemberState::Disconnected;
+            return match self.lobby.member(member).map(|listed| listed.health.state) {
+                Some(state) if self.expected.contains_key(&member) => state,
+                None | Some(MemberState::Left) => MemberState::Left,
+                _ if self.lobby.is_banned(member) => MemberState::Left,
+                _ => MemberState::Disconnected,
+            };
         };
         let timings = &cx.config.timings;
         if channel.is_silent(cx) || report.stalled {
@@ -49,19 +55,23 @@ impl Host {
         self.running.as_ref()?.fan_out.feeds.get(&member)
     }
 
-    fn health(&self, cx: &Context, member: MemberId) -> Health {
-        let state = self.judge(cx, member);
-        match self.guests.get(&member) {
-            Some(Guest { channel, report, .. }) => {
-                let applied = self.feed(member).map_or(Version(0), |feed| feed.applied);
-                let ping_ms = channel.pulse.ping_ms();
-                Health { state, ping_ms, game_state: report.game_state, applied }
-            }
-            None => {
+    fn health(&self, cx: &Context, member: &Member) -> Health {
+        let unwell = self.unwell.get(&member.id).map_or(Duration::ZERO, |&since| cx.now - since);
+        let unwell_ms = unwell.as_millis().try_into().unwrap_or(u32::MAX);
+        let health = Health { state: self.judge(cx, member.id), unwell_ms, ..member.health };
+        match self.guests.get(&member.id) {
+            Some(Guest { channel, report, .. }) => Health {
+                ping_ms: channel.pulse.ping_ms(),
+                game_state: report.game_state,
+                applied: self.feed(member.id).map_or(Version(0), |feed| feed.applied),
+                ..health
+            },
+            None if member.id == cx.id => {
                 let replica = cx.play.replica().filter(|_| self.running.is_some());
                 let applied = replica.map_or(Version(0), |ours| ours.applied_ledger().version);
-                Health { state, ping_ms: 0, game_state: cx.game_state, applied }
+                Health { ping_ms: 0, game_state: cx.game_state, applied, ..health }
             }
+            None => health,
         }
     }
 
@@ -70,14 +80,25 @@ impl Host {
         let is_beat = self.heartbeat.beat(cx.now, &cx.config.timings);
         if is_beat {
             self.send_where(|_| true, Message::Ping(cx.now));
+            if cx.turn_timer.read(cx.now).is_some() {
+                self.tell_time(cx);
+            }
         }
-        self.has_health_news =
-            self.lobby.present().any(|one| self.judge(cx, one.id) != one.health.state);
+        self.has_health_news = false;
+        self.unwell.retain(|&id, _| self.lobby.is_listed(id));
+        for member in &self.lobby.members {
+            let state = self.judge(cx, member.id);
+            self.has_health_news |= state != member.health.state;
+            match state {
+                MemberState::Ok | MemberState::Loading => _ = self.unwell.remove(&member.id),
+                _ => _ = self.unwell.entry(member.id).or_insert(cx.now),
+            }
+        }
         if is_beat || self.has_health_news && cx.now >= self.next_health_news {
             // News comes in bursts of a few, which are not held back.
             let earliest = self.next_health_news.max(cx.now - NEWS_BURST);
             (self.has_health_news, self.next_health_news) = (false, earliest + NEWS_INTERVAL);
-            let all = self.lobby.present().map(|one| (one.id, self.health(cx, one.id))).collect();
+            let all = self.lobby.members.iter().map(|one| (one.id, self.health(cx, one))).collect();
             self.change(cx, Change::Health(all));
         }
     }

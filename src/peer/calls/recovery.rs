@@ -1,0 +1,98 @@
+//! What a game can do about a desync or a lost host.
+
+use std::sync::Arc;
+
+use crate::codes::{DesyncCause, Evidence, HostState};
+use crate::error::{Result, ensure, error};
+use crate::formats::{DesyncReport, Witness};
+use crate::ids::MemberId;
+use crate::peer::reports::reported;
+use crate::peer::{Peer, Role};
+use crate::store::Comparison;
+
+impl Peer {
+    /// Has one member, or with `None` all, load the host's latest checkpoint.
+    pub fn force_update(&mut self, member: Option<MemberId>) -> Result<()> {
+        self.as_host(|host, cx| host.force_update(cx, member))
+    }
+
+    /// Stops applying entries, and asks the host for its latest checkpoint. Asking again before the
+    /// load event changes nothing. After [`crate::Event::RepairFailed`] this is one more attempt.
+    pub fn request_force_update(&mut self) -> Result<()> {
+        ensure!(!self.is_host(), WrongPhase, "the host has nobody to ask for a force update");
+        match &mut self.role {
+            Role::Member(member) if self.cx.is_in_match() => member.request_force_update(&self.cx),
+            Role::Parted(_) => {}
+            _ => return Err(error!(WrongPhase, "this peer is in no match")),
+        }
+        self.changed();
+        Ok(())
+    }
+
+    /// The latest report on a member's desync. A host keeps those of the last eight members to have
+    /// one, and a member its own.
+    pub fn desync_report(&self, member: MemberId) -> Option<Arc<DesyncReport>> {
+        self.cx.reports.get(member).cloned()
+    }
+
+    /// Ends a snapshot by comparing it with the store, and gives a report if they differ: the game
+    /// has changed its state outside an entry, or has not written a record that it changed.
+    pub fn check_snapshot(&mut self) -> Result<Option<Arc<DesyncReport>>> {
+        let written = self.cx.play.require_mut()?.end_snapshot_for_check()?;
+        self.changed();
+        let (cx, replica) = (&self.cx, self.cx.play.require()?);
+        if written.totals().hash() == replica.state_hash() {
+            return Ok(None);
+        }
+
+        let mut comparison =
+            Comparison::new(replica.store.records().clone().into(), written.into());
+        let differences = loop {
+            if let Some(differences) = comparison.step() {
+                break differences;
+            }
+        };
+        let version = replica.checkpoint_ledger().version;
+        let name = cx.config.player_name.clone();
+        Ok(Some(Arc::new(DesyncReport {
+            game: cx.config.game.clone(),
+            game_version: cx.config.game_version.clone(),
+            cause: DesyncCause::Check,
+            version,
+            agreed: version,
+            action: replica.log.get(version).and_then(|at| at.entry.action()).map(reported),
+            host: cx.id,
+            member: cx.id,
+            witnesses: vec![Witness {
+                member: cx.id,
+                name,
+                state_hash: Some(replica.state_hash().into()),
+            }],
+            evidence: Evidence::Compared,
+            differences: differences.listed,
+            unlisted: differences.unlisted,
+        })))
+    }
+
+    /// Whether we have a host.
+    pub fn host_state(&self) -> HostState {
+        match &self.role {
+            Role::Member(member) => member.host_state(),
+            _ => HostState::Present,
+        }
+    }
+
+    /// Having lost the host, becomes the host of a separate match that never merges back. The AI
+    /// plays for everyone else, unless they join it by its invite.
+    pub fn go_on_alone(&mut self) -> Result<()> {
+        let mandate = match &mut self.role {
+            Role::Member(member) => member.go_on_alone(),
+            _ => None,
+        };
+        self.take_over(
+            mandate.ok_or_else(|| error!(WrongPhase, "this peer has not lost its host"))?,
+        );
+        self.changed();
+        Ok(())
+    }
+}

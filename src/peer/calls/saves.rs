@@ -1,0 +1,102 @@
+//! Saving a match, and starting one from a save.
+
+use crate::action_log::Ledger;
+use crate::error::{Result, ensure};
+use crate::formats::Save;
+use crate::ids::Version;
+use crate::peer::{Peer, Role, Seats};
+use crate::sequence::Outset;
+use crate::wire::Reading;
+
+impl Peer {
+    /// Begins a snapshot, between two entries. Write the whole state, then end it with
+    /// [`Peer::save`], [`Peer::check_snapshot`] or [`Peer::cancel_snapshot`]. The store is untouched.
+    pub fn begin_snapshot(&mut self) -> Result<()> {
+        if let Role::Host(host) = &self.role {
+            host.check_between_entries(&self.cx)?;
+        }
+        self.cx.play.require_mut()?.begin_snapshot()
+    }
+
+    /// Ends a snapshot, and forgets what was written.
+    pub fn cancel_snapshot(&mut self) -> Result<()> {
+        self.cx.play.require_mut()?.end_snapshot()?;
+        self.changed();
+        Ok(())
+    }
+
+    /// The match as of the last entry applied, which any player can host later. It is of the snapshot
+    /// if one was begun, and otherwise of the store, which must then include the last action. A peer
+    /// that is loading or has desynced saves its last checkpoint.
+    pub fn save(&mut self) -> Result<Save> {
+        let (ledger, records) = self.cx.play.require_mut()?.savable()?;
+        let Ledger { seed, version, chain, roster, turn, .. } = ledger.clone();
+        self.changed();
+
+        let (config, lobby) = (&self.cx.config, self.lobby().ok());
+        let named = |id| Some((id, lobby?.member(id)?.name.clone()));
+        let clock = self.cx.turn_timer.read(self.cx.now);
+        let left = |it: Reading| if it.turn_id == Some(turn.id) { it.left } else { it.limit };
+        Ok(Save {
+            game: config.game.clone(),
+            game_version: config.game_version.clone(),
+            seed,
+            version,
+            chain_hash: chain.into(),
+            seats: roster.seats.clone(),
+            names: roster.holders().filter_map(named).collect(),
+            bans: roster.admission.bans.iter().copied().collect(),
+            settings: lobby.map(|lobby| lobby.settings.clone()).unwrap_or_default(),
+            turn_limit: clock.map(|reading| reading.limit),
+            turn_left: clock.map(left).unwrap_or_default(),
+            turn,
+            records,
+        })
+    }
+
+    /// Begins a match's first entry, with the records, seed, bans and clock of a save. Write what a
+    /// newer version of the game changes, then commit. Without `seats`, each returns to its holder.
+    /// The AI plays for a holder who is not in the lobby, until that one joins.
+    pub fn begin_resume(&mut self, save: &Save, seats: Option<Seats>) -> Result<()> {
+        let (ours, limits, totals) =
+            (&self.cx.config.game, self.cx.config.limits, save.records.totals());
+        ensure!(
+            save.game == *ours,
+            FileOfOtherGame,
+            "the save is from {:?}, and this is {ours:?}",
+            save.game
+        );
+        ensure!(
+            totals.bytes <= limits.store_bytes && totals.records <= limits.store_records,
+            LimitExceeded,
+            "the save has {} bytes in {} records, and the store's limits are {} and {}",
+            totals.bytes,
+            totals.records,
+            limits.store_bytes,
+            limits.store_records
+        );
+        let (turn_id, left) = (Some(save.turn.id), save.turn_left);
+        let outset = Outset {
+            seed: save.seed,
+            version: check_version(save.version)?.next(),
+            records: save.records.clone(),
+            follows: Some(save.chain_hash.into()),
+            clock: save.turn_limit.map(|limit| Reading { limit, turn_id, left, is_running: false }),
+        };
+        let seats = seats.unwrap_or_else(|| save.seats.clone());
+        self.as_host(|host, cx| host.begin_match(cx, outset, seats, &save.bans))
+    }
+
+    /// Begins a match's first entry at `version`, for a save in the game's own format. Write its
+    /// state, then commit with whose turn it is. Holders need not be in the lobby.
+    pub fn begin_imported(&mut self, seed: u64, version: Version, seats: Seats) -> Result<()> {
+        let outset = Outset { seed, version: check_version(version)?, ..Outset::default() };
+        self.as_host(|host, cx| host.begin_match(cx, outset, seats, &[]))
+    }
+}
+
+fn check_version(version: Version) -> Result<Version> {
+    let limit = Version::LIMIT.0 / 2;
+    ensure!(version.0 <= limit, BadArgument, "version {version} is past the limit of {limit}");
+    Ok(version)
+}

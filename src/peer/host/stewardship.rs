@@ -1,0 +1,135 @@
+//! The entries that the library writes by itself, and the turn's clock.
+//!
+//! Each entry is derived from how the ledger differs from the lobby, and not from a queue, so a new
+//! host owes exactly what the last one left undone.
+
+use super::Host;
+use crate::action_log::{Body, Ledger};
+use crate::codes::MemberState;
+use crate::error::{Result, ensure};
+use crate::event::Event;
+use crate::ids::{MemberId, Seat};
+use crate::peer::context::Context;
+use crate::sequence::{FanOut, Replica};
+use crate::wire::ToMember;
+
+impl Host {
+    /// Appends what `owed` gives until it gives nothing, if the game is between two entries.
+    fn log_while(&self, cx: &mut Context, owed: impl Fn(&Context, &Replica) -> Option<Body>) {
+        while self.is_ready(cx)
+            && let Some(body) = cx.play.replica().and_then(|replica| owed(cx, replica))
+            && let Some(replica) = cx.play.replica_mut()
+        {
+            replica.append(self.lobby.epoch(), body, &mut cx.events);
+        }
+    }
+
+    /// Brings the ledger's epoch, members and bans up to date.
+    pub(super) fn log_roster(&self, cx: &mut Context) {
+        let Some(running) = &self.running else { return };
+        self.log_while(cx, |cx, replica| match replica.applied_ledger() {
+            ledger if ledger.epoch != self.lobby.epoch() => Some(Body::Succession),
+            // Members that come and go without end cannot fill the log.
+            _ if replica.is_checkpoint_overdue() => None,
+            ledger => self.roster_change(cx.id, ledger, &running.fan_out),
+        });
+    }
+
+    fn roster_change(&self, us: MemberId, ledger: &Ledger, fan_out: &FanOut) -> Option<Body> {
+        let (logged, bans) = (&ledger.roster, &self.lobby.terms.bans);
+        let is_out =
+            |id: &MemberId| *id != us && !fan_out.is_open(*id) && !self.expected.contains_key(id);
+        let departure = || logged.members.iter().copied().find(is_out).map(Body::Departure);
+        let arrival = || {
+            let mut all = fan_out.open().map(|(id, _)| id).chain([us]);
+            all.find(|id| !logged.members.contains(id)).map(Body::Arrival)
+        };
+        // The lobby's bans are the logged ones, and then any newer.
+        let ban = || {
+            let newer =
+                bans.iter().rev().take_while(|&id| Some(id) != logged.admission.bans.back());
+            newer.last().copied().map(Body::Ban)
+        };
+        departure().or_else(arrival).or_else(ban)
+    }
+
+    /// Passes to the AI the seats of those who are out, and hands back those of the recovered.
+    pub(super) fn pass_seats(&self, cx: &mut Context) {
+        self.log_while(cx, |cx, replica| {
+            let roster = &replica.applied_ledger().roster;
+            let mut held = roster.seats.iter().filter_map(|(&seat, &holder)| Some((seat, holder?)));
+            held.find_map(|(seat, holder)| {
+                let is_ai =
+                    self.needs_ai(cx, holder).filter(|&is_ai| is_ai != roster.is_ai(seat))?;
+                Some(Body::Seat { seat, holder: Some(holder), is_ai })
+            })
+        });
+    }
+
+    /// `None` leaves its seats as they are.
+    fn needs_ai(&self, cx: &Context, holder: MemberId) -> Option<bool> {
+        let is_overdue = |since: &_| cx.now - *since >= cx.config.timings.takeover;
+        match self.judge(cx, holder) {
+            MemberState::Left => Some(true),
+            MemberState::Ok => (!self.expected.contains_key(&holder)).then_some(false),
+            MemberState::Loading => None,
+            _ => self.unwell.get(&holder).is_some_and(is_overdue).then_some(true),
+        }
+    }
+
+    pub fn assign_seat(
+        &self,
+        cx: &mut Context,
+        seat: Seat,
+        holder: Option<MemberId>,
+    ) -> Result<()> {
+        self.check_between_entries(cx)?;
+        let roster = &self.ready(cx)?.applied_ledger().roster;
+        ensure!(roster.seats.contains_key(&seat), NotFound, "the match has no seat {seat}");
+        if let Some(holder) = holder {
+            ensure!(
+                roster.members.contains(&holder),
+                NotFound,
+                "member {holder} is not in the match"
+            );
+        }
+        if roster.holder(seat) != holder {
+            let body = Body::Seat { seat, holder, is_ai: holder.is_none() };
+            cx.play.require_mut()?.append(self.lobby.epoch(), body, &mut cx.events);
+            cx.tell_admitted(&self.lobby);
+        }
+        Ok(())
+    }
+
+    /// Runs the turn's clock while someone could be playing it.
+    pub(super) fn keep_time(&mut self, cx: &mut Context) {
+        if cx.turn_timer.read(cx.now).is_none() {
+            return;
+        }
+        let Ok(replica) = self.ready(cx) else { return cx.turn_timer.pause(cx.now) };
+        let Ledger { turn, roster, .. } = replica.applied_ledger();
+        let is_held_up = |seat: &Seat| {
+            let player = roster.holder(*seat).filter(|_| !roster.is_ai(*seat));
+            player.is_some_and(|id| {
+                matches!(self.judge(cx, id), MemberState::Loading | MemberState::Error)
+            })
+        };
+        let (turn_id, is_running) =
+            (turn.id, !turn.active.is_empty() && !turn.active.iter().any(is_held_up));
+        if cx.turn_timer.tick(cx.now, cx.config.timings.silence, turn_id, is_running) {
+            self.tell_time(cx);
+        }
+
+        let expired = cx.turn_timer.expired();
+        if let Some(running) = &mut self.running
+            && std::mem::replace(&mut running.expired_turn, expired) != expired
+            && let Some(turn_id) = expired
+        {
+            cx.events.push(Event::TurnExpired { turn_id });
+        }
+    }
+
+    pub fn tell_time(&mut self, cx: &Context) {
+        self.send_where(|_| true, ToMember::Clock(cx.turn_timer.read(cx.now)));
+    }
+}

@@ -1,0 +1,145 @@
+//! How a member becomes the host, and what a host does when it meets another.
+//!
+//! A host commits without waiting for anyone, so one that is cut off plays on while the others
+//! replace it. It keeps dialling those whom it has lost, and when the two meet one of them yields.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use super::Host;
+use crate::action_log::Roster;
+use crate::codes::{LinkState, MemberState, Reason};
+use crate::event::Event;
+use crate::ids::{Epoch, Lineage};
+use crate::link::{Command, Ending, keys};
+use crate::lobby::Lobby;
+use crate::peer::context::Context;
+use crate::peer::sides::Sides;
+use crate::recovery::Electorate;
+use crate::time::Time;
+use crate::wire::{Change, Stance, Word};
+
+const DIAL_PAUSE: Duration = Duration::from_secs(2);
+/// How long one who is no longer listed is still dialled.
+const MISSED_FOR: Duration = Duration::from_secs(600);
+
+/// What makes a member the host.
+pub(in crate::peer) enum Mandate {
+    Elected(Epoch),
+    /// Its game chose to go on alone.
+    Alone(Epoch),
+}
+
+/// What a member brings to being the host.
+pub(in crate::peer) struct Estate {
+    pub lobby: Lobby,
+    pub sides: Sides,
+    /// How and when it lost its own.
+    pub loss: Ending,
+    pub lost_at: Time,
+    pub holds_match: bool,
+}
+
+impl Host {
+    /// The other members keep their places while they come over.
+    pub fn succeed(cx: &mut Context, estate: Estate, mandate: Mandate) -> Self {
+        let Estate { mut lobby, sides, loss, lost_at, holds_match } = estate;
+        let (Mandate::Elected(epoch) | Mandate::Alone(epoch)) = mandate;
+        let predecessor = lobby.host;
+        lobby.set_epoch(epoch);
+        cx.set_link_state(LinkState::None);
+        cx.events.push(Event::HostChanged(cx.id));
+        cx.commands.push_back(Command::Host(lobby.advert()));
+
+        let mut host = Self::of(lobby, sides, cx.now);
+        for member in host.lobby.reachable().filter(|member| member.id != cx.id) {
+            match member.is_present {
+                true => host.expected.insert(member.id, cx.now + cx.config.timings.silence),
+                false => host.missing.insert(member.id, cx.now),
+            };
+            if !matches!(member.health.state, MemberState::Ok | MemberState::Loading) {
+                let unwell = Duration::from_millis(member.health.unwell_ms.into());
+                host.unwell.insert(member.id, lost_at - unwell);
+            }
+        }
+        if let Mandate::Alone(_) = mandate {
+            host.lobby.lineage = Lineage(cx.secrets.next_u64());
+            host.missing.clear();
+            for member in std::mem::take(&mut host.expected).into_keys() {
+                host.forget(cx, member, None, Ending::new(Reason::Left, "we went on alone"));
+            }
+        } else if host.expected.remove(&predecessor).is_some() {
+            host.forget(cx, predecessor, None, loss);
+        }
+        host.set_key(cx, keys::OWNER, &cx.config.player_name.clone());
+        host.inherit_match(cx, holds_match);
+        host.ask_ourselves_again(cx);
+        host
+    }
+
+    /// Dials those whom we have lost, and tells whoever is linked that we host.
+    pub(super) fn watch_rivals(&mut self, cx: &mut Context) {
+        let lobby = &self.lobby;
+        self.missing.retain(|&id, lost_at| {
+            cx.knows(lobby, id) && (lobby.is_listed(id) || cx.now < *lost_at + MISSED_FOR)
+        });
+        let missing = self.missing.keys().map(|&id| (id, lobby.contact(id)));
+        let mut wanted: BTreeMap<_, _> = self.sides.leads(lobby).chain(missing).collect();
+        wanted.retain(|id, _| !self.guests.contains_key(id));
+        self.sides.reach(cx, wanted, |_| (DIAL_PAUSE, DIAL_PAUSE));
+
+        self.outbid_minority(cx);
+        self.sides.tell(cx, || {
+            let stance = Stance::Hosting { is_stalled: cx.is_stalled() };
+            Word { lineage: self.lobby.lineage, epoch: self.lobby.epoch(), stance }
+        });
+    }
+
+    /// A higher epoch that most players are not with is a lie, or is left over from an election
+    /// that fell apart. We raise ours above it, once those who did leave have had time to say so.
+    fn outbid_minority(&mut self, cx: &mut Context) {
+        let highest = self.sides.words(&self.lobby).map(|(_, word)| word.epoch).max();
+        let Some(rival) = highest.filter(|&rival| rival > self.lobby.epoch() && self.is_upheld(cx))
+        else {
+            self.challenged_at = None;
+            return;
+        };
+        if cx.now >= *self.challenged_at.get_or_insert(cx.now) + cx.config.timings.silence {
+            self.change(cx, Change::Outbid(rival.number.saturating_add(1)));
+        }
+    }
+
+    /// Everyone who holds a seat, or outside a match everyone whom we have or miss.
+    fn electorate(&self, cx: &Context) -> Electorate {
+        let members =
+            self.lobby.present().map(|member| member.id).chain(self.missing.keys().copied());
+        Electorate::new(cx.roster().into_iter().flat_map(Roster::holders), members, cx.id)
+    }
+
+    /// Whether so many are with us that the rest could not replace us.
+    fn is_upheld(&self, cx: &Context) -> bool {
+        let is_with_us = |id| self.guests.get(&id).is_some_and(|it| !it.channel.is_silent(cx));
+        let electorate = self.electorate(cx);
+        !electorate.is_all(|id| !is_with_us(id)) && !electorate.is_quorum(|id| !is_with_us(id))
+    }
+
+    /// The epoch of a host that has replaced us.
+    pub(super) fn successor(&self, cx: &Context) -> Option<Epoch> {
+        let hosts = self.sides.words(&self.lobby);
+        let hosts = hosts.filter(|(_, word)| word.stance == Stance::Hosting { is_stalled: false });
+        let rival =
+            hosts.map(|(_, word)| word.epoch).max().filter(|&it| it > self.lobby.epoch())?;
+        // One other player alone cannot have replaced a lobby's first host.
+        let is_possible = self.lobby.epoch().number > 0 || self.electorate(cx).is_quorum(|_| true);
+        (is_possible && !self.is_upheld(cx)).then_some(rival)
+    }
+
+    /// Sends our members after the new host, and gives up all but what a member has.
+    pub fn step_down(self, cx: &mut Context) -> (Lobby, Sides) {
+        for guest in self.guests.into_values() {
+            let detail = "the host was cut off from most players, who chose another";
+            cx.close(guest.channel.outbox, Ending::new(Reason::HostChanged, detail));
+        }
+        (self.lobby, self.sides)
+    }
+}

@@ -1,0 +1,64 @@
+//! The desync reports that the game can read.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use super::context::Context;
+use crate::action_log::Action;
+use crate::codes::DesyncCause;
+use crate::event::Event;
+use crate::formats::{DesyncReport, ReportedAction, Witness};
+use crate::ids::MemberId;
+use crate::lobby::Lobby;
+use crate::recovery::Finding;
+use crate::wire::Case;
+
+/// Each may hold a large record twice.
+const MAX_REPORTS: usize = 8;
+
+/// The latest report on each of the last few members to have one.
+#[derive(Default)]
+pub(super) struct Reports(VecDeque<Arc<DesyncReport>>);
+
+impl Reports {
+    pub fn get(&self, member: MemberId) -> Option<&Arc<DesyncReport>> {
+        self.0.iter().find(|report| report.member == member)
+    }
+}
+
+impl Context {
+    /// Makes the report on a desync of `member`, and tells the game.
+    pub fn file_report(&mut self, lobby: &Lobby, member: MemberId, finding: Finding) {
+        let Finding { case: Case { desync, action, witnesses, .. }, evidence, differences } =
+            finding;
+        let witness = |(member, hash): (_, Option<blake3::Hash>)| Witness {
+            member,
+            name: lobby.name(member),
+            state_hash: hash.map(Into::into),
+        };
+        let report = DesyncReport {
+            game: self.config.game.clone(),
+            game_version: self.config.game_version.clone(),
+            cause: desync.state.map_or(DesyncCause::Failure, |_| DesyncCause::Mismatch),
+            version: desync.version,
+            agreed: desync.agreed.version,
+            action: action.as_ref().map(reported),
+            host: lobby.host,
+            member,
+            witnesses: witnesses.into_iter().map(witness).collect(),
+            evidence,
+            differences: differences.listed,
+            unlisted: differences.unlisted,
+        };
+        let Reports(reports) = &mut self.reports;
+        reports.retain(|older| older.member != member);
+        reports.truncate(MAX_REPORTS - 1);
+        reports.push_front(Arc::new(report));
+        self.events.push(Event::ReportReady { member, version: desync.version });
+    }
+}
+
+pub(super) fn reported(action: &Action) -> ReportedAction {
+    let member = action.origin.map(|origin| origin.member);
+    ReportedAction { seat: action.seat, member, bytes: action.bytes.clone() }
+}
