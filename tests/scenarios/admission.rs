@@ -101,25 +101,25 @@ fn a_full_lobby_refuses_until_someone_leaves() {
 #[test]
 fn the_largest_lobby_plays_with_everything_at_its_limit() {
     let mut table = Table::lobby_with(63, |config| {
-        (config.limits.payload_bytes, config.limits.name_bytes) = (400_000, 256);
+        (config.limits.payload_bytes, config.limits.name_bytes) = (350_000, 256);
         config.player_name = "n".repeat(256);
     });
     for (index, player) in table.players.iter().enumerate() {
         player.peer().choose(&[index as u8; 1024]).unwrap();
     }
-    table[HOST].peer().set_settings(&noise(400_000)).unwrap();
+    table[HOST].peer().set_settings(&noise(350_000)).unwrap();
     for key in ["a", "b"] {
         table[HOST].peer().set_lobby_data(key, &"v".repeat(7160)).unwrap();
     }
     table.run(secs(1));
     let mut last = config(&"n".repeat(256));
-    (last.limits.payload_bytes, last.limits.name_bytes) = (400_000, 256);
+    (last.limits.payload_bytes, last.limits.name_bytes) = (350_000, 256);
     let last = table.add(last);
     table.join(last, "");
     assert_eq!(table[last].peer().lobby().unwrap().members[62].choice, [62; 1024][..]);
 
     let mut table = table.started();
-    table[HOST].act(None, &noise(400_000));
+    table[HOST].act(None, &noise(350_000));
     table[HOST].peer().force_update(Some(table[last].id)).unwrap();
     table.until_all_in_step();
 }

@@ -100,7 +100,7 @@ fn a_flood_of_repair_requests_is_throttled() {
         table[2].peer().request_force_update().unwrap();
         for transfer in (0..20).map(TransferId) {
             let progress =
-                Progress { match_id: MatchId(1), transfer, stage: Stage::Stopped, desync: None };
+                Progress { match_id: MatchId(1), transfer, stage: Stage::Asking, desync: None };
             let report = Report { game_state: 1, stalled: false, progress: Some(progress) };
             table[2].tap.send(table[HOST].id, ToHost::Report(report));
         }

@@ -44,14 +44,18 @@ fn a_game_thread_that_blocks_for_a_minute_causes_no_timeout() {
 
 #[test]
 fn a_game_that_stops_calling_times_out_after_two_minutes_and_comes_back() {
-    for blocked in [HOST, 1] {
-        let mut table = Table::playing(3);
+    // One other player is too few to replace a host.
+    for (blocked, watcher) in [(HOST, 1), (1, HOST)] {
+        let mut table = Table::playing(2);
         table[blocked].is_blocked = true;
-        let took = table.until(|table| !table[2].states_of(table[blocked].id).is_empty());
+        let took = table.until(|table| !table[watcher].states_of(table[blocked].id).is_empty());
         assert!((secs(120)..secs(122)).contains(&took), "{took:?}");
         table[blocked].is_blocked = false;
         table.run(secs(2));
-        assert_eq!(table[2].states_of(table[blocked].id), [MemberState::Timeout, MemberState::Ok]);
+        assert_eq!(
+            table[watcher].states_of(table[blocked].id),
+            [MemberState::Timeout, MemberState::Ok]
+        );
     }
 }
 
@@ -94,34 +98,26 @@ fn a_member_in_the_menu_during_play_is_noticed_unless_it_is_loading() {
 fn every_disconnect_gives_both_sides_a_reason() {
     use {LinkState::*, Reason::*};
     type Cause = fn(&mut Table);
-    let causes: [(Cause, Reason, LinkState, Reason, MemberState); 3] = [
-        (|table| table[1].peer().leave_lobby(), Left, None, Left, MemberState::Left),
+    let causes: [(Cause, Reason, LinkState, MemberState); 3] = [
+        (|table| table[1].peer().leave_lobby(), Left, None, MemberState::Left),
         (
             |table| table[HOST].peer().kick(table[1].id).unwrap(),
             Kicked,
             ClosedByPeer,
-            Kicked,
             MemberState::Left,
         ),
-        (
-            |table| table.set_cut(1, true),
-            TimedOut,
-            ProblemDetected,
-            TimedOut,
-            MemberState::Disconnected,
-        ),
+        (|table| table.set_cut(1, true), TimedOut, ProblemDetected, MemberState::Disconnected),
     ];
-    for (cause, its_reason, its_link, their_reason, state) in causes {
+    for (cause, reason, its_link, state) in causes {
         let mut table = Table::playing(3);
         cause(&mut table);
         table.run(secs(35));
-        assert_eq!(
-            (table[1].reasons(), table[1].peer().link_state()),
-            (vec![its_reason], its_link)
-        );
-        assert_eq!(table[1].match_ends(), [MatchEnd::LeftLobby]);
+        let told = seen!(table[1], Event::LobbyLeft(why) | Event::HostLost(why) => why.reason);
+        assert_eq!((told, table[1].peer().link_state()), (vec![reason], its_link));
+        let is_out = reason != TimedOut;
+        assert_eq!(table[1].match_ends(), Vec::from_iter(is_out.then_some(MatchEnd::LeftLobby)));
         for other in [HOST, 2] {
-            assert_eq!(table[other].reasons_for(table[1].id), [their_reason]);
+            assert_eq!(table[other].reasons_for(table[1].id), [reason]);
             assert_eq!(table[other].health_of(table[1].id).state, state);
         }
 
@@ -146,17 +142,25 @@ fn members_are_told_why_the_host_went() {
     ];
     for (cause, reason) in causes {
         let mut table = Table::playing(2);
-        table[HOST].holds_requests = true;
-        let request = table[1].propose(1, MOVE);
         cause(&mut table);
         table.run(secs(35));
         let member = table.players.last().unwrap();
         assert_eq!(
-            (member.reasons(), member.peer().lobby_state()),
-            (vec![reason], LobbyState::None)
+            seen!(member, Event::LobbyLeft(why) | Event::HostLost(why) => why.reason),
+            [reason]
         );
-        assert_eq!(member.outcomes(request), [Some(Rejection::Abandoned)]);
     }
+}
+
+#[test]
+fn disbanding_abandons_the_requests_in_flight() {
+    let mut table = Table::playing(2);
+    table[HOST].holds_requests = true;
+    let request = table[1].propose(1, MOVE);
+    table[HOST].peer().disband_lobby().unwrap();
+    table.run(secs(1));
+    assert_eq!(table[1].peer().lobby_state(), LobbyState::None);
+    assert_eq!(table[1].outcomes(request), [Some(Rejection::Abandoned)]);
 }
 
 #[test]

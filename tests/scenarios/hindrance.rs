@@ -33,7 +33,8 @@ fn a_member_whose_download_stops_is_dropped() {
     pretend(&table, Stage::Receiving { bytes: 0, base: None });
     table[HOST].peer().force_update(None).unwrap();
     table.run(secs(125));
-    assert_eq!(table[1].endings(), [Ending::new(Reason::TimedOut, "its download stopped")]);
+    let told = seen!(table[1], Event::HostLost(why) => why);
+    assert_eq!(told, [Ending::new(Reason::TimedOut, "its download stopped")]);
 }
 
 #[test]

@@ -3,15 +3,21 @@
 mod admission;
 mod bad_messages;
 mod choices;
+mod desyncs;
 mod floods;
 mod health;
 mod hindrance;
 mod lobby;
 mod matches;
+mod migration;
 mod mixed;
 mod ordering;
 mod platforms;
+mod rejoin;
 mod repair;
+mod rivals;
+mod saves;
+mod seats;
 #[cfg(all(feature = "steam", target_os = "linux"))]
 #[path = "../standin/mod.rs"]
 mod standin;

@@ -260,17 +260,20 @@ fn the_end_does_not_wait_for_a_silent_member() {
 
 #[test]
 fn a_member_that_holds_the_end_finishes_after_the_host_has_gone() {
-    let mut table = Table::playing(2);
-    table[1].holds_entries = true;
-    table[HOST].act(Some(Seat(0)), MOVE);
-    table[HOST].end_match();
-    table[HOST].peer().leave_lobby();
-    table.run(secs(1));
-    assert_eq!((table[1].reasons(), table[1].match_ends()), (vec![Reason::HostLeft], vec![]));
+    let ways: [fn(&mut Peer); 2] = [Peer::leave_lobby, |host| host.disband_lobby().unwrap()];
+    for go in ways {
+        let mut table = Table::playing(2);
+        table[1].holds_entries = true;
+        table[HOST].act(Some(Seat(0)), MOVE);
+        table[HOST].end_match();
+        go(&mut table[HOST].peer());
+        table.run(secs(1));
+        assert_eq!(table[1].match_ends(), []);
 
-    table[1].holds_entries = false;
-    table.until_all_in_step();
-    assert_eq!(table[1].match_ends(), [MatchEnd::Finished]);
+        table[1].holds_entries = false;
+        table.until(|table| table[1].position() == table[HOST].position());
+        assert_eq!(table[1].match_ends(), [MatchEnd::Finished]);
+    }
 }
 
 #[test]

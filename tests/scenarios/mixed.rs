@@ -60,7 +60,8 @@ fn peers_converge_and_each_request_has_one_outcome() {
     for seed in 0..40 {
         println!("seed {seed}");
         let (mut random, mut requests) = (Random::from_seed(seed), Vec::new());
-        let mut table = Table::lobby(PLAYERS);
+        // The simulator covers what happens when the host is lost.
+        let mut table = Table::lobby_with(PLAYERS, |config| config.timings.silence = secs(30));
         let (delay, jitter) = (ms(random.below(80)), ms(random.below(40)));
         let conditions =
             Conditions { delay, jitter, loss_per_million: 50_000, ..Conditions::default() };

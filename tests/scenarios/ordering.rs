@@ -123,7 +123,7 @@ fn a_surrender_out_of_turn_is_accepted_and_the_crossed_request_is_stale() {
 fn simultaneous_turns_waive_the_version() {
     let mut table = Table::playing(3);
     table[HOST].holds_requests = true;
-    let everyone = Turn { id: 1, active: vec![Seat(0), Seat(1), Seat(2)] };
+    let everyone = Turn { id: 0, active: vec![Seat(0), Seat(1), Seat(2)] };
     let waivers = Waivers { any_version: true, ..Waivers::default() };
     let requests = [0, 1, 2]
         .map(|seat| table[seat as usize].peer().propose(Seat(seat), waivers, MOVE).unwrap());
@@ -214,7 +214,7 @@ fn an_aborted_action_reaches_nobody_and_the_host_rolls_back() {
 fn a_host_that_is_rolling_back_cannot_begin() {
     let mut table = Table::playing(2);
     table[HOST].act(Some(Seat(0)), THROW);
-    assert_refused(table[HOST].peer().begin_action(None, MOVE), Status::WrongPhase, "rolling back");
+    assert_refused(table[HOST].peer().begin_action(None, MOVE), Status::WrongPhase, "catching up");
 }
 
 #[test]
@@ -234,7 +234,7 @@ fn calls_out_of_order_are_refused_and_change_nothing() {
     let wrong_phase = |result: Result<()>, words| assert_refused(result, Status::WrongPhase, words);
     let mut host = table[HOST].peer();
     wrong_phase(host.abort(), "no entry has been begun");
-    wrong_phase(host.write("game", 0, b""), "during an entry or a load");
+    wrong_phase(host.write("game", 0, b""), "during an entry, a load or a snapshot");
     wrong_phase(host.begin_request(MOVE), "no request to answer");
     wrong_phase(host.begin_match(1, Seats::new()), "a match is running");
     assert_refused(host.begin_action(Some(Seat(9)), MOVE), Status::NotFound, "no seat 9");

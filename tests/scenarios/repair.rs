@@ -103,14 +103,14 @@ fn position_and_hashes_are_compared_while_nobody_acts() {
 
 #[test]
 fn a_member_that_keeps_diverging_is_in_error_while_it_waits() {
-    let mut table = Table::playing(3);
-    for version in 1..=4 {
+    let mut table = Table::lobby_with(3, |config| config.reloads_all = false).started();
+    for version in 1..=3 {
         table[1].diverges_at = Some(Version(version));
         table[HOST].act(Some(Seat(0)), MOVE);
         table.until_all_in_step();
     }
     assert!(table[2].states_of(table[1].id).contains(&MemberState::Error));
-    assert_eq!(table[1].loads(), [LoadCause::Repair; 4]);
+    assert_eq!(table[1].loads(), [LoadCause::Repair; 3]);
 }
 
 #[test]

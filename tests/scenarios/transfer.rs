@@ -26,6 +26,7 @@ pub fn play_through_a_large_repair(mut table: Table) {
     table.run(secs(2));
     table.forget();
 
+    table[1].refuse_deltas();
     table[1].diverges_at = Some(Version(1));
     let (mut seconds, mut worst_ping_ms) = (0, 0);
     while table[1].loads().is_empty() {
@@ -40,6 +41,8 @@ pub fn play_through_a_large_repair(mut table: Table) {
     table.until_all_in_step();
 
     assert!(worst_ping_ms < 1000, "{worst_ping_ms}");
+    table.assert_untroubled([HOST, 2]);
+    assert_eq!(table[1].host_news(), []);
     let loads = seen!(table[1], Event::Load { version, .. } => version);
     assert_eq!(
         (loads, table[1].game.actions),

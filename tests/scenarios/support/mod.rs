@@ -11,7 +11,7 @@ pub use std::time::Duration;
 pub use instep::wire::{Message, ToHost, ToMember};
 pub use instep::*;
 
-pub use self::player::Player;
+pub use self::player::{HostNews, Player};
 pub use self::table::{HOST, Table};
 
 pub const fn ms(millis: u64) -> Duration {
@@ -53,7 +53,7 @@ macro_rules! seen {
     ($player:expr, $pattern:pat $(if $guard:expr)? => $value:expr) => {
         Vec::from_iter($player.events.iter().filter_map(|event| match event.clone() {
             $pattern $(if $guard)? => Some($value),
-            _ => None,
+            _ => Option::None,
         }))
     };
 }

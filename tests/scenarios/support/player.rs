@@ -1,10 +1,19 @@
 //! The loop that a game runs each frame, with switches for the ways in which games misbehave.
 
+use instep::wire::{Message, Report, Stage, ToHost};
 use instep::*;
 
 use super::game::*;
 use super::tap::Tap;
 use crate::seen;
+
+#[derive(Debug, PartialEq)]
+pub enum HostNews {
+    Lost(Reason),
+    Stranded,
+    Found,
+    Changed(MemberId),
+}
 
 pub struct Player {
     pub driver: Driver,
@@ -25,6 +34,8 @@ pub struct Player {
     /// Its state goes wrong while it executes this entry.
     pub diverges_at: Option<Version>,
     pub checkpoints: CheckpointChoice,
+    /// As the host, it plays the AI's turns: so many moves, one a frame, and then the turn's end.
+    pub ai_moves: Option<u64>,
     load: Option<LoadId>,
 }
 
@@ -44,6 +55,7 @@ impl Player {
             holds_loads: false,
             diverges_at: None,
             checkpoints: CheckpointChoice::Default,
+            ai_moves: None,
             load: None,
         }
     }
@@ -66,6 +78,7 @@ impl Player {
         }
         while !self.holds_entries && self.apply_one() {}
         self.follow_up();
+        self.play_for_the_ai();
         while !self.holds_requests && self.answer_one() {
             self.follow_up();
         }
@@ -103,6 +116,32 @@ impl Player {
         if self.game.is_between_turns && self.peer().is_host_ready() {
             self.act(None, START_TURN);
         }
+    }
+
+    fn play_for_the_ai(&mut self) {
+        let Some(moves) = self.ai_moves.filter(|_| self.peer().is_host_ready()) else { return };
+        if let Some(&seat) = self.game.turn().active.first()
+            && self.is_ai(seat.0)
+        {
+            self.act(Some(seat), if self.game.moves < moves { MOVE } else { END_TURN });
+        }
+    }
+
+    pub fn is_ai(&self, seat: u32) -> bool {
+        self.peer().match_info().unwrap().is_ai(Seat(seat))
+    }
+
+    /// Has it name no checkpoint of its own, so that it is always sent the whole store.
+    pub fn refuse_deltas(&self) {
+        self.tap.rewrite(|mut message| {
+            if let Message::ToHost(ToHost::Report(Report { progress: Some(progress), .. })) =
+                &mut message
+                && let Stage::Receiving { base, .. } = &mut progress.stage
+            {
+                *base = None;
+            }
+            Some(message)
+        });
     }
 
     fn answer_one(&mut self) -> bool {
@@ -204,6 +243,23 @@ impl Player {
     /// Why it was told that `other` is out, or was turned away.
     pub fn reasons_for(&self, other: MemberId) -> Vec<Reason> {
         seen!(self, Event::MemberLeft(id, end) | Event::MemberRefused(id, end) if id == other => end.reason)
+    }
+
+    /// What it has been told of its host.
+    pub fn host_news(&self) -> Vec<HostNews> {
+        let news = |event: &Event| match event {
+            Event::HostLost(why) => Some(HostNews::Lost(why.reason)),
+            Event::Stranded => Some(HostNews::Stranded),
+            Event::HostFound => Some(HostNews::Found),
+            Event::HostChanged(host) => Some(HostNews::Changed(*host)),
+            _ => None,
+        };
+        self.events.iter().filter_map(news).collect()
+    }
+
+    /// Each time that a seat passed to the AI (true) or back, and at which version.
+    pub fn handovers(&self, of: u32) -> Vec<(bool, Version)> {
+        seen!(self, Event::SeatChanged { seat, is_ai, version, .. } if seat == Seat(of) => (is_ai, version))
     }
 
     /// The states that it has seen `other` pass through.

@@ -112,7 +112,7 @@ impl Table {
 
     pub fn frame(&mut self) {
         self.clock.advance(FRAME);
-        self.players.iter_mut().for_each(Player::frame);
+        self.players.iter_mut().filter(|player| !player.tap.has_crashed()).for_each(Player::frame);
     }
 
     /// Runs until `is_done`, and says how much virtual time that took.
@@ -149,6 +149,56 @@ impl Table {
         self.until_in_step(0..self.players.len());
     }
 
+    /// Waits until these players have one host among them, and its log, hashes and game state. Gives
+    /// that host.
+    #[track_caller]
+    pub fn until_united(&mut self, players: impl IntoIterator<Item = usize> + Clone) -> usize {
+        let all = || players.clone().into_iter();
+        let host_of = |table: &Self| all().find(|&index| table[index].peer().is_host_ready());
+        self.run(ms(200));
+        self.until(|table| {
+            host_of(table).is_some_and(|host| all().all(|index| table.follows(index, host)))
+        });
+        host_of(self).unwrap()
+    }
+
+    fn follows(&self, index: usize, host: usize) -> bool {
+        let (player, host) = (&self[index], &self[host]);
+        let is_with_it = |peer: &Peer| {
+            peer.host_state() == HostState::Present
+                && peer.match_phase() == MatchPhase::Playing
+                && peer.lobby().is_ok_and(|lobby| lobby.host == host.id)
+        };
+        let is_with_it = is_with_it(&player.peer());
+        is_with_it && player.position() == host.position() && player.game == host.game
+    }
+
+    /// Kills a player's process.
+    pub fn crash(&mut self, index: usize) {
+        self[index].tap.crash_after(0);
+        self[index].peer().update();
+    }
+
+    /// Starts a player's game again, with the same identity, and has it join by `invite`.
+    pub fn restart(&mut self, index: usize, invite: &str) {
+        self.crash(index);
+        self.add_on(config("Restarted"), self.wires.add_as(self[index].id).unwrap());
+        self.players.swap_remove(index);
+        self[index].join(invite, "");
+        self.until(|table| table[index].peer().lobby_state() != LobbyState::Joining);
+    }
+
+    /// Cuts or heals every path between these players and the rest.
+    pub fn set_apart(&self, group: &[usize], is_cut: bool) {
+        for (index, other) in self.players.iter().enumerate() {
+            for inside in group.iter().filter(|_| !group.contains(&index)).map(|&one| self[one].id)
+            {
+                self.wires.set_cut(inside, other.id, is_cut);
+                self.wires.set_cut(other.id, inside, is_cut);
+            }
+        }
+    }
+
     /// Makes it the turn of seat 1.
     pub fn pass_turn(&mut self) {
         self[HOST].act(Some(Seat(0)), super::game::END_TURN);
@@ -161,13 +211,13 @@ impl Table {
         self.wires.set_cut(self[index].id, self[HOST].id, is_cut);
     }
 
-    /// Asserts that these players were told of no trouble about themselves, and did not reload.
+    /// Asserts that these players were told of no trouble about themselves, did not reload, kept
+    /// their host, and saw no seat pass to the AI.
     #[track_caller]
     pub fn assert_untroubled(&self, players: impl IntoIterator<Item = usize>) {
         for index in players {
             let player = &self[index];
-            let trouble =
-                crate::seen!(player, event @ (Event::LobbyLeft(_) | Event::Load { .. }) => event);
+            let trouble = crate::seen!(player, event @ (Event::LobbyLeft(_) | Event::Load { .. } | Event::HostLost(_) | Event::SeatChanged { .. }) => event);
             assert_eq!(trouble, [], "player {index}");
             assert_eq!(self[HOST].states_of(player.id), [], "player {index}");
         }

@@ -21,6 +21,8 @@ struct Plan {
     extra: VecDeque<(MemberId, Lane, Bytes)>,
     rewrite: Option<Rewrite>,
     is_deaf: bool,
+    /// How many more reliable messages it sends before its process dies.
+    last_words: Option<usize>,
 }
 
 impl Tap {
@@ -50,82 +52,106 @@ impl Tap {
         sent
     }
 
+    /// Has the peer's process die, with no goodbye, after so many more reliable messages.
+    pub fn crash_after(&self, messages: usize) {
+        self.0.lock().last_words = Some(messages);
+    }
+
+    pub fn has_crashed(&self) -> bool {
+        self.0.lock().last_words == Some(0)
+    }
+
     /// Hides from the peer that its links are closed.
     pub fn ignore_closes(&self, is_deaf: bool) {
         self.0.lock().is_deaf = is_deaf;
     }
 
     pub fn around<P: Platform>(&self, platform: P) -> impl Platform + use<P> {
-        Tapped { platform, tap: self.clone() }
+        Tapped { id: platform.id(), platform: Some(platform), tap: self.clone() }
     }
 }
 
 struct Tapped<P> {
-    platform: P,
+    id: MemberId,
+    /// `None` after a crash.
+    platform: Option<P>,
     tap: Tap,
+}
+
+impl<P> Tapped<P> {
+    fn alive(&mut self) -> Option<&mut P> {
+        self.platform.take_if(|_| self.tap.has_crashed());
+        self.platform.as_mut()
+    }
 }
 
 impl<P: Platform> Links for Tapped<P> {
     fn send(&mut self, to: MemberId, lane: Lane, bytes: &Bytes) -> Result<(), Full> {
-        let Some(rewrite) = &mut self.tap.0.lock().rewrite else {
-            return self.platform.send(to, lane, bytes);
-        };
+        let tap = self.tap.clone();
+        let Some(platform) = self.alive() else { return Ok(()) };
+        let Plan { rewrite, last_words, .. } = &mut *tap.0.lock();
+        last_words.iter_mut().filter(|_| lane != Lane::Unreliable).for_each(|left| *left -= 1);
+        let Some(rewrite) = rewrite else { return platform.send(to, lane, bytes) };
         let message = rewrite(Message::decode(lane, bytes).unwrap());
-        message.map_or(Ok(()), |message| self.platform.send(to, lane, &message.encode()))
+        message.map_or(Ok(()), |message| platform.send(to, lane, &message.encode()))
     }
 }
 
 impl<P: Platform> Platform for Tapped<P> {
     fn id(&self) -> MemberId {
-        self.platform.id()
+        self.id
     }
 
     fn has_friends(&self) -> bool {
-        self.platform.has_friends()
+        self.platform.as_ref().is_some_and(P::has_friends)
     }
 
     fn handle_callback(&mut self, id: i32, bytes: &[u8]) -> Result<()> {
-        self.platform.handle_callback(id, bytes)
+        self.alive().map_or(Ok(()), |platform| platform.handle_callback(id, bytes))
     }
 
     fn update(&mut self, now: Time) {
-        self.platform.update(now);
+        self.alive().into_iter().for_each(|platform| platform.update(now));
     }
 
     fn parse_target(&self, text: &str) -> Result<Target> {
-        self.platform.parse_target(text)
+        self.platform.as_ref().expect("it has not crashed").parse_target(text)
     }
 
     fn handle_command(&mut self, now: Time, command: Command) {
-        self.platform.handle_command(now, command);
+        if let Some(platform) = self.alive() {
+            platform.handle_command(now, command);
+        }
     }
 
     fn receive(&mut self, now: Time) {
-        self.platform.receive(now);
+        self.alive().into_iter().for_each(|platform| platform.receive(now));
     }
 
     fn poll_notice(&mut self) -> Option<Notice> {
         let is_deaf = self.tap.0.lock().is_deaf;
-        std::iter::from_fn(|| self.platform.poll_notice())
+        std::iter::from_fn(|| self.alive()?.poll_notice())
             .find(|notice| !(is_deaf && matches!(notice, Notice::Closed(..))))
     }
 
     fn transmit(&mut self, now: Time) {
-        let extra = &mut self.tap.0.lock().extra;
+        let tap = self.tap.clone();
+        let Some(platform) = self.alive() else { return };
+        let extra = &mut tap.0.lock().extra;
         while extra
             .front()
-            .is_some_and(|(to, lane, bytes)| self.platform.send(*to, *lane, bytes).is_ok())
+            .is_some_and(|(to, lane, bytes)| platform.send(*to, *lane, bytes).is_ok())
         {
             extra.pop_front();
         }
-        self.platform.transmit(now);
+        platform.transmit(now);
     }
 
     fn poll_timeout(&self) -> Option<Time> {
-        self.platform.poll_timeout()
+        self.platform.as_ref()?.poll_timeout()
     }
 
     fn is_lingering(&self) -> bool {
-        self.platform.is_lingering()
+        self.platform.as_ref().is_some_and(P::is_lingering)
     }
 }

@@ -1,0 +1,114 @@
+//! Partitions, and two peers that both think they are the host.
+
+use instep::ids::{Epoch, Lineage};
+use instep::wire::{Stance, Word};
+
+use crate::support::HostNews::*;
+use crate::support::game::*;
+use crate::support::*;
+
+#[test]
+fn an_old_host_comes_back_as_a_member_and_what_it_did_alone_is_undone() {
+    let mut table = Table::playing(3);
+    table.set_apart(&[HOST], true);
+    (0..5).for_each(|_| table[HOST].act(Some(Seat(0)), MOVE));
+    table.until_united(1..3);
+    table[1].act(None, MOVE);
+    table.run(secs(60));
+
+    table.set_apart(&[HOST], false);
+    assert_eq!(table.until_united(0..3), 1);
+    assert_eq!(table[HOST].host_news(), [Lost(Reason::HostChanged), Changed(table[1].id)]);
+    assert_eq!((table[HOST].loads(), table[HOST].game.actions), (vec![LoadCause::Superseded], 1));
+    table.run(secs(1));
+    assert!(!table[2].is_ai(0));
+}
+
+#[test]
+fn those_who_stayed_with_the_old_host_come_over_too() {
+    let mut table = Table::playing(6);
+    table.set_apart(&[HOST, 1], true);
+    table[HOST].act(Some(Seat(0)), MOVE);
+    table.run(secs(60));
+    table.set_apart(&[HOST, 1], false);
+    assert_eq!(table.until_united(0..6), 2);
+    assert_eq!((table[1].loads(), table[1].game.actions), (vec![LoadCause::Superseded], 0));
+    assert!((2..6).all(|index| table[index].loads().is_empty()));
+}
+
+#[test]
+fn a_host_steps_down_only_between_two_entries() {
+    let mut table = Table::playing(3);
+    table.set_apart(&[HOST], true);
+    table.run(secs(40));
+    table[HOST].peer().begin_action(None, MOVE).unwrap();
+    table[HOST].holds_requests = true;
+    table.set_apart(&[HOST], false);
+    table.run(secs(30));
+    table[HOST].peer().commit(Turn::default(), CheckpointChoice::Default).unwrap();
+    assert_eq!(table.until_united(0..3), 1);
+}
+
+#[test]
+fn a_minority_that_is_cut_off_deposes_nobody() {
+    for minority in [&[1][..], &[1, 2]] {
+        let mut table = Table::playing(5);
+        table.set_apart(minority, true);
+        for _ in 0..100 {
+            table[HOST].act(Some(Seat(0)), MOVE);
+            table.run(secs(1));
+        }
+        table.set_apart(minority, false);
+        assert_eq!(table.until_united(0..5), HOST);
+        assert_eq!(table[1].host_news(), [Lost(Reason::TimedOut), Stranded, Found]);
+        assert_eq!(
+            (table[4].host_news(), table[4].peer().match_info().unwrap().epoch),
+            (vec![], 0)
+        );
+    }
+}
+
+#[test]
+fn one_that_can_reach_everyone_but_the_host_deposes_nobody() {
+    let mut table = Table::playing(3);
+    table.set_cut(1, true);
+    table.run(secs(100));
+    table.set_cut(1, false);
+    assert_eq!(table.until_united(0..3), HOST);
+    assert_eq!(table[2].host_news(), []);
+}
+
+#[test]
+fn a_member_that_claims_to_be_the_host_is_not_believed() {
+    let mut table = Table::playing(4);
+    let liar = table[3].id;
+    table[3].tap.rewrite(move |message| match message {
+        Message::Word(_) => {
+            let (epoch, stance) =
+                (Epoch { number: 50, host: liar }, Stance::Hosting { is_stalled: false });
+            Some(Message::Word(Word { lineage: Lineage(0), epoch, stance }))
+        }
+        Message::Hello { .. } => None,
+        other => Some(other),
+    });
+    table.set_apart(&[3], true);
+    table.run(secs(35));
+    table.set_apart(&[3], false);
+    table.run(secs(60));
+    assert_eq!(table.until_united(0..3), HOST);
+    assert!(
+        (0..3).all(|index| table[index].host_news().is_empty() && table[index].loads().is_empty())
+    );
+}
+
+#[test]
+fn the_first_invite_still_leads_to_the_host() {
+    let mut table = Table::playing(4);
+    let invite = table[HOST].invite();
+    table.set_apart(&[HOST], true);
+    table.run(secs(40));
+    table.set_apart(&[HOST], false);
+    table.until_united(0..4);
+    table.restart(3, &invite);
+    assert_eq!(table.until_united(0..4), 1);
+}
