@@ -62,6 +62,9 @@ pub(crate) struct Poll<'a> {
     pub may_claim: bool,
 }
 
+/// How long after us a better-ranked peer may take to have a quorum too.
+const QUORUM_SPREAD: Duration = Duration::from_secs(2);
+
 /// One peer's part in an election.
 pub(crate) struct Election {
     us: MemberId,
@@ -70,6 +73,8 @@ pub(crate) struct Election {
     pub backs: Option<Epoch>,
     /// The highest epoch's number that we have heard of.
     highest: u32,
+    /// While we have a quorum, until when we defer to those who have none.
+    defers_until: Option<Time>,
     /// Those who held the election up. They still vote, but nobody waits for them or their logs.
     doubted: BTreeSet<MemberId>,
     /// Whom we are waiting for, how long our log was when we began to, and until when.
@@ -78,7 +83,15 @@ pub(crate) struct Election {
 
 impl Election {
     pub fn new(us: MemberId, patience: Duration) -> Self {
-        Self { us, patience, backs: None, highest: 0, doubted: BTreeSet::new(), awaited: None }
+        Self {
+            us,
+            patience,
+            backs: None,
+            highest: 0,
+            defers_until: None,
+            doubted: BTreeSet::new(),
+            awaited: None,
+        }
     }
 
     pub fn hear_of(&mut self, epoch_number: u32) {
@@ -104,7 +117,10 @@ impl Election {
         let trusted = bids.iter().filter(|(id, _)| !self.doubted.contains(id));
         let trusted: Vec<_> = trusted.map(|(&id, bid)| (id, *bid)).collect();
 
-        let favourite = favourite(trusted.iter().copied().chain([(us, *ours)]).collect());
+        self.defers_until =
+            ours.has_quorum.then(|| self.defers_until.unwrap_or(poll.now + QUORUM_SPREAD));
+        let is_early = self.defers_until.is_some_and(|until| poll.now < until);
+        let favourite = favourite(trusted.iter().copied().chain([(us, *ours)]).collect(), is_early);
         self.vote(ours, &trusted, poll.epoch);
         if self.backs.is_none() && favourite == Some(us) && poll.may_claim {
             self.backs = Some(self.next_epoch());
@@ -167,9 +183,9 @@ fn can_take_on(claimant: &Bid, other: &Bid) -> bool {
 
 /// Who should claim: one that can have the best log, then the fittest, the platform's owner, and
 /// the first to have joined.
-fn favourite(bids: Vec<(MemberId, Bid)>) -> Option<MemberId> {
+fn favourite(bids: Vec<(MemberId, Bid)>, is_early: bool) -> Option<MemberId> {
     let best = bids.iter().map(|(_, bid)| *bid).max_by_key(log_rank)?;
-    let able = bids.into_iter().filter(|(_, bid)| bid.has_quorum);
+    let able = bids.into_iter().filter(|(_, bid)| bid.has_quorum || is_early);
     let rank = |(id, bid): &(MemberId, Bid)| {
         (can_take_on(bid, &best), bid.fitness, bid.is_owner, Reverse((bid.place, *id)))
     };
