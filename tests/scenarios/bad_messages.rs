@@ -192,6 +192,12 @@ fn no_damaged_message_panics_or_harms_a_bystander() {
             table.run(ms(300));
             table[HOST].act(Some(Seat(0)), MOVE);
             table.until_in_step([1]);
+            // The sender's seat may pass to the AI.
+            for player in &mut table.players {
+                player
+                    .events
+                    .retain(|event| !matches!(event, Event::SeatChanged { seat: Seat(2), .. }));
+            }
             table.assert_untroubled([HOST, 1]);
         }
     }

@@ -48,16 +48,17 @@ fn it_takes_over_at_once_from_one_who_leaves_and_never_from_one_who_loads() {
 #[test]
 fn when_a_player_returns_just_as_the_ai_acts_one_action_counts() {
     let mut winners = Vec::new();
-    for head_start_ms in (0..200).step_by(20) {
+    for return_frame in 0..10 {
         let mut table = Table::playing(3);
         table.pass_turn();
         table.set_apart(&[1], true);
         table.until(|table| table[HOST].is_ai(1));
         let request = table[1].propose(1, END_TURN);
-        table.set_apart(&[1], false);
-        table.run(ms(head_start_ms));
-        table[HOST].ai_moves = Some(0);
-        table.run(secs(2));
+        for frame in 0..100 {
+            table.set_apart(&[1], frame < return_frame);
+            table[HOST].ai_moves = (frame >= 5).then_some(0);
+            table.frame();
+        }
         table.until_united(0..3);
 
         assert_eq!((table[1].game.turn, table[1].game.actions), (2, 4));
