@@ -1,4 +1,5 @@
-//! The whole netcode of a deterministic game: lobbies, links, ordering, health, hashing and repair.
+//! The whole netcode of a deterministic game: lobbies, links, ordering, health, hashing, repair
+//! and host migration.
 //!
 //! The game keeps its rules, its data types and its serializer. It makes a [`Driver`], and calls
 //! the [`Peer`] inside; the library never calls back. Most games use the C ABI in
