@@ -30,15 +30,24 @@ static void execute_and_commit(Player *player, Action action) {
 }
 
 static void start_when_full(Player *player) {
-  InstepSeat seats[MAX_SEATS];
-  if (!lobby_assign_seats(player, seats)) return;
   Game *game = &player->game;
-  InstepStatus status =
-      instep_match_begin(player->peer, player->options.seed, seats, game->seat_count);
-  if (status == INSTEP_STATUS_NOT_FOUND) return;  // Someone has just left.
-  CHECK(status);
-  game->last_action = (uint32_t)player->options.actions;
-  game_open(game, player->options.seed);
+  Terms terms = lobby_terms(player->peer);
+  InstepSeat seats[MAX_SEATS];
+  lobby_assign_seats(player, seats);
+  if (game->seat_count < terms.players) return;
+
+  if (player->save) {
+    // With no seats given, each returns to its holder. The AI plays for those who are not here.
+    CHECK(instep_match_begin_resume(player->peer, player->save, NULL, 0));
+    records_read(game, instep_save_read, player->save);
+  } else {
+    InstepStatus status = instep_match_begin(player->peer, terms.seed, seats, game->seat_count);
+    if (status == INSTEP_STATUS_NOT_FOUND) return;  // Someone has just left.
+    CHECK(status);
+    game_open(game, terms.seed);
+  }
+  uint64_t last_action = game->actions + terms.actions;
+  game->last_action = last_action < UINT32_MAX ? (uint32_t)last_action : UINT32_MAX;
   commit(player);
 }
 
@@ -58,6 +67,7 @@ static void answer(Player *player, const InstepRequest *request, const uint8_t *
   bool is_move = len == sizeof action && request->waivers == 0;
   enum Verdict verdict = is_move ? game_judge(&player->game, request->seat, action) : NOT_A_MOVE;
   if (verdict == LEGAL) {
+    faults_hang(player, request->member != player->id);
     CHECK(instep_request_begin(peer, &action, sizeof action));
     execute_and_commit(player, action);
   } else {
@@ -65,23 +75,17 @@ static void answer(Player *player, const InstepRequest *request, const uint8_t *
   }
 }
 
-static bool is_abandoned(InstepPeer peer, uint32_t seat) {
-  InstepMemberInfo holder = {.struct_size = sizeof holder};
-  CHECK(instep_member_info(peer, play_holder(peer, seat), &holder));
-  return !holder.is_present || holder.state == INSTEP_MEMBER_STATE_LEFT ||
-         holder.state == INSTEP_MEMBER_STATE_TIMEOUT;
-}
-
 // Makes the entry that nobody will ask for, if the state calls for one: the end of the match, the
-// end or start of a turn, or a move for a player who has gone.
+// end or start of a turn, or the move of a seat that the AI plays.
 static void follow_up(Player *player) {
   const Game *game = &player->game;
   uint32_t seat = game_active_seat(game);
   if (game_is_over(game)) {
+    faults_hang(player, false);
     CHECK(instep_match_begin_end(player->peer));
     faults_strike(player);
     commit(player);
-  } else if (seat == INSTEP_NO_SEAT || is_abandoned(player->peer, seat)) {
+  } else if (seat == INSTEP_NO_SEAT || (play_seat(player, seat).is_ai && play_think(player))) {
     Action action = seat == INSTEP_NO_SEAT ? game_follow_up(game) : bot_move(game, seat);
     CHECK(instep_action_begin(player->peer, seat, &action, sizeof action));
     execute_and_commit(player, action);
@@ -92,12 +96,12 @@ void host_update(Player *player) {
   InstepRequest request = {.struct_size = sizeof request};
   uint8_t bytes[PAYLOAD_BYTES] = {0};
   uint32_t len;
-  while (CHECK(instep_request_next(player->peer, &request, bytes, sizeof bytes, &len))) {
+  while (!faults_hold_match(player) &&
+         CHECK(instep_request_next(player->peer, &request, bytes, sizeof bytes, &len))) {
     answer(player, &request, bytes, len);
   }
 
-  InstepPeerInfo info = {.struct_size = sizeof info};
-  CHECK(instep_peer_info(player->peer, &info));
-  if (info.is_host_ready) follow_up(player);
-  if (info.is_host && player->game.turn == 0) start_when_full(player);
+  InstepPeerInfo info = play_info(player);
+  if (info.is_host_ready && !faults_hold_match(player)) follow_up(player);
+  if (info.is_host && play_is_before_match(player, info)) start_when_full(player);
 }

@@ -4,7 +4,11 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "files.h"
 #include "note.h"
+#include "play.h"
+
+enum { SETTINGS_BYTES = 64 };
 
 static InstepText text(const char *string) {
   return (InstepText){string, (uint32_t)strlen(string)};
@@ -15,12 +19,14 @@ void lobby_enter(Player *player) {
   char address[32];
   snprintf(address, sizeof address, "%s:%d", options->is_lan ? "0.0.0.0" : "127.0.0.1",
            (int)options->port);
+  Blob identity = files_read_identity(options);
   InstepConfig config = {
       .struct_size = sizeof config,
       .platform = options->is_steam ? INSTEP_PLATFORM_STEAM_OWNER : INSTEP_PLATFORM_DIRECT,
-      .game = text("Outposts"),
+      .game = text(GAME_NAME),
       .game_version = text("1"),
       .player_name = text(options->name),
+      .identity = {identity.bytes, identity.len},
       .listen_address = text(address),
       .silence_ms = SILENCE_MS,
       .payload_bytes = PAYLOAD_BYTES,
@@ -28,16 +34,17 @@ void lobby_enter(Player *player) {
       .steam_library = text(options->steam_library),
   };
   CHECK(instep_peer_create(&config, &player->peer));
+  if (identity.len == 0) files_keep_identity(player);
+  blob_free(&identity);
+  player->id = play_info(player).id;
 
-  InstepPeerInfo info = {.struct_size = sizeof info};
-  CHECK(instep_peer_info(player->peer, &info));
-  player->id = info.id;
-
-  if (options->is_host) {
-    InstepLobbyOptions lobby = {.struct_size = sizeof lobby,
-                                .max_members = (uint32_t)options->players};
+  if (options->opens_lobby) {
+    // A save may have more seats than there are players at the start.
+    uint32_t room = player->save ? MAX_SEATS : (uint32_t)options->players;
+    InstepLobbyOptions lobby = {.struct_size = sizeof lobby, .max_members = room};
     CHECK(instep_lobby_create(player->peer, &lobby));
   } else if (*options->target) {
+    // Coming back after a crash is the same as joining: the host knows us by our identity.
     InstepText target = text(options->target);
     CHECK(instep_lobby_join(player->peer, target.data, target.len, NULL, 0));
   } else {
@@ -45,17 +52,29 @@ void lobby_enter(Player *player) {
   }
 }
 
-void lobby_invite(const Player *player) {
-  uint64_t invitee = player->options.invitee;
-  if (!invitee) return;
-  CHECK(instep_invite_friend(player->peer, invitee));
-  note("invited", "%" PRIu64 ", through Steam's chat", invitee);
+void lobby_open(const Player *player) {
+  const Options *options = &player->options;
+  char settings[SETTINGS_BYTES];
+  int len = snprintf(settings, sizeof settings, "%" PRIu64 " %" PRIu64 " %" PRIu64,
+                     options->players, options->actions, options->seed);
+  CHECK(instep_lobby_set_settings(player->peer, settings, (uint32_t)len));
+
+  if (!options->invitee) return;
+  CHECK(instep_invite_friend(player->peer, options->invitee));
+  note("invited", "%" PRIu64 ", through Steam's chat", options->invitee);
+}
+
+Terms lobby_terms(InstepPeer peer) {
+  char settings[SETTINGS_BYTES] = {0};
+  uint32_t len;
+  CHECK(instep_lobby_settings(peer, settings, sizeof settings - 1, &len));
+  Terms terms = {.players = NEVER};  // Until there are settings.
+  sscanf(settings, "%" SCNu64 " %" SCNu64 " %" SCNu64, &terms.players, &terms.actions, &terms.seed);
+  return terms;
 }
 
 void lobby_follow_invite(const Player *player, uint64_t lobby) {
-  InstepPeerInfo info = {.struct_size = sizeof info};
-  CHECK(instep_peer_info(player->peer, &info));
-  if (info.lobby_state == INSTEP_LOBBY_STATE_NONE) {
+  if (play_info(player).lobby_state == INSTEP_LOBBY_STATE_NONE) {
     CHECK(instep_lobby_join_id(player->peer, lobby, NULL, 0));
   } else {
     note("ignored", "an invite to lobby %" PRIu64 ", because we have a lobby already", lobby);
@@ -103,7 +122,7 @@ bool lobby_allows(InstepPeer peer, const uint8_t *choice, uint32_t len) {
   return len == 1 && memchr(BANNERS, *choice, MAX_SEATS) && !read_choices(peer).by_banner[*choice];
 }
 
-bool lobby_assign_seats(Player *player, InstepSeat *seats) {
+void lobby_assign_seats(Player *player, InstepSeat *seats) {
   Choices choices = read_choices(player->peer);
   Game *game = &player->game;
   memset(game->banners, 0, sizeof game->banners);
@@ -114,5 +133,4 @@ bool lobby_assign_seats(Player *player, InstepSeat *seats) {
     seats[game->seat_count] = (InstepSeat){.holder = member, .seat = game->seat_count};
     game->banners[game->seat_count++] = (uint8_t)*banner;
   }
-  return game->seat_count == player->options.players;
 }

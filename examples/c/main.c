@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "draw.h"
+#include "files.h"
 #include "note.h"
 #include "play.h"
 #include "records.h"
@@ -20,12 +21,14 @@ int main(int argc, char **argv) {
          INSTEP_ABI_VERSION);
   }
   if (options->state_path) blob_read_file(&player.game.blob, options->state_path);
+  player.save = files_open_save(options);
 
   play_match(&player);
 
   if (options->has_map) draw_final(&player.game);
   if (options->out_path) records_write_file(&player.game, options->out_path);
   CHECK(instep_peer_destroy(player.peer));
+  if (player.save) CHECK(instep_save_destroy(player.save));
   blob_free(&player.game.blob);
   return 0;
 }

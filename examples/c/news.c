@@ -36,6 +36,32 @@ static void tell_result(const Player *player) {
   note("finished", "version %" PRIu64 ", state hash %.*s", match.applied, (int)len, hash);
 }
 
+void news_tell_report(InstepReport report) {
+  InstepReportInfo info = {.struct_size = sizeof info};
+  CHECK(instep_report_info(report, &info));
+  if (info.difference_count == 0) {
+    note("no evidence", "the report on version %" PRIu64 " names no record", info.version);
+  }
+  for (uint32_t i = 0; i < info.difference_count; i++) {
+    InstepDifference record = {.struct_size = sizeof record};
+    InstepByteRange ranges[256] = {{0}};
+    char table[128];
+    uint32_t len, count;
+    CHECK(instep_report_difference(report, i, &record, table, sizeof table, &len));
+    CHECK(instep_report_ranges(report, i, ranges, 256, &count));
+    note("report", "version %" PRIu64 ": record %" PRIu64 " of `%.*s` differs from byte %" PRIu32,
+         info.version, record.id, (int)len, table, ranges[0].host_start);
+  }
+}
+
+static void tell_load(const Player *player, const InstepEvent *event) {
+  const char *topic = event->load_cause == INSTEP_LOAD_CAUSE_REPAIR ? "repaired"
+                      : event->load_cause == INSTEP_LOAD_CAUSE_JOIN ? "rejoined"
+                                                                    : "reloaded";
+  note(topic, "%s loads the host's state of version %" PRIu64,
+       name_of(player->peer, player->id).text, event->version);
+}
+
 void news_tell(const Player *player, const InstepEvent *event, const char *text, int len) {
   InstepPeer peer = player->peer;
   switch (event->kind) {
@@ -74,9 +100,27 @@ void news_tell(const Player *player, const InstepEvent *event, const char *text,
            name_of(peer, event->member).text);
       break;
     case INSTEP_EVENT_KIND_LOAD:
-      if (event->load_cause != INSTEP_LOAD_CAUSE_REPAIR) break;
-      note("repaired", "%s loads the host's state of version %" PRIu64,
-           name_of(peer, player->id).text, event->version);
+      if (event->load_cause != INSTEP_LOAD_CAUSE_START) tell_load(player, event);
+      break;
+    case INSTEP_EVENT_KIND_REPAIR_FAILED:
+      note("repair failed", "%s has run out of repairs", name_of(peer, event->member).text);
+      break;
+    case INSTEP_EVENT_KIND_HOST_LOST:
+      note("host lost", "%.*s", len, text);
+      break;
+    case INSTEP_EVENT_KIND_STRANDED:
+      note("stranded", "too few players are in reach to choose a new host");
+      break;
+    case INSTEP_EVENT_KIND_HOST_FOUND:
+      note("host found", "play goes on");
+      break;
+    case INSTEP_EVENT_KIND_HOST_CHANGED:
+      note("new host", "%s", name_of(peer, event->member).text);
+      break;
+    case INSTEP_EVENT_KIND_SEAT_CHANGED:
+      note(event->is_ai ? "taken over" : "handed back", "%s %s",
+           event->is_ai ? "the AI plays for" : "the AI makes way for",
+           name_of(peer, event->member).text);
       break;
     case INSTEP_EVENT_KIND_LOAD_DIFFERS:
       note("load differs", "record %" PRIu64 " of `%.*s` changes when it is read and written back",

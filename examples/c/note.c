@@ -56,10 +56,19 @@ void fail(const char *format, ...) {
   exit(EXIT_FAILURE);
 }
 
-bool check(InstepStatus status, const char *file, int line) {
-  if (status >= 0) return status == INSTEP_STATUS_OK;
-  char cause[LINE_BYTES];
+static const char *last_error(void) {
+  static char cause[LINE_BYTES];
   uint32_t len;
-  if (instep_last_error(cause, sizeof cause, &len) != INSTEP_STATUS_OK) len = 0;
-  fail("%.*s (status %d at %s:%d)", (int)len, cause, (int)status, file, line);
+  if (instep_last_error(cause, sizeof cause - 1, &len) != INSTEP_STATUS_OK) len = 0;
+  cause[len] = '\0';
+  return cause;
+}
+
+bool check(InstepStatus status, const char *file, int line) {
+  if (status < 0) fail("%s (status %d at %s:%d)", last_error(), (int)status, file, line);
+  return status == INSTEP_STATUS_OK;
+}
+
+void warn_if_failed(InstepStatus status) {
+  if (status < 0) note("warning", "%s", last_error());
 }

@@ -28,4 +28,7 @@ NO_RETURN LIKE_PRINTF(1) void fail(const char *format, ...);
 #define CHECK(call) check(call, __FILE__, __LINE__)
 bool check(InstepStatus status, const char *file, int line);
 
+// Notes why an Instep call failed, if it did, and plays on: a full disk need not end a match.
+void warn_if_failed(InstepStatus status);
+
 #endif

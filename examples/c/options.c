@@ -18,23 +18,31 @@ static const char HELP[] =
     "       outposts join [INVITE|ROOM_CODE|LOBBY_ID] --steam [OPTIONS]\n"
     "\n"
     "Options:\n"
-    "  --name TEXT     What the others see [Player, or your name on Steam]\n"
-    "  --banner CHAR   The character for your land; if it is taken, the next free one [A]\n"
-    "  --lan           Play over the LAN. Without it or --steam, nothing leaves this machine\n"
-    "  --port N        The UDP port to listen on [any]\n"
-    "  --think MS      How long the bot waits before each move [150]\n"
-    "  --out FILE      Write the final state to FILE\n"
-    "  --no-map        Draw no map\n"
-    "  --verbose       Note every action and transfer\n"
-    "  --corrupt-at N  Corrupt this player's state at action N\n"
-    "  --stall-at N    Block this player's thread past the silence timeout at action N\n"
-    "  -h, --help      Print this\n"
+    "  --name TEXT      What the others see [Player, or your name on Steam]\n"
+    "  --banner CHAR    The character for your land; if it is taken, the next free one [A]\n"
+    "  --identity FILE  Keep the player's secret key in FILE, to get its seat back after a crash\n"
+    "  --lan            Play over the LAN. Without it or --steam, nothing leaves this machine\n"
+    "  --port N         The UDP port to listen on [any]\n"
+    "  --think MS       How long the bot waits before each move [150]\n"
+    "  --save FILE      Save the match to FILE each turn\n"
+    "  --report FILE    Write the report on a desync to FILE\n"
+    "  --out FILE       Write the final state to FILE\n"
+    "  --no-map         Draw no map\n"
+    "  --verbose        Note every action and transfer\n"
+    "  -h, --help       Print this\n"
     "\n"
     "For the host:\n"
-    "  --players N     Start when N players are in, the host included: 1 to 64 [2]\n"
-    "  --actions N     End after N actions [120]\n"
-    "  --seed N        The seed of the map and the dice [1]\n"
-    "  --state FILE    Add FILE to the state, for each action to edit\n"
+    "  --players N      Start when N players are in, the host included: 1 to 64 [2]\n"
+    "  --actions N      End after N actions; with --load, N more [120]\n"
+    "  --seed N         The seed of the map and the dice [1]\n"
+    "  --state FILE     Add FILE to the state, for each action to edit\n"
+    "  --load FILE      Go on with a match that any player saved\n"
+    "\n"
+    "Faults:\n"
+    "  --corrupt-at N   Corrupt this player's state at action N\n"
+    "  --stall-at N     Block this player's thread past the silence timeout at action N\n"
+    "  --hang-at N      Block it for good, to be killed, at the first request from action N on\n"
+    "  --await-return   For the host: hold the match until a seat has come back from the AI\n"
     "\n"
     "On Steam, which needs its client running and steam_appid.txt in the current folder:\n"
     "  --steam               Play over Steam. A bare `join` waits for you to accept an invite\n"
@@ -81,6 +89,8 @@ static bool parse_host_flag(Options *options, char ***at) {
   else if (is(**at, "--actions")) options->actions = number(at, 0, UINT32_MAX);
   else if (is(**at, "--seed")) options->seed = number(at, 0, UINT64_MAX);
   else if (is(**at, "--state")) options->state_path = text(at);
+  else if (is(**at, "--load")) options->load_path = text(at);
+  else if (is(**at, "--await-return")) options->awaits_return = true;
   else if (is(**at, "--invite")) options->invitee = number(at, 1, UINT64_MAX);
   else return false;
   return true;
@@ -89,23 +99,24 @@ static bool parse_host_flag(Options *options, char ***at) {
 static void check_platform(const Options *options) {
   if (options->is_steam) {
     if (options->is_lan || options->port) fail("Steam takes no --lan or --port; leave them out");
+    if (options->identity_path) fail("on Steam your account is your identity; drop --identity");
   } else if (*options->steam_library || options->invitee) {
     fail("--steam-library and --invite are for Steam; add --steam");
-  } else if (!options->is_host && !*options->target) {
+  } else if (!options->opens_lobby && !*options->target) {
     fail("join needs an invite, a room code or IP:PORT; see --help");
   }
 }
 
 Options options_parse(char **arguments) {
   Options options = {.target = "", .steam_library = "", .players = 2, .actions = 120, .seed = 1,
-                     .think_ms = 150, .corrupt_at = NEVER, .stall_at = NEVER, .banner = 'A',
-                     .has_map = true};
+                     .think_ms = 150, .corrupt_at = NEVER, .stall_at = NEVER, .hang_at = NEVER,
+                     .hold_at = NEVER, .banner = 'A', .has_map = true};
   const char *host_flag = NULL;
   bool is_joining = false, is_invited = false;
   for (char **at = arguments; *at; at++) {
     const char *word = *at;
     if (is(word, "--help") || is(word, "-h")) fputs(HELP, stdout), exit(EXIT_SUCCESS);
-    else if (is(word, "host")) options.is_host = true;
+    else if (is(word, "host")) options.opens_lobby = true;
     else if (is(word, "join")) is_joining = true, options.target = is_value(at[1]) ? *++at : "";
     // Steam adds this when it starts the game for an invite. The library reads it by itself.
     else if (is(word, "+connect_lobby")) text(&at), is_invited = options.is_steam = true;
@@ -117,16 +128,21 @@ Options options_parse(char **arguments) {
     else if (is(word, "--port")) options.port = number(&at, 0, UINT16_MAX);
     else if (is(word, "--think")) options.think_ms = number(&at, 0, 60000);
     else if (is(word, "--out")) options.out_path = text(&at);
+    else if (is(word, "--identity")) options.identity_path = text(&at);
+    else if (is(word, "--save")) options.save_path = text(&at);
+    else if (is(word, "--report")) options.report_path = text(&at);
     else if (is(word, "--no-map")) options.has_map = false;
     else if (is(word, "--verbose")) options.is_verbose = true;
     else if (is(word, "--corrupt-at")) options.corrupt_at = number(&at, 0, UINT32_MAX);
     else if (is(word, "--stall-at")) options.stall_at = number(&at, 0, UINT32_MAX);
+    else if (is(word, "--hang-at")) options.hang_at = number(&at, 0, UINT32_MAX);
     else if (parse_host_flag(&options, &at)) host_flag = word;
     else fail("`%s` is no command or option; see --help", word);
   }
-  if (is_invited && !options.is_host) is_joining = true;
-  if (options.is_host == is_joining) fail("give either `host` or `join`; see --help");
+  if (is_invited && !options.opens_lobby) is_joining = true;
+  if (options.opens_lobby == is_joining) fail("give either `host` or `join`; see --help");
   if (host_flag && is_joining) fail("only the host sets %s; leave it out when you join", host_flag);
+  if (options.load_path && options.state_path) fail("a save has its own state; drop --state");
   check_platform(&options);
   if (!options.name) options.name = options.is_steam ? "" : "Player";
   return options;

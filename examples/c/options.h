@@ -15,6 +15,10 @@ typedef struct Options {
   const char *steam_library;
   const char *state_path;
   const char *out_path;
+  const char *identity_path;
+  const char *save_path;
+  const char *load_path;
+  const char *report_path;
   uint64_t players;
   uint64_t actions;
   uint64_t seed;
@@ -23,8 +27,11 @@ typedef struct Options {
   uint64_t think_ms;
   uint64_t corrupt_at;
   uint64_t stall_at;
+  uint64_t hang_at;
+  uint64_t hold_at;  // Where `--await-return` holds the match, once the AI has a seat.
   uint8_t banner;
-  bool is_host;
+  bool opens_lobby;  // Who is the host may change, so only the peer knows that.
+  bool awaits_return;
   bool is_steam;
   bool is_lan;
   bool has_map;

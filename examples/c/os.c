@@ -17,9 +17,15 @@ bool os_is_terminal(FILE *stream) {
          SetConsoleMode(out, mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
 }
 
+// A file takes the rights of its folder.
+FILE *os_create_private(const char *path) {
+  return fopen(path, "wb");
+}
+
 #else
 
 #include <errno.h>
+#include <fcntl.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -31,6 +37,11 @@ void os_sleep_ms(uint32_t span_ms) {
 
 bool os_is_terminal(FILE *stream) {
   return isatty(fileno(stream));
+}
+
+FILE *os_create_private(const char *path) {
+  int file = open(path, O_WRONLY | O_CREAT | O_TRUNC, 0600);
+  return file < 0 ? NULL : fdopen(file, "wb");
 }
 
 #endif

@@ -1,4 +1,4 @@
-// The two things that the C standard library lacks.
+// What the C standard library lacks.
 
 #ifndef OS_H
 #define OS_H
@@ -11,5 +11,8 @@ void os_sleep_ms(uint32_t span_ms);
 
 // Whether `stream`, which is stdout or stderr, understands colours and cursor movement.
 bool os_is_terminal(FILE *stream);
+
+// Opens a file for writing a secret. If it is new, only this user can read it.
+FILE *os_create_private(const char *path);
 
 #endif

@@ -5,11 +5,18 @@
 
 #include "player.h"
 
-// Runs frames, from entering the lobby until the match has finished.
+// Runs frames, from entering the lobby until the match has finished and the lobby is closed.
 void play_match(Player *player);
 
-// The member that holds a seat.
-uint64_t play_holder(InstepPeer peer, uint32_t seat);
+InstepPeerInfo play_info(const Player *player);
+
+bool play_is_before_match(const Player *player, InstepPeerInfo info);
+
+// Who holds a seat, and whether the AI plays it for now.
+InstepSeat play_seat(const Player *player, uint32_t seat);
+
+// Lets the bot think for a frame, and says whether it is ready to move.
+bool play_think(Player *player);
 
 // Shows the state after an action or a load.
 void play_show(const Player *player);

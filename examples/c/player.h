@@ -7,6 +7,8 @@
 #include "options.h"
 #include "rules.h"
 
+#define GAME_NAME "Outposts"
+
 // The peer's limits. A buffer of PAYLOAD_BYTES holds any event, request or action.
 enum { PAYLOAD_BYTES = 4096, NAME_BYTES = 128, SILENCE_MS = 5000 };
 
@@ -15,8 +17,11 @@ typedef struct Player {
   InstepPeer peer;
   uint64_t id;
   Game game;
+  InstepSave save;      // The match to go on with, or 0 for a new one.
+  uint32_t saved_turn;  // Of its latest autosave.
   bool is_waiting;      // For the outcome of its request.
   uint32_t thought_ms;  // About its next move.
+  int reports_due;      // Desyncs that have yet to be reported on.
   bool is_finished;
 } Player;
 

@@ -38,7 +38,7 @@ static void decode_game(Game *game, const uint8_t *from) {
   game->seat_count = from[14];
   memcpy(game->banners, from + 15, MAX_SEATS);
   if (game->seat_count == 0 || game->seat_count > MAX_SEATS) {
-    fail("the host's state has %d seats", game->seat_count);
+    fail("the state to load has %d seats", game->seat_count);
   }
 }
 
@@ -54,7 +54,7 @@ static void decode_row(Tile *row, const uint8_t *from) {
   for (Tile *tile = row; tile < row + MAP_WIDTH; tile++, from += 3) {
     *tile = (Tile){from[0], from[1], from[2]};
     if (tile->terrain >= TERRAINS || (tile->owner >= MAX_SEATS && tile->owner != NOBODY)) {
-      fail("the host's state has a tile of terrain %d and owner %d", tile->terrain, tile->owner);
+      fail("the state to load has a tile of terrain %d and owner %d", tile->terrain, tile->owner);
     }
   }
 }
@@ -72,29 +72,29 @@ void records_write(const Game *game, InstepPeer peer) {
   }
 }
 
-static void read_exactly(InstepPeer peer, const char *table, uint32_t table_len, uint64_t id,
-                         uint8_t *to, uint32_t size) {
+static void read_exactly(ReadRecord *read, uint64_t source, const char *table, uint32_t table_len,
+                         uint64_t id, uint8_t *to, uint32_t size) {
   uint32_t len;
-  if (!CHECK(instep_store_read(peer, table, table_len, id, to, size, &len)) || len != size) {
-    fail("the host's state lacks a whole `%s` record", table);
+  if (!CHECK(read(source, table, table_len, id, to, size, &len)) || len != size) {
+    fail("the state to load lacks a whole `%s` record", table);
   }
 }
 
-void records_read(Game *game, InstepPeer peer) {
+void records_read(Game *game, ReadRecord *read, uint64_t source) {
   uint8_t head[GAME_BYTES], row[ROW_BYTES];
-  read_exactly(peer, TABLE("game"), 0, head, sizeof head);
+  read_exactly(read, source, TABLE("game"), 0, head, sizeof head);
   decode_game(game, head);
   for (uint32_t y = 0; y < MAP_HEIGHT; y++) {
-    read_exactly(peer, TABLE("row"), y, row, sizeof row);
+    read_exactly(read, source, TABLE("row"), y, row, sizeof row);
     decode_row(game->map + y * MAP_WIDTH, row);
   }
 
   // With no buffer, a read gives the size.
   uint32_t len;
-  InstepStatus status = instep_store_read(peer, TABLE("blob"), 0, NULL, 0, &len);
+  InstepStatus status = read(source, TABLE("blob"), 0, NULL, 0, &len);
   if (status == INSTEP_STATUS_BUFFER_TOO_SMALL || CHECK(status)) {
     blob_resize(&game->blob, len);
-    read_exactly(peer, TABLE("blob"), 0, game->blob.bytes, len);
+    read_exactly(read, source, TABLE("blob"), 0, game->blob.bytes, len);
   } else {
     blob_free(&game->blob);
   }

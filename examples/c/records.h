@@ -15,8 +15,12 @@
 // Writes the whole state. A larger game would write only the records that an action touched.
 void records_write(const Game *game, InstepPeer peer);
 
-// Replaces the whole state with the store's.
-void records_read(Game *game, InstepPeer peer);
+// `instep_store_read`, whose source is a peer, or `instep_save_read`, whose source is a save.
+typedef InstepStatus ReadRecord(uint64_t source, const char *table, uint32_t table_len, uint64_t id,
+                                void *buffer, uint32_t capacity, uint32_t *len);
+
+// Replaces the whole state with the source's.
+void records_read(Game *game, ReadRecord *read, uint64_t source);
 
 // Writes the blob to a file, or if there is none, the other records. It reads the game's own
 // memory, and not the store.

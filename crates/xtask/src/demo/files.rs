@@ -15,6 +15,10 @@ pub fn state_of(player: Player, folder: &Path) -> PathBuf {
     folder.join(format!("{player}.state"))
 }
 
+pub fn report_of(player: Player, folder: &Path) -> PathBuf {
+    folder.join(format!("{player}.report"))
+}
+
 /// Refuses bad paths before anything is built or removed, then clears an earlier run's files.
 pub fn prepare(options: &Options) -> Result<()> {
     let state = options.state.as_deref().map(|state| {
@@ -62,21 +66,22 @@ fn clear(folder: &Path, state: Option<&Path>) -> Result<()> {
 }
 
 fn is_a_players_file(name: &str) -> bool {
-    let number = name.strip_prefix("player-").and_then(|rest| rest.strip_suffix(".state"));
-    number.is_some_and(|number| number.parse::<u32>().is_ok())
+    let parts = name.strip_prefix("player-").and_then(|rest| rest.split_once('.'));
+    matches!(parts, Some((number, "state" | "report")) if number.parse::<u32>().is_ok())
 }
 
-/// Fails unless all the players wrote the same bytes, and gives their size.
-pub fn compare(folder: &Path, players: u8) -> Result<usize> {
+/// Fails unless all these players wrote the same bytes, and gives their size.
+pub fn compare(folder: &Path, mut players: impl Iterator<Item = Player>) -> Result<usize> {
     let read = |player| {
         let file = state_of(player, folder);
         fs::read(&file).with_context(|| format!("cannot read {}", file.display()))
     };
-    let hosts = read(Player::HOST)?;
-    for member in Player::all(players).skip(1) {
-        ensure!(read(member)? == hosts, "{member} wrote other bytes than the host");
+    let first = players.next().context("nobody finished")?;
+    let bytes = read(first)?;
+    for other in players {
+        ensure!(read(other)? == bytes, "{other} wrote other bytes than {first}");
     }
-    Ok(hosts.len())
+    Ok(bytes.len())
 }
 
 #[cfg(test)]
@@ -110,7 +115,7 @@ mod tests {
 
     #[test]
     fn only_the_players_files_of_an_earlier_run_are_removed() {
-        let folder = Folder::new("stale", &["player-1.state", "player-9.state", "player-x.state"]);
+        let folder = Folder::new("stale", &["player-1.state", "player-9.report", "player-x.state"]);
         folder.prepare("player-x.state", ".").unwrap();
         let left = fs::read_dir(&folder.0).unwrap().map(|entry| entry.unwrap().file_name());
         assert_eq!(left.collect::<Vec<_>>(), ["player-x.state"]);
@@ -137,8 +142,8 @@ mod tests {
     #[test]
     fn files_that_differ_are_a_failure() {
         let folder = Folder::new("differ", &["player-1.state", "player-2.state"]);
-        assert_eq!(compare(&folder.0, 1).unwrap(), "player-1.state".len());
-        let error = compare(&folder.0, 2).unwrap_err();
-        assert_eq!(error.to_string(), "player-2 wrote other bytes than the host");
+        assert_eq!(compare(&folder.0, Player::all(1)).unwrap(), "player-1.state".len());
+        let error = compare(&folder.0, Player::all(2)).unwrap_err();
+        assert_eq!(error.to_string(), "player-2 wrote other bytes than player-1");
     }
 }

@@ -1,5 +1,6 @@
 //! `cargo xtask demo`: a match of the C example game between separate processes, on loopback.
 
+mod cast;
 mod files;
 mod options;
 mod players;
@@ -9,11 +10,11 @@ mod standin;
 
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
-use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
+use self::cast::Cast;
 pub use self::options::Options;
 use self::options::{Fault, Mode, Platform};
 use self::players::{Heard, Player, Players};
@@ -27,8 +28,6 @@ pub const SOURCES: &str = "examples/c";
 const GAME: &str = "outposts";
 /// Players note each action and each piece of a transfer, so this long without either is a hang.
 const PATIENCE: Duration = Duration::from_secs(60);
-/// On a terminal, the bots spread this much thinking over the match, so that it can be watched.
-const WATCHING_MS: u32 = 3000;
 
 pub fn run(options: &Options) -> Result<()> {
     let fault = options.fault()?;
@@ -71,43 +70,49 @@ fn play(game: &Path, options: &Options, fault: Fault, steam: Option<&Standin>) -
     let mut deadline = started + PATIENCE;
     let mut players = Players::new();
     let mut record = Record::new(count, fault);
-    let command = |player| {
-        let mut command = command(game, player, options, fault);
-        match steam {
-            // Its account there bears its name.
-            Some(steam) => command.args(["--steam", "--steam-library"]).arg(steam.library(player)),
-            None => command.args(["--name", &player.to_string()]),
-        };
-        command
-    };
-    players.start(Player::HOST, as_host(command(Player::HOST), options))?;
+    let cast = Cast::new(game, options, fault, steam)?;
+    let mut invite = String::new();
+    players.start(Player::HOST, cast.host())?;
     while players.any_running() {
         let patience = deadline.saturating_duration_since(Instant::now());
         let Some((player, heard)) = players.listen(patience)? else {
             bail!("there was no progress for {} s; {}", PATIENCE.as_secs(), record.unfinished());
         };
+        let is_doomed = fault.kills(player) && record.note(player, "killed").is_none();
         let line = match heard {
             Heard::Line(line) => line,
             Heard::Exit(status) if status.success() => continue,
+            Heard::Exit(status)
+                if is_doomed
+                    && record.note(player, "fault").is_some()
+                    && players::was_killed(status) =>
+            {
+                format!("killed: {player} ({status})")
+            }
             Heard::Exit(status) => bail!("{player} failed ({status})"),
         };
         let (topic, text) = line.split_once(": ").unwrap_or(("", &line));
         if record.add(player, topic, text)? {
             deadline = Instant::now() + PATIENCE;
         }
+        tell(player, topic, &line, fault)?;
         match topic {
             "invite" => {
+                text.clone_into(&mut invite);
                 for member in Player::all(count).skip(1) {
-                    let mut command = command(member);
-                    command.args(["join", text, "--no-map"]).stdout(Stdio::null());
-                    players.start(member, command)?;
+                    players.start(member, cast.member(member, &invite))?;
                 }
             }
-            "room code" | "lobby" | "action" | "transfer" | "finished" => {}
-            // Everyone hears of these, and once is enough.
-            "joined" | "left" | "started" | "desync" if player != Player::HOST => {}
-            "joined" | "left" | "started" | "desync" | "fault" | "repaired" => say(&line)?,
-            _ => say(&format!("{player}: {line}"))?,
+            "fault" if is_doomed => players.kill(player)?,
+            "taken over"
+                if fault == Fault::CrashMember
+                    && !players.is_running(Player::VICTIM)
+                    && record.note(Player::VICTIM, "finished").is_none() =>
+            {
+                say(&format!("restarted: {}, with the identity that it had", Player::VICTIM))?;
+                players.start(Player::VICTIM, cast.returning(Player::VICTIM, &invite))?;
+            }
+            _ => {}
         }
     }
 
@@ -116,8 +121,14 @@ fn play(game: &Path, options: &Options, fault: Fault, steam: Option<&Standin>) -
     }
     let outcome = record.verdict()?;
     if let Some(folder) = &options.out {
-        let bytes = files::compare(folder, count)?;
+        let bytes = files::compare(folder, fault.survivors(count))?;
+        let count = fault.survivors(count).count();
         say(&format!("files: {count} in {}, the same {bytes} bytes in each", folder.display()))?;
+        if fault == Fault::Desync {
+            let report = files::report_of(Player::HOST, folder);
+            ensure!(report.is_file(), "the host did not write {}", report.display());
+            say(&format!("files: `instep inspect` reads the report, {}", report.display()))?;
+        }
     }
     if let Some(steam) = steam {
         say(&format!("steam: {}", steam.verdict()?))?;
@@ -125,29 +136,22 @@ fn play(game: &Path, options: &Options, fault: Fault, steam: Option<&Standin>) -
     say(&format!("ok: {outcome} ({:.1} s)", started.elapsed().as_secs_f32()))
 }
 
-fn as_host(mut host: Command, options: &Options) -> Command {
-    host.arg("host").args(["--players", &options.players.to_string()]);
-    host.args(["--actions", &options.actions.to_string(), "--seed", &options.seed.to_string()]);
-    if let Some(state) = &options.state {
-        host.arg("--state").arg(state);
+/// Passes on a player's note, if it is news.
+fn tell(player: Player, topic: &str, line: &str, fault: Fault) -> Result<()> {
+    match topic {
+        "invite" | "room code" | "lobby" | "action" | "transfer" | "finished" => Ok(()),
+        "fault" | "killed" | "repaired" | "rejoined" => say(line),
+        // Everyone hears of these, and once is enough.
+        "joined" | "left" | "started" | "desync" | "report" | "timeout" | "host lost"
+        | "new host" | "taken over" | "handed back" => {
+            if player == fault.narrator() {
+                say(line)
+            } else {
+                Ok(())
+            }
+        }
+        _ => say(&format!("{player}: {line}")),
     }
-    host
-}
-
-/// The game, with the flags that the host and the members have alike.
-fn command(game: &Path, player: Player, options: &Options, fault: Fault) -> Command {
-    let is_watched = io::stdout().is_terminal() && options.state.is_none();
-    let think_ms = if is_watched { (WATCHING_MS / options.actions.max(1)).min(200) } else { 0 };
-    let mut command = Command::new(game);
-    command.args(["--verbose", "--banner", player.banner()]);
-    command.args(["--think", &think_ms.to_string()]);
-    if let Some((flag, action)) = fault.planted_in(player, options.actions) {
-        command.args([flag, &action.to_string()]);
-    }
-    if let Some(folder) = &options.out {
-        command.arg("--out").arg(files::state_of(player, folder));
-    }
-    command
 }
 
 /// Prints a line. On a terminal it takes the place of the host's map, which is drawn again below.

@@ -8,6 +8,9 @@ use clap::{Parser, ValueEnum, value_parser};
 
 use super::players::Player;
 
+/// Four moves, and the turn's start and end.
+const ACTIONS_PER_TURN: u32 = 6;
+
 #[derive(Parser)]
 pub struct Options {
     /// How many processes play, the host included: 1 to 64
@@ -58,6 +61,10 @@ pub enum Fault {
     Desync,
     /// A member's game thread blocks, and then the host's; nobody may time out
     Stall,
+    /// A member is killed. It is restarted once the AI has its seat, and must get that back
+    CrashMember,
+    /// The host is killed for good, and the others must finish under a new one
+    CrashHost,
 }
 
 impl Default for Options {
@@ -74,6 +81,10 @@ impl Options {
                 "a desync cannot be planted with --players 1, because a lone host has nobody to \
                  differ from; use --players 2 or more, or another --fault"
             ),
+            (Some(fault @ (Fault::CrashMember | Fault::CrashHost)), 1) => bail!(
+                "--fault {fault} needs one player to kill and one to survive, and --players is 1; \
+                 use --players 2 or more, or another --fault"
+            ),
             (Some(fault), _) => Ok(fault),
             (None, 1) => Ok(Fault::None),
             (None, _) => Ok(Fault::Desync),
@@ -84,13 +95,37 @@ impl Options {
 impl Fault {
     /// The game's flag that plants this fault in `player`, and the action at which it strikes. In
     /// a match of no actions it strikes at the last entry.
-    pub(super) fn planted_in(self, player: Player, actions: u32) -> Option<(&'static str, u32)> {
+    pub(super) fn planted_in(
+        self,
+        player: Player,
+        options: &Options,
+    ) -> Option<(&'static str, u32)> {
+        let (actions, round) = (options.actions, ACTIONS_PER_TURN * u32::from(options.players));
         match (self, player) {
             (Self::Desync, Player::VICTIM) => Some(("--corrupt-at", actions / 2)),
             (Self::Stall, Player::VICTIM) => Some(("--stall-at", actions / 3)),
             (Self::Stall, Player::HOST) => Some(("--stall-at", actions - actions / 3)),
+            // A hang waits for a request, which may be a round away.
+            _ if self.kills(player) => Some(("--hang-at", (actions / 2).saturating_sub(round))),
             _ => None,
         }
+    }
+
+    pub(super) fn kills(self, player: Player) -> bool {
+        matches!(
+            (self, player),
+            (Self::CrashMember, Player::VICTIM) | (Self::CrashHost, Player::HOST)
+        )
+    }
+
+    /// Those of `count` players who are to finish.
+    pub(super) fn survivors(self, count: u8) -> impl Iterator<Item = Player> {
+        Player::all(count).skip(usize::from(self == Self::CrashHost))
+    }
+
+    /// The player whose map and news are shown. It is there from the start to the end.
+    pub(super) fn narrator(self) -> Player {
+        if self == Self::CrashHost { Player::VICTIM } else { Player::HOST }
     }
 }
 
@@ -122,7 +157,9 @@ mod tests {
             ("--players 65", "1..=64"),
             ("--players 1000", "1..=64"),
             ("--actions -1", "'-1' for '--actions"),
-            ("--fault crash-host", "none, desync, stall"),
+            ("--fault crash-node", "none, desync, stall, crash-member, crash-host"),
+            ("--players 1 --fault crash-host", "one to survive"),
+            ("--players 1 --fault crash-member", "one to survive"),
             ("--platform steam", "direct, steam-standin"),
             ("--mode lockstep", "possible values: turn"),
             ("--players 1 --fault desync", "nobody to differ from"),

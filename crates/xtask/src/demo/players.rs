@@ -45,6 +45,14 @@ pub enum Heard {
     Exit(ExitStatus),
 }
 
+/// Whether a process died of [`Players::kill`], and not of its own accord.
+pub fn was_killed(status: ExitStatus) -> bool {
+    #[cfg(unix)]
+    return std::os::unix::process::ExitStatusExt::signal(&status) == Some(9);
+    #[cfg(not(unix))]
+    return !status.success();
+}
+
 /// The processes that are running. Dropping this kills them.
 pub struct Players {
     children: BTreeMap<Player, Child>,
@@ -72,6 +80,16 @@ impl Players {
             lines.chain([None]).try_for_each(|line| sender.send((player, line)))
         });
         Ok(())
+    }
+
+    /// Ends a process with no chance to say goodbye: on Unix, by SIGKILL. Its exit is heard next.
+    pub fn kill(&mut self, player: Player) -> Result<()> {
+        let child = self.children.get_mut(&player).expect("a player is heard only until it ends");
+        child.kill().with_context(|| format!("cannot kill {player}"))
+    }
+
+    pub fn is_running(&self, player: Player) -> bool {
+        self.children.contains_key(&player)
     }
 
     pub fn any_running(&self) -> bool {

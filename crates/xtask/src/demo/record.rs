@@ -28,12 +28,16 @@ impl Record {
         Ok(matches!(topic, "action" | "transfer") && earlier != text)
     }
 
-    fn note(&self, player: Player, topic: &str) -> Option<&str> {
+    pub fn note(&self, player: Player, topic: &str) -> Option<&str> {
         self.notes.get(&(topic.into(), player)).map(String::as_str)
     }
 
     fn notes(&self, topic: &str) -> impl Iterator<Item = (Player, &str)> {
         Player::all(self.players).filter_map(|player| Some((player, self.note(player, topic)?)))
+    }
+
+    fn survivors(&self) -> impl Iterator<Item = Player> + use<> {
+        self.fault.survivors(self.players)
     }
 
     /// The final version and state hash of each player that finished.
@@ -43,7 +47,7 @@ impl Record {
 
     /// Says who has not finished, and how far each got.
     pub fn unfinished(&self) -> String {
-        let players = Player::all(self.players).filter(|&it| self.note(it, "finished").is_none());
+        let players = self.survivors().filter(|&it| self.note(it, "finished").is_none());
         let places = players.map(|player| match self.note(player, "action") {
             Some(action) => format!("{player} at action {action}"),
             None => format!("{player} before the start"),
@@ -53,44 +57,87 @@ impl Record {
 
     /// Says what the match showed, or fails with what went wrong.
     pub fn verdict(&self) -> Result<String> {
-        ensure!(self.results().count() == usize::from(self.players), "{}", self.unfinished());
+        let has_finished = |player| self.note(player, "finished").is_some();
+        ensure!(self.survivors().all(has_finished), "{}", self.unfinished());
+        let first = self.fault.narrator();
         for (player, result) in self.results() {
-            let is_the_hosts = Some(result) == self.note(Player::HOST, "finished");
-            ensure!(is_the_hosts, "{player} finished with another state than the host's");
+            let agrees = Some(result) == self.note(first, "finished");
+            ensure!(agrees, "{player} finished with another state than {first}");
         }
-        if let Some((player, text)) = self.notes("load differs").next() {
-            bail!("{player} lost something in a load: {text}");
-        }
-        for player in Player::all(self.players) {
-            let is_planted = self.fault.planted_in(player, 0).is_some();
-            let has_struck = self.note(player, "fault").is_some();
-            ensure!(has_struck || !is_planted, "the fault never struck {player}");
-            let is_corrupt = is_planted && self.fault == Fault::Desync;
-            let is_repaired = self.note(player, "repaired").is_some();
-            ensure!(is_repaired || !is_corrupt, "the desync of {player} was not repaired");
-            ensure!(is_corrupt || !is_repaired, "{player} had a desync that nobody planted");
+        self.forbid("load differs", "lost something in a load")?;
+        for (player, _) in self.notes("repaired") {
+            let is_corrupt = (self.fault, player) == (Fault::Desync, Player::VICTIM);
+            ensure!(is_corrupt, "{player} had a desync that nobody planted");
         }
 
         let shown = match self.fault {
             Fault::None => "",
-            Fault::Desync => {
-                for player in [Player::HOST, Player::VICTIM] {
-                    let was_told = self.note(player, "desync").is_some();
-                    ensure!(was_told, "{player} was not told of the desync");
-                }
-                "the desync was caught and repaired; "
-            }
-            Fault::Stall => {
-                if let Some((player, text)) = self.notes("timeout").next() {
-                    bail!("a stall caused a timeout; {player} says: {text}");
-                }
-                "nobody timed out; "
-            }
+            Fault::Desync => self.judge_desync()?,
+            Fault::Stall => self.judge_stall()?,
+            Fault::CrashMember => self.judge_member_crash()?,
+            Fault::CrashHost => self.judge_host_crash()?,
         };
-        Ok(match self.players {
+        Ok(match self.survivors().count() {
             1 => format!("{shown}the lone player finished"),
             count => format!("{shown}all {count} players finished and agree"),
         })
+    }
+
+    fn judge_desync(&self) -> Result<&'static str> {
+        self.require(Player::VICTIM, "fault", "was never struck by the fault")?;
+        self.require(Player::VICTIM, "repaired", "was not repaired")?;
+        for player in [Player::HOST, Player::VICTIM] {
+            self.require(player, "desync", "was not told of the desync")?;
+        }
+        self.require(Player::HOST, "report", "got no report that names a record")?;
+        Ok("the desync was caught, reported and repaired; ")
+    }
+
+    fn judge_stall(&self) -> Result<&'static str> {
+        for player in Player::all(self.players.min(2)) {
+            self.require(player, "fault", "was never struck by the fault")?;
+        }
+        for topic in ["timeout", "taken over", "host lost"] {
+            self.forbid(topic, "took a stall for a timeout")?;
+        }
+        Ok("nobody timed out; ")
+    }
+
+    fn judge_member_crash(&self) -> Result<&'static str> {
+        self.require(Player::VICTIM, "killed", "was never killed")?;
+        self.require(Player::HOST, "taken over", "never gave the seat to the AI")?;
+        self.require(Player::VICTIM, "rejoined", "never rejoined")?;
+        for player in self.survivors() {
+            self.require(player, "handed back", "never saw the seat handed back")?;
+        }
+        Ok("the killed member rejoined and got its seat back; ")
+    }
+
+    fn judge_host_crash(&self) -> Result<&'static str> {
+        self.require(Player::HOST, "killed", "was never killed")?;
+        for player in self.survivors() {
+            self.require(player, "host lost", "never missed the host")?;
+            self.require(player, "new host", "never had a new host")?;
+            let agrees = self.note(player, "new host") == self.note(Player::VICTIM, "new host");
+            ensure!(agrees, "{player} followed another host than {}", Player::VICTIM);
+        }
+        if self.players > 2 {
+            return Ok("the host was killed and another took over; ");
+        }
+        self.require(Player::VICTIM, "alone", "never chose to go on alone")?;
+        Ok("the host was killed and the other went on alone; ")
+    }
+
+    fn require(&self, player: Player, topic: &str, otherwise: &str) -> Result<()> {
+        ensure!(self.note(player, topic).is_some(), "{player} {otherwise}");
+        Ok(())
+    }
+
+    fn forbid(&self, topic: &str, meaning: &str) -> Result<()> {
+        match self.notes(topic).next() {
+            Some((player, text)) => bail!("{player} {meaning}: {topic}: {text}"),
+            None => Ok(()),
+        }
     }
 }
 
@@ -98,11 +145,11 @@ impl Record {
 mod tests {
     use super::*;
 
-    /// The verdict on two players, from notes such as `2 finished=a`.
+    /// The verdict on two players, or three if the third has a say, from notes such as `2 finished=a`.
     fn verdict(fault: Fault, notes: &str) -> String {
-        let mut record = Record::new(2, fault);
+        let mut record = Record::new(2 + u8::from(notes.contains("3 ")), fault);
         for note in notes.split(", ") {
-            let player = if note.starts_with('1') { Player::HOST } else { Player::VICTIM };
+            let player = Player::all(note[..1].parse().unwrap()).last().unwrap();
             let (topic, text) = note[2..].split_once('=').unwrap_or((&note[2..], ""));
             record.add(player, topic, text).unwrap();
         }
@@ -132,21 +179,44 @@ mod tests {
     }
 
     #[test]
-    fn a_desync_must_strike_and_be_caught_and_repaired() {
-        let steps = ["2 fault", "1 desync", "2 desync", "2 repaired"];
-        let all = format!("1 finished, 2 finished, {}", steps.join(", "));
-        assert!(verdict(Fault::Desync, &all).starts_with("the desync was caught"));
-        for step in steps {
-            let rest = all.replace(&format!(", {step}"), "");
-            assert!(verdict(Fault::Desync, &rest).starts_with("error"), "without {step}");
+    fn a_fault_must_strike_and_every_step_of_its_recovery_be_seen() {
+        let both = "1 finished, 2 finished";
+        for (fault, finished, steps) in [
+            (Fault::Desync, both, "2 fault, 1 desync, 2 desync, 1 report, 2 repaired"),
+            (Fault::Stall, both, "1 fault, 2 fault"),
+            (
+                Fault::CrashMember,
+                both,
+                "2 killed, 1 taken over, 2 rejoined, 1 handed back, 2 handed back",
+            ),
+            (Fault::CrashHost, "2 finished", "1 killed, 2 host lost, 2 alone, 2 new host"),
+            (
+                Fault::CrashHost,
+                "2 finished, 3 finished",
+                "1 killed, 2 host lost, 3 host lost, 2 new host, 3 new host",
+            ),
+        ] {
+            let all = format!("{finished}, {steps}");
+            assert!(!verdict(fault, &all).starts_with("error"), "{fault}");
+            for step in steps.split(", ") {
+                let rest = all.replace(&format!(", {step}"), "");
+                assert!(verdict(fault, &rest).starts_with("error"), "{fault} without {step}");
+            }
         }
     }
 
     #[test]
-    fn a_stall_must_strike_both_and_time_nobody_out() {
-        let verdict = |notes| verdict(Fault::Stall, &format!("1 finished, 2 finished, {notes}"));
-        assert!(verdict("1 fault, 2 fault").starts_with("nobody timed out"));
-        assert!(verdict("2 fault").contains("never struck player-1"));
-        assert!(verdict("1 fault, 2 fault, 2 timeout").contains("caused a timeout"));
+    fn survivors_must_follow_one_host() {
+        let notes = "1 killed, 2 host lost, 3 host lost, 2 finished, 3 finished";
+        let split = verdict(Fault::CrashHost, &format!("{notes}, 2 new host=a, 3 new host=b"));
+        assert_eq!(split, "error: player-3 followed another host than player-2");
+    }
+
+    #[test]
+    fn a_stall_must_cost_nobody_its_place() {
+        for topic in ["timeout", "taken over", "host lost"] {
+            let notes = format!("1 finished, 2 finished, 1 fault, 2 fault, 2 {topic}");
+            assert!(verdict(Fault::Stall, &notes).contains("took a stall for a timeout"));
+        }
     }
 }

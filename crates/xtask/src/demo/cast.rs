@@ -1,0 +1,92 @@
+//! Each player's command line.
+
+use std::io::{self, IsTerminal};
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result};
+use tempfile::TempDir;
+
+use super::files;
+use super::options::{Fault, Options};
+use super::players::Player;
+use super::standin::Standin;
+
+/// On a terminal, the bots spread this much thinking over the match, so that it can be watched.
+const WATCHING_MS: u32 = 3000;
+
+pub struct Cast<'a> {
+    game: &'a Path,
+    options: &'a Options,
+    fault: Fault,
+    steam: Option<&'a Standin>,
+    identities: TempDir,
+}
+
+impl<'a> Cast<'a> {
+    pub fn new(
+        game: &'a Path,
+        options: &'a Options,
+        fault: Fault,
+        steam: Option<&'a Standin>,
+    ) -> Result<Self> {
+        let identities = TempDir::new().context("cannot make a folder for the players' keys")?;
+        Ok(Self { game, options, fault, steam, identities })
+    }
+
+    pub fn host(&self) -> Command {
+        let Options { players, actions, seed, state, .. } = self.options;
+        let mut host = self.planting(Player::HOST, self.command(Player::HOST));
+        host.arg("host").args(["--players", &players.to_string()]);
+        host.args(["--actions", &actions.to_string(), "--seed", &seed.to_string()]);
+        host.args((self.fault == Fault::CrashMember).then_some("--await-return"));
+        if let Some(state) = state {
+            host.arg("--state").arg(state);
+        }
+        host
+    }
+
+    pub fn member(&self, player: Player, invite: &str) -> Command {
+        self.planting(player, self.returning(player, invite))
+    }
+
+    /// A member that has had its fault.
+    pub fn returning(&self, player: Player, invite: &str) -> Command {
+        let mut member = self.command(player);
+        member.args(["join", invite]);
+        member
+    }
+
+    fn planting(&self, player: Player, mut command: Command) -> Command {
+        if let Some((flag, action)) = self.fault.planted_in(player, self.options) {
+            command.args([flag, &action.to_string()]);
+        }
+        command
+    }
+
+    /// The game, with the flags that the host and the members have alike.
+    fn command(&self, player: Player) -> Command {
+        let Options { actions, state, out, .. } = self.options;
+        let is_watched = io::stdout().is_terminal() && state.is_none();
+        let think_ms = if is_watched { (WATCHING_MS / actions.max(&1)).min(200) } else { 0 };
+        let mut command = Command::new(self.game);
+        command.args(["--verbose", "--banner", player.banner()]);
+        command.args(["--think", &think_ms.to_string()]);
+        if player != self.fault.narrator() {
+            command.arg("--no-map").stdout(Stdio::null());
+        }
+        if let Some(folder) = out {
+            command.arg("--out").arg(files::state_of(player, folder));
+            command.arg("--report").arg(files::report_of(player, folder));
+        }
+        let name = player.to_string();
+        match self.steam {
+            // Its account there is its identity, and bears its name.
+            Some(steam) => command.args(["--steam", "--steam-library"]).arg(steam.library(player)),
+            None => command
+                .args(["--name", &name, "--identity"])
+                .arg(self.identities.path().join(&name)),
+        };
+        command
+    }
+}

@@ -1,0 +1,56 @@
+#include "files.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include "note.h"
+#include "os.h"
+
+// A path, as a pointer and a length.
+#define PATH(path) path, (uint32_t)strlen(path)
+
+Blob files_read_identity(const Options *options) {
+  Blob identity = {0};
+  FILE *kept = options->identity_path ? fopen(options->identity_path, "rb") : NULL;
+  if (kept) {
+    fclose(kept);
+    blob_read_file(&identity, options->identity_path);
+  }
+  return identity;
+}
+
+void files_keep_identity(const Player *player) {
+  const char *path = player->options.identity_path;
+  if (!path) return;
+  uint8_t key[256];
+  uint32_t len;
+  CHECK(instep_peer_identity(player->peer, key, sizeof key, &len));
+  FILE *file = os_create_private(path);
+  if (!file || fwrite(key, 1, len, file) != len || fclose(file) != 0) {
+    fail("cannot write %s: %s", path, strerror(errno));
+  }
+}
+
+void files_autosave(Player *player) {
+  const char *path = player->options.save_path;
+  if (!path || player->saved_turn == player->game.turn) return;
+  player->saved_turn = player->game.turn;
+  InstepSave save;
+  CHECK(instep_match_save(player->peer, &save));
+  // This compresses, and waits for the disk. A larger game would do it on a worker thread.
+  warn_if_failed(instep_save_export_file(save, PATH(path)));
+  CHECK(instep_save_destroy(save));
+}
+
+InstepSave files_open_save(const Options *options) {
+  if (!options->load_path) return 0;
+  InstepOpenOptions ours = {.struct_size = sizeof ours, .game = {GAME_NAME, sizeof GAME_NAME - 1}};
+  InstepSave save;
+  CHECK(instep_save_open_file(PATH(options->load_path), &ours, &save));
+  return save;
+}
+
+void files_keep_report(const Options *options, InstepReport report) {
+  if (!options->report_path) return;
+  warn_if_failed(instep_report_export_file(report, PATH(options->report_path)));
+}
