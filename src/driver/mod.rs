@@ -88,6 +88,12 @@ impl Driver {
         PeerGuard { driver: self, state }
     }
 
+    /// Looks at the peer, which does not take that for a call of its game's.
+    #[doc(hidden)]
+    pub fn glance<T>(&self, look: impl FnOnce(&Peer) -> T) -> T {
+        look(&self.shared.state.lock().node.peer)
+    }
+
     /// Refuses a driver that a panic has stopped.
     pub fn check(&self) -> Result<()> {
         match self.shared.panic.get() {

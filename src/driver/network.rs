@@ -57,15 +57,21 @@ impl Network {
 pub struct VirtualClock {
     now: Arc<Mutex<Time>>,
     drivers: Mutex<Vec<Weak<Shared>>>,
+    /// With its id, this gives a peer what a real driver takes from the system's randomness.
+    seed: u64,
 }
 
 impl VirtualClock {
+    pub fn seeded(seed: u64) -> Self {
+        Self { seed, ..Self::default() }
+    }
+
     pub fn now(&self) -> Time {
         *self.now.lock()
     }
 
     pub fn drive(&self, config: Config, platform: impl Platform + 'static) -> Result<Driver> {
-        let seed = platform.id().0;
+        let seed = self.seed ^ platform.id().0;
         let node = Node::new(config, Box::new(platform), seed, self.now())?;
         let driver = Driver::new(node, Clock::Virtual(self.now.clone()));
         self.drivers.lock().push(Arc::downgrade(&driver.shared));
@@ -74,6 +80,17 @@ impl VirtualClock {
 
     /// Moves the clock on with no peer running, as when every machine sleeps.
     pub fn jump(&self, span: Duration) {
+        *self.now.lock() += span;
+    }
+
+    /// When the first of its peers is due.
+    pub fn poll_timeout(&self) -> Option<Time> {
+        let due = |driver: &Weak<Shared>| driver.upgrade()?.state.lock().node.poll_timeout();
+        Time::earliest(self.drivers.lock().iter().map(due))
+    }
+
+    /// Lets time pass with no peer running, as on a machine that sleeps.
+    pub fn leap(&self, span: Duration) {
         *self.now.lock() += span;
     }
 

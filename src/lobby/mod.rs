@@ -61,9 +61,11 @@ pub struct Lobby {
     /// Whether a match is running.
     pub is_playing: bool,
     /// The latest match.
-    pub(crate) match_id: MatchId,
+    #[doc(hidden)]
+    pub match_id: MatchId,
     pub(crate) terms: Admission,
-    pub(crate) lineage: Lineage,
+    #[doc(hidden)]
+    pub lineage: Lineage,
     /// The number of the host's epoch.
     epoch_number: u32,
     /// The latest to go, newest first.
@@ -135,7 +137,8 @@ impl Lobby {
         }
     }
 
-    pub(crate) fn epoch(&self) -> Epoch {
+    #[doc(hidden)]
+    pub fn epoch(&self) -> Epoch {
         Epoch { number: self.epoch_number, host: self.host }
     }
 

@@ -10,6 +10,7 @@ mod harness;
 mod lint;
 mod plugin;
 mod shell;
+mod sim;
 mod steamless;
 mod test;
 
@@ -29,6 +30,8 @@ enum Task {
     Lint,
     /// Refresh the C header and the C# imports
     Gen,
+    /// Play simulated matches under faults
+    Sim(sim::Options),
     /// Measure Instep beside its baselines
     Bench(bench::Options),
 }
@@ -39,6 +42,7 @@ fn main() -> ExitCode {
         Task::Test => test::run(),
         Task::Lint => lint::run(),
         Task::Gen => generate::run(),
+        Task::Sim(options) => return sim::run(&options),
         Task::Bench(options) => bench::run(&options),
     };
     match outcome {

@@ -42,7 +42,8 @@ pub struct MatchInfo<'a> {
     pub retained_bytes: usize,
     /// Grows with each change of host, as of the last entry applied.
     pub epoch: u32,
-    roster: &'a Roster,
+    #[doc(hidden)]
+    pub roster: &'a Roster,
 }
 
 impl MatchInfo<'_> {

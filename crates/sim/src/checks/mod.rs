@@ -1,0 +1,11 @@
+//! What must hold at every moment of a run. What must hold after it is in `settle`.
+
+mod account;
+mod conduct;
+mod history;
+mod voters;
+
+pub use self::account::Account;
+pub use self::conduct::Conduct;
+pub use self::history::{History, check_bounds};
+pub use self::voters::Voters;
