@@ -165,7 +165,10 @@ impl Joining {
                 self.step_aside(cx, Step::Redirected(epoch.host));
                 cx.commands.push_back(Command::Dial(epoch.host, contact));
             }
-            Message::Word(_) => self.pause(cx, "the lobby has lost its host"),
+            // A host that has restarted is a joiner like us.
+            Message::Word(_) | Message::Hello { .. } => {
+                self.pause(cx, "the lobby has lost its host")
+            }
             // What is unreliable may overtake the welcome.
             other if other.lane() == Lane::Unreliable => {}
             _ => Err(Malformed("the host's first message was not a welcome".into()))?,
