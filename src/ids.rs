@@ -29,10 +29,6 @@ id! {
     LobbyId(u64)
 }
 id! {
-    /// Counts the matches of one lobby, so that a late message cannot reach the next one.
-    MatchId(u32)
-}
-id! {
     /// A place in the match, numbered by the game. A member or the AI plays it.
     Seat(u32)
 }
@@ -68,10 +64,19 @@ impl Version {
 }
 
 /// One host's reign over a lobby and its matches. Epochs order by number first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Epoch {
     /// Starts at 0, and is higher with each new host.
     pub number: u32,
     /// Who orders the entries.
     pub host: MemberId,
+}
+
+/// One match of a lobby, so that a late message cannot reach another.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct MatchId {
+    /// The one in which it started. Two hosts that are cut off from each other may both start one.
+    pub epoch: Epoch,
+    /// Counts the lobby's matches, from 1.
+    pub number: u32,
 }

@@ -167,9 +167,11 @@ impl Election {
     }
 }
 
-/// The best log has the highest epoch in its last entry, and then the highest version.
+/// The best log has the highest epoch in its last entry, then the latest match, and then the
+/// highest version. One who holds no log knows only of its match's start.
 fn log_rank(bid: &Bid) -> impl Ord + use<> {
-    (bid.match_id, bid.log.map(|log| (log.epoch, log.head)))
+    let epoch = bid.log.map_or(bid.match_id.epoch, |log| log.epoch);
+    (epoch, bid.match_id, bid.log.map(|log| log.head))
 }
 
 /// Whether `claimant` has a log as good as that of `other`, or can be handed the rest of it. Logs

@@ -13,6 +13,7 @@ use crate::store::Summary;
 
 const HASH: Hash = Hash::from_bytes([0xaa; 32]);
 const EPOCH: Epoch = Epoch { number: 0, host: MemberId(9) };
+const MATCH: MatchId = MatchId { epoch: EPOCH, number: 1 };
 const MARK: Mark = Mark { version: Version(4), state: HASH };
 const SUMMARY: Summary = Summary { records: 2, bytes: 10, state: HASH };
 const WAIVERS: Waivers = Waivers { out_of_turn: true, any_version: false };
@@ -52,16 +53,13 @@ fn a_links_own_messages() {
         content: [("m".into(), HASH)].into(),
         limits,
         password_proof: HASH,
-        held: Some((
-            MatchId(1),
-            Held::Log { head: Version(5), chain: HASH, checkpoint: Version(4) },
-        )),
+        held: Some((MATCH, Held::Log { head: Version(5), chain: HASH, checkpoint: Version(4) })),
     });
     assert_bytes(
         Message::Hello { protocol: 1, application },
         "00 01 90 0147 0131 014e 01 016d # \
          fc00000400 fb0008 80 fc00000010 fc80841e00 fc00000008 fc00000004 fc00000800 # \
-         01 01 01 05#04",
+         01 000901 01 05#04",
     );
     assert_bytes(Message::Ping(Time::ZERO + Duration::from_micros(1)), "01 fbe803");
     assert_bytes(Message::Pong(Time::ZERO), "02 00");
@@ -70,19 +68,18 @@ fn a_links_own_messages() {
 #[test]
 fn a_members_messages() {
     let report = |stage| {
-        let progress =
-            Progress { match_id: MatchId(1), transfer: TransferId(2), stage, desync: None };
+        let progress = Progress { match_id: MATCH, transfer: TransferId(2), stage, desync: None };
         ToHost::Report(Report { game_state: 1, stalled: false, progress: Some(progress) })
     };
     let position = Position { version: Version(5), chain: HASH, checkpoint: MARK };
     let receiving = Stage::Receiving { bytes: 7, base: Some(MARK) };
-    assert_bytes(report(receiving), "0300 01 00 01 01 02 00 07 0104# 00");
-    assert_bytes(report(Stage::Loading), "0300 01 00 01 01 02 01 00");
-    assert_bytes(report(Stage::Running(position)), "0300 01 00 01 01 02 02 05#04# 00");
-    assert_bytes(report(Stage::Stopped), "0300 01 00 01 01 02 03 00");
-    assert_bytes(report(Stage::Finished), "0300 01 00 01 01 02 04 00");
-    assert_bytes(report(Stage::Quit), "0300 01 00 01 01 02 05 00");
-    assert_bytes(report(Stage::Asking), "0300 01 00 01 01 02 06 00");
+    assert_bytes(report(receiving), "0300 01 00 01 000901 02 00 07 0104# 00");
+    assert_bytes(report(Stage::Loading), "0300 01 00 01 000901 02 01 00");
+    assert_bytes(report(Stage::Running(position)), "0300 01 00 01 000901 02 02 05#04# 00");
+    assert_bytes(report(Stage::Stopped), "0300 01 00 01 000901 02 03 00");
+    assert_bytes(report(Stage::Finished), "0300 01 00 01 000901 02 04 00");
+    assert_bytes(report(Stage::Quit), "0300 01 00 01 000901 02 05 00");
+    assert_bytes(report(Stage::Asking), "0300 01 00 01 000901 02 06 00");
 
     let (request, bytes) = (RequestId(6), Bytes::from("A"));
     assert_bytes(ToHost::Choose(request, bytes.clone()), "0302 06 0141");
@@ -93,7 +90,7 @@ fn a_members_messages() {
     assert_bytes(ToHost::SendSettings, "0304");
     let proposal =
         Proposal { request, seat: Seat(2), after: Version(4), turn_id: 3, waivers: WAIVERS, bytes };
-    assert_bytes(ToHost::Propose(MatchId(1), proposal), "0301 01 06 02 04 03 0100 0141");
+    assert_bytes(ToHost::Propose(MATCH, proposal), "0301 000901 06 02 04 03 0100 0141");
 }
 
 #[test]
@@ -127,7 +124,7 @@ fn a_hosts_lobby_messages() {
         (Change::Settings("A".into()), "03 0141"),
         (Change::Data([("K".into(), "V".into())].into()), "04 01 014b 0156"),
         (Change::Health(vec![(MemberId(8), health)]), "05 01 08 06 28 01 05 09"),
-        (Change::Playing(MatchId(2), true), "06 02 01"),
+        (Change::Playing(MATCH, true), "06 000901 01"),
         (Change::Banned(MemberId(8)), "08 08"),
         (Change::Outbid(3), "09 03"),
         (
@@ -168,22 +165,22 @@ fn a_hosts_match_messages() {
         requests: [(MemberId(8), Receipts { last: RequestId(6), applied: 0b101 })].into(),
         ended: false,
     };
-    let (match_id, transfer, cause) = (MatchId(1), TransferId(2), LoadCause::Start);
+    let (match_id, transfer, cause) = (MATCH, TransferId(2), LoadCause::Start);
     let start =
         entry(Body::Start { seed: 1, roster: Box::new(roster), turn: turn(), follows: Some(HASH) });
     let offer = Offer { match_id, transfer, cause, entry: start, ledger, state: SUMMARY };
     assert_bytes(
         ToMember::Offer(Box::new(offer)),
         &format!(
-            "0406 01 02 01  05 0009 01 00 01 {roster_bytes} 030102 01#  \
+            "0406 000901 02 01  05 0009 01 00 01 {roster_bytes} 030102 01#  \
              05 0009 # 01 {roster_bytes} 030102 04 01080605 00  02 0a #"
         ),
     );
     let chunk = Chunk { match_id, transfer, piece: piece() };
-    assert_bytes(ToMember::Chunk(chunk), "0407 01 02 01 0141");
-    assert_bytes(ToMember::Play(match_id), "0408 01");
-    assert_bytes(ToMember::LeftBehind(match_id), "040a 01");
-    assert_bytes(ToMember::RepairFailed(match_id), "040b 01");
+    assert_bytes(ToMember::Chunk(chunk), "0407 000901 02 01 0141");
+    assert_bytes(ToMember::Play(match_id), "0408 000901");
+    assert_bytes(ToMember::LeftBehind(match_id), "040a 000901");
+    assert_bytes(ToMember::RepairFailed(match_id), "040b 000901");
     let (limit, left) = (Duration::from_secs(180), Duration::new(7, 5));
     let reading = Reading { limit, turn_id: Some(3), left, is_running: true };
     assert_bytes(ToMember::Clock(Some(reading)), "040c 01 b400 0103 0705 01");
@@ -201,7 +198,7 @@ fn a_hosts_match_messages() {
     ];
     for (body, golden) in bodies {
         let message = ToMember::Entry(match_id, entry(body), Some(HASH));
-        assert_bytes(message, &format!("0409 01 05 0009 01 {golden} 01#"));
+        assert_bytes(message, &format!("0409 000901 05 0009 01 {golden} 01#"));
     }
 }
 
@@ -211,7 +208,7 @@ fn the_messages_of_an_election() {
     assert_bytes(word(Stance::Hosting { is_stalled: true }), "05 03 0009 00 01");
     assert_bytes(word(Stance::Following(Contact("X".into()))), "05 03 0009 01 0158");
     let bid = Bid {
-        match_id: MatchId(1),
+        match_id: MATCH,
         log: Some(Span { epoch: EPOCH, first: Version(4), head: Version(5) }),
         fitness: Fitness::Player,
         is_owner: false,
@@ -219,7 +216,10 @@ fn the_messages_of_an_election() {
         has_quorum: true,
         backs: Some(Epoch { number: 1, host: MemberId(8) }),
     };
-    assert_bytes(word(Stance::Seeking(bid)), "05 03 0009 02 01 01 0009 04 05 04 00 02 01 01 0108");
+    assert_bytes(
+        word(Stance::Seeking(bid)),
+        "05 03 0009 02 000901 01 0009 04 05 04 00 02 01 01 0108",
+    );
     assert_bytes(Message::Handover(entry(Body::End), Some(HASH)), "06 05 0009 01 04 01#");
 }
 

@@ -1,7 +1,6 @@
 //! Bad bytes cost their sender its link, and nobody else anything.
 
 use bytes::Bytes;
-use instep::ids::MatchId;
 use instep::link::Lane;
 use instep::wire::{Change, Offer, Proposal, Talk};
 
@@ -31,7 +30,7 @@ fn dropped_for_message(message: impl Into<Message>) -> String {
 fn a_member_that_sends_a_hosts_message_is_dropped() {
     let kick = Change::Left(MemberId(2), Ending::new(Reason::Kicked, "gone"));
     let forged_chat = ToMember::Talk(MemberId(2), Talk::Chat("I give up".into()));
-    for message in [ToMember::Change(kick), forged_chat, ToMember::Play(MatchId(1))] {
+    for message in [ToMember::Change(kick), forged_chat, ToMember::Play(FIRST_MATCH)] {
         assert_eq!(dropped_for_message(message), "the member sent a message that only a host may");
     }
 }
@@ -59,7 +58,7 @@ fn an_oversized_message_is_dropped_before_any_large_allocation() {
         (RequestId(1), Waivers::default(), vec![0; (256 << 10) + 1].into());
     let action = Proposal { request, seat: Seat(2), after: Version(0), turn_id: 0, waivers, bytes };
     let oversized = [
-        (ToHost::Propose(MatchId(1), action), "the action is 262145 bytes"),
+        (ToHost::Propose(FIRST_MATCH, action), "the action is 262145 bytes"),
         (ToHost::Choose(request, vec![0; 1025].into()), "the choice is 1025 bytes"),
         (ToHost::Talk(Audience::Others, Talk::Chat("x".repeat(2049))), "the line is 2049 bytes"),
     ];

@@ -1,6 +1,6 @@
 //! One member sends too much, and the rest play on.
 
-use instep::ids::{MatchId, TransferId};
+use instep::ids::TransferId;
 use instep::wire::{Progress, Proposal, Report, Stage, Talk};
 
 use crate::seen;
@@ -32,7 +32,7 @@ fn proposal(index: u64, bytes: usize) -> ToHost {
         (RequestId(index + 1), Waivers { out_of_turn: true, any_version: true });
     let bytes = vec![0; bytes].into();
     ToHost::Propose(
-        MatchId(1),
+        FIRST_MATCH,
         Proposal { request, seat: Seat(2), after: Version(0), turn_id: 0, waivers, bytes },
     )
 }
@@ -100,7 +100,7 @@ fn a_flood_of_repair_requests_is_throttled() {
         table[2].peer().request_force_update().unwrap();
         for transfer in (0..20).map(TransferId) {
             let progress =
-                Progress { match_id: MatchId(1), transfer, stage: Stage::Asking, desync: None };
+                Progress { match_id: FIRST_MATCH, transfer, stage: Stage::Asking, desync: None };
             let report = Report { game_state: 1, stalled: false, progress: Some(progress) };
             table[2].tap.send(table[HOST].id, ToHost::Report(report));
         }

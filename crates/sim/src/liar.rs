@@ -95,7 +95,7 @@ impl Liar {
             1 => bid.backs = Some(others),
             2 => bid.log = endless(bid.log.map_or(word.epoch, |log| log.epoch)),
             3 => (bid.log, bid.backs) = (endless(own), Some(own)),
-            4 => bid.match_id.0 += 1,
+            4 => bid.match_id.number += 1,
             _ => (bid.is_owner, bid.has_quorum, bid.place) = (true, true, 0),
         }
         (word.epoch, word.stance) = match dice.within(0..=4) {

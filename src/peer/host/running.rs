@@ -110,8 +110,8 @@ impl Host {
     /// Has everyone load the opening state. The host does too, so that all start from the same
     /// bytes.
     pub(super) fn open_match(&mut self, cx: &mut Context, opening: Checkpoint) {
-        let (match_id, first) =
-            (MatchId(self.lobby.match_id.0.wrapping_add(1)), opening.ledger.version);
+        let (epoch, number) = (self.lobby.epoch(), self.lobby.match_id.number.wrapping_add(1));
+        let (match_id, first) = (MatchId { epoch, number }, opening.ledger.version);
         let members: BTreeSet<_> = self.guests.keys().copied().collect();
         let mut running = Running::new(match_id, Gate::Loading(members.clone()));
         for &member in &members {

@@ -14,6 +14,10 @@ pub use instep::*;
 pub use self::player::{HostNews, Player};
 pub use self::table::{HOST, Table};
 
+/// The first match of a table's first player.
+pub const FIRST_MATCH: ids::MatchId =
+    ids::MatchId { epoch: ids::Epoch { number: 0, host: MemberId(1) }, number: 1 };
+
 pub const fn ms(millis: u64) -> Duration {
     Duration::from_millis(millis)
 }

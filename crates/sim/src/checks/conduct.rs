@@ -162,7 +162,7 @@ impl Conduct {
 
         let ours = inherited(peer, epoch);
         for (backer, bid) in backers.filter(|(id, _)| !scene.plan.liars.contains(id)) {
-            let theirs = (bid.match_id, bid.log.map(|log| (log.epoch, log.head)));
+            let theirs = rank(bid.match_id, bid.log.map(|log| (log.epoch, log.head)));
             assert!(
                 ours.is_none_or(|ours| ours >= theirs),
                 "peer {id} took over with the log {ours:?}, and its backer {backer} had {theirs:?}"
@@ -193,12 +193,19 @@ impl Conduct {
     }
 }
 
+/// Orders logs from worst to best.
+type Rank = (Epoch, MatchId, Option<Version>);
+
+fn rank(match_id: MatchId, last: Option<(Epoch, Version)>) -> Rank {
+    (last.map_or(match_id.epoch, |(epoch, _)| epoch), match_id, last.map(|(_, version)| version))
+}
+
 /// The rank of the log with which a host began `epoch`, unless that has been trimmed since.
-fn inherited(peer: &Peer, epoch: Epoch) -> Option<(MatchId, Option<(Epoch, Version)>)> {
+fn inherited(peer: &Peer, epoch: Epoch) -> Option<Rank> {
     let match_id = peer.lobby().ok()?.match_id;
-    let Ok(info) = peer.match_info() else { return Some((match_id, None)) };
+    let Ok(info) = peer.match_info() else { return Some(rank(match_id, None)) };
     let newest_first = (info.oldest.0..=info.received.0).rev().map(Version);
     let mut entries = newest_first.map(|version| peer.log_entry(version).unwrap());
     let last = entries.find(|entry| entry.epoch != epoch)?;
-    Some((match_id, Some((last.epoch, last.version))))
+    Some(rank(match_id, Some((last.epoch, last.version))))
 }
