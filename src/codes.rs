@@ -326,7 +326,8 @@ pub enum LoadCause {
     Join = 6,
     /// We are back after losing the host, and missed too much to catch up by entries.
     Rejoin = 7,
-    /// We hold entries that the match's new host does not. What they did is undone.
+    /// We hold entries that the match's new host does not, or that are too old for it to check.
+    /// What they did may be undone.
     Superseded = 8,
     /// A member's repair did not hold, so everyone loads the same bytes, the host too.
     ReloadAll = 9,

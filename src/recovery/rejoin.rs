@@ -18,6 +18,7 @@ pub(crate) fn place(
     now: Time,
 ) -> (Footing, Feed) {
     let (log, latest) = (&replica.log, replica.checkpoint_ledger().version);
+    let oldest = &log.first().entry;
     let feed = |stage, from| Feed::new(match_id, stage, from, now);
     let outside = |stage| (Footing::Outside, feed(stage, (latest, latest)));
     let load = |cause, agreed: Version| {
@@ -30,8 +31,11 @@ pub(crate) fn place(
         // An end that only it had is undone like any other entry.
         None | Some(Held::Finished) => load(LoadCause::Join, latest),
         Some(Held::Nothing) => load(LoadCause::Rejoin, latest),
-        Some(Held::Log { head, chain, checkpoint }) => match log.get(head) {
-            None if head < log.first().entry.version => load(LoadCause::Rejoin, checkpoint),
+        Some(Held::Log { epoch, head, chain, checkpoint }) => match log.get(head) {
+            // We no longer hold its last entry, so only one author makes it sure that we had it.
+            None if head < oldest.version && epoch == oldest.epoch => {
+                load(LoadCause::Rejoin, checkpoint)
+            }
             Some(ours) if ours.chain == chain && checkpoint <= head => {
                 match latest.0.saturating_sub(head.0) > MAX_MISSED_ENTRIES {
                     true => load(LoadCause::Rejoin, checkpoint),

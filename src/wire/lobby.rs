@@ -32,8 +32,9 @@ pub struct Application {
 pub enum Held {
     /// It has yet to receive a checkpoint.
     Nothing,
-    /// A log that ends at `head` with this chain hash, and the store of `checkpoint`.
+    /// A log that ends at `head`, of `epoch` and with this chain hash, and the store of `checkpoint`.
     Log {
+        epoch: Epoch,
         head: Version,
         chain: Hash,
         checkpoint: Version,

@@ -53,13 +53,16 @@ fn a_links_own_messages() {
         content: [("m".into(), HASH)].into(),
         limits,
         password_proof: HASH,
-        held: Some((MATCH, Held::Log { head: Version(5), chain: HASH, checkpoint: Version(4) })),
+        held: Some((
+            MATCH,
+            Held::Log { epoch: EPOCH, head: Version(5), chain: HASH, checkpoint: Version(4) },
+        )),
     });
     assert_bytes(
         Message::Hello { protocol: 1, application },
         "00 01 90 0147 0131 014e 01 016d # \
          fc00000400 fb0008 80 fc00000010 fc80841e00 fc00000008 fc00000004 fc00000800 # \
-         01 000901 01 05#04",
+         01 000901 01 0009 05#04",
     );
     assert_bytes(Message::Ping(Time::ZERO + Duration::from_micros(1)), "01 fbe803");
     assert_bytes(Message::Pong(Time::ZERO), "02 00");

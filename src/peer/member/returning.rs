@@ -3,6 +3,7 @@
 use super::Member;
 use super::following::Following;
 use super::search::Search;
+use crate::action_log::Entry;
 use crate::codec::Malformed;
 use crate::codes::{LinkState, MatchEnd, Reason};
 use crate::event::Event;
@@ -142,7 +143,8 @@ impl Member {
             (_, None) => Held::Nothing,
             (_, Some(replica)) => {
                 let (last, checkpoint) = (replica.log.head(), replica.mark().version);
-                Held::Log { head: last.entry.version, chain: last.chain, checkpoint }
+                let Entry { epoch, version: head, .. } = last.entry;
+                Held::Log { epoch, head, chain: last.chain, checkpoint }
             }
         };
         Some((self.following.as_ref()?.match_id, held))
