@@ -129,8 +129,11 @@ impl Host {
         let hosts = hosts.filter(|(_, word)| word.stance == Stance::Hosting { is_stalled: false });
         let rival =
             hosts.map(|(_, word)| word.epoch).max().filter(|&it| it > self.lobby.epoch())?;
-        // One other player alone cannot have replaced a lobby's first host.
-        let is_possible = self.lobby.epoch().number > 0 || self.electorate(cx).is_quorum(|_| true);
+        // One other member alone cannot have replaced a lobby's first host. Spectators count, as they
+        // vote if they never heard of our match.
+        let known = self.lobby.reachable().map(|member| member.id);
+        let is_possible =
+            self.lobby.epoch().number > 0 || Electorate::new([], known, cx.id).is_quorum(|_| true);
         (is_possible && !self.is_upheld(cx)).then_some(rival)
     }
 
