@@ -75,7 +75,7 @@ pub(crate) struct Election {
     highest: u32,
     /// While we have a quorum, until when we defer to those who have none.
     defers_until: Option<Time>,
-    /// Those who held the election up. They still vote, but nobody waits for them or their logs.
+    /// Those who held the election up. Nobody waits for them or their logs.
     doubted: BTreeSet<MemberId>,
     /// Whom we are waiting for, how long our log was when we began to, and until when.
     awaited: Option<(MemberId, Option<Version>, Time)>,
@@ -139,17 +139,22 @@ impl Election {
         };
         let source = trusted.iter().find(|(_, bid)| has_more(bid)).map(|&(id, _)| id);
         self.wait_for(source, ours, poll.now);
-        let is_backer = |id| id == us || bids.get(&id).is_some_and(|bid| bid.backs == Some(claim));
+        let counts = |bid: &Bid| bid.backs == Some(claim) && log_rank(bid) <= log_rank(ours);
+        let is_backer = |id| id == us || bids.get(&id).is_some_and(counts);
         (source.is_none() && is_quorum(&is_backer)).then_some(claim)
     }
 
     /// Keeps our vote while its claim stands. Without one, or with only our own, backs the highest.
     fn vote(&mut self, ours: &Bid, trusted: &[(MemberId, Bid)], followed: Epoch) {
         let claims = trusted.iter().filter_map(|(id, bid)| {
-            bid.backs
-                .filter(|epoch| epoch.host == *id && *epoch > followed && can_take_on(bid, ours))
+            let claim = bid.backs.filter(|epoch| epoch.host == *id && *epoch > followed)?;
+            can_take_on(bid, ours).then_some((claim, bid))
         });
-        let own = self.backs.filter(|epoch| epoch.host == self.us && ours.has_quorum);
+        // Two claimants would wait for each other if the higher had the worse log.
+        let is_outdone = claims.clone().any(|(_, bid)| !can_take_on(ours, bid));
+        let claims = claims.map(|(claim, _)| claim);
+        let own =
+            self.backs.filter(|epoch| epoch.host == self.us && ours.has_quorum && !is_outdone);
         let standing = claims.clone().find(|&claim| Some(claim) == self.backs);
         self.backs = standing.or(claims.max().max(own));
     }

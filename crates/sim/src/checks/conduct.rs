@@ -207,5 +207,6 @@ fn inherited(peer: &Peer, epoch: Epoch) -> Option<Rank> {
     let newest_first = (info.oldest.0..=info.received.0).rev().map(Version);
     let mut entries = newest_first.map(|version| peer.log_entry(version).unwrap());
     let last = entries.find(|entry| entry.epoch != epoch)?;
-    Some(rank(match_id, Some((last.epoch, last.version))))
+    // It may still hold an earlier match.
+    Some(rank(match_id, Some((last.epoch, last.version)).filter(|_| last.epoch >= match_id.epoch)))
 }
