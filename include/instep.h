@@ -494,7 +494,8 @@ enum InstepLoadCause
   INSTEP_LOAD_CAUSE_JOIN = 6,
   // We are back after losing the host, and missed too much to catch up by entries.
   INSTEP_LOAD_CAUSE_REJOIN = 7,
-  // We hold entries that the match's new host does not. What they did is undone.
+  // We hold entries that the match's new host does not, or that are too old for it to check.
+  // What they did may be undone.
   INSTEP_LOAD_CAUSE_SUPERSEDED = 8,
   // A member's repair did not hold, so everyone loads the same bytes, the host too.
   INSTEP_LOAD_CAUSE_RELOAD_ALL = 9,

@@ -60,7 +60,7 @@ fn a_links_own_messages() {
     });
     assert_bytes(
         Message::Hello { protocol: 1, application },
-        "00 01 90 0147 0131 014e 01 016d # \
+        "00 01 94 0147 0131 014e 01 016d # \
          fc00000400 fb0008 80 fc00000010 fc80841e00 fc00000008 fc00000004 fc00000800 # \
          01 000901 01 0009 05#04",
     );

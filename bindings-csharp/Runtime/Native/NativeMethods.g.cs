@@ -2216,7 +2216,8 @@ namespace Instep
         /// </summary>
         Rejoin = 7,
         /// <summary>
-        ///  We hold entries that the match's new host does not. What they did is undone.
+        ///  We hold entries that the match's new host does not, or that are too old for it to check.
+        ///  What they did may be undone.
         /// </summary>
         Superseded = 8,
         /// <summary>
