@@ -255,28 +255,32 @@ impl Player {
 
     /// Does what its player would: finds a lobby, chooses, or acts.
     fn make_move(&mut self, peer: &mut Peer, scene: &mut Scene) {
-        match (peer.lobby_state(), scene.lobby) {
-            _ if scene.stage == Stage::Ending => {}
-            (LobbyState::None | LobbyState::Leaving, Some(lobby)) => {
-                if self.refusal.is_none() || scene.dice.one_in(5) {
-                    self.asked_at = scene.now;
-                    peer.join_lobby(Target::Lobby(lobby), "").unwrap();
-                }
+        let is_out = matches!(peer.lobby_state(), LobbyState::None | LobbyState::Leaving);
+        if scene.stage == Stage::Ending {
+            return;
+        }
+        if let Some(lobby) = scene.lobby.filter(|_| is_out) {
+            if self.refusal.is_none() || scene.dice.one_in(5) {
+                self.asked_at = scene.now;
+                peer.join_lobby(Target::Lobby(lobby), "").unwrap();
             }
-            (LobbyState::InLobby, _) if !self.is_in_match => {
-                if self.account.open_requests() < 3 && scene.dice.one_in(3) {
-                    let request = peer.choose(&scene.next_tag().to_le_bytes()).unwrap();
-                    self.account.requested(request, None);
-                }
-            }
-            (LobbyState::InLobby, _) if self.has_run_out_of_repairs && !peer.is_host() => {
-                if self.defect == Defect::None {
+        } else if peer.lobby_state() == LobbyState::InLobby {
+            let wants_repair = self.has_run_out_of_repairs && self.defect == Defect::None;
+            match self.is_in_match {
+                false => self.choose(peer, scene),
+                true if wants_repair && !peer.is_host() => {
                     self.has_run_out_of_repairs = false;
                     peer.request_force_update().unwrap();
                 }
+                true => self.propose(peer, scene),
             }
-            (LobbyState::InLobby, _) => self.propose(peer, scene),
-            _ => {}
+        }
+    }
+
+    fn choose(&mut self, peer: &mut Peer, scene: &mut Scene) {
+        if self.account.open_requests() < 3 && scene.dice.one_in(3) {
+            let request = peer.choose(&scene.next_tag().to_le_bytes()).unwrap();
+            self.account.requested(request, None);
         }
     }
 
@@ -310,8 +314,10 @@ impl Player {
                 self.account.requested(request, Some(action.tag));
                 self.proof = is_proof.then_some(action.tag);
             }
-            // The match is over, and the game has yet to hear.
-            Err(error) => assert_eq!(error.status(), Status::WrongPhase, "{error}"),
+            // The match is over and the game has yet to hear, or an old request is still open.
+            Err(error) => {
+                assert!(matches!(error.status(), Status::WrongPhase | Status::Busy), "{error}")
+            }
         }
     }
 }
