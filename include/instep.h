@@ -315,8 +315,8 @@ enum InstepEventKind
   // `count` of the `total` bytes of a compressed checkpoint have reached `member`.
   INSTEP_EVENT_KIND_TRANSFER = 19,
   // Replace the game's state with the store's, which is that of `version`, then call
-  // `instep_match_loaded` with `load`: `load_cause`. Only `count` records need be read again, which
-  // `instep_match_changed_record` names; or all, if that is `INSTEP_ALL_RECORDS`.
+  // `instep_match_loaded` with `load`: `load_cause`. If `count` is not `INSTEP_ALL_RECORDS`, the
+  // game need only read so many records again, which `instep_match_changed_record` names.
   INSTEP_EVENT_KIND_LOAD = 20,
   // While loading, the game wrote back `count` records with other bytes than it had read. The
   // first was `record`, of the table named in the buffer.
@@ -361,7 +361,8 @@ enum InstepEventKind
   INSTEP_EVENT_KIND_HOST_FOUND = 37,
   // `member`, which may be us, is now the host.
   INSTEP_EVENT_KIND_HOST_CHANGED = 38,
-  // From `version` on, `seat` is held by `member`, or by nobody if that is 0: `is_ai`.
+  // From `version` on, `seat` is held by `member`, or by `INSTEP_AI`. If `is_ai` is 1 the host's
+  // game plays it, even when it has a holder.
   INSTEP_EVENT_KIND_SEAT_CHANGED = 39,
   // We are the host, and the time of `turn_id` is up. It is for the game to end the turn.
   INSTEP_EVENT_KIND_TURN_EXPIRED = 40,
@@ -835,7 +836,7 @@ typedef struct InstepConfig {
   uint32_t content_count;
   // 1 to report a hash mismatch and play on, instead of stopping for a repair.
   uint32_t report_only;
-  // Direct: what `instep_peer_identity` gave. By default, a new identity.
+  // Direct and memory: what `instep_peer_identity` gave. By default, a new identity.
   struct InstepBytes identity;
   // Direct: `ip:port` to listen on; by default `0.0.0.0:0`. With a loopback address, nothing
   // leaves the machine.
@@ -864,7 +865,7 @@ typedef struct InstepConfig {
   // default 120,000.
   uint32_t stall_ms;
   // An action, a reliable message or the lobby's settings; by default 256 KiB, at most 350,000.
-  // A host admits only those who have the same value of this limit and of those that follow.
+  // A host admits only those who have its limits, from this one to `send_bytes_per_second`.
   uint32_t payload_bytes;
   // A chat line or a debug string; by default 2 KiB, at most 64 KiB.
   uint32_t chat_bytes;
@@ -895,13 +896,13 @@ typedef struct InstepConfig {
   // Steam: 1 to call its sockets only inside `instep_peer_update`, and never from the library's
   // thread. A game that stalls then sends no heartbeats.
   uint32_t steam_update_only;
-  // A member's state of Timeout, Disconnected or Error, until its seats pass to the AI; by default
-  // 10,000.
+  // How long a member may be in the state Timeout, Disconnected or Error before its seats pass
+  // to the AI; by default 10,000. For this and the next three, the present host's value counts.
   uint32_t takeover_ms;
-  // How often a member is repaired before the host gives up; by default 3. 100 entries in step
-  // start the count over.
+  // How many times a member is repaired before REPAIR_FAILED; by default 3. The count starts
+  // over when it has stayed in step for 100 entries.
   uint32_t repair_attempts;
-  // 1 to keep a member's second repair from having everyone reload.
+  // By default, at a member's second repair everyone reloads, the host too. 1 turns that off.
   uint32_t no_reload_all;
   // 1 for the host to add entropy to each action once it has accepted it, so that no member can
   // work out a roll before acting.
@@ -1280,8 +1281,8 @@ InstepStatus instep_peer_info(InstepPeer peer, struct InstepPeerInfo *info);
 // member that is in the menu during play, and is not loading, is shown as disconnected.
 InstepStatus instep_peer_set_game_state(InstepPeer peer, uint32_t game_state);
 
-// Exports the peer's secret key. A later peer that is given it has the same member id. Empty on a
-// platform whose identities are not keys.
+// Exports the peer's identity, which on the direct platform is a secret key. A later peer that is
+// given it has the same member id, and so the same seats. Empty offline and on Steam.
 InstepStatus instep_peer_identity(InstepPeer peer, void *buffer, uint32_t capacity, uint32_t *len);
 
 // Takes the oldest event, with its text or bytes in `buffer`. Empty if there is none. A
@@ -1312,8 +1313,8 @@ InstepStatus instep_lobby_join_id(InstepPeer peer,
                                   uint32_t password_len);
 
 // Leaves the lobby and its match, or gives up entering one. In no lobby it does nothing. When the
-// host leaves, the lobby ends, and what a link has no room for is not sent: after a match, wait
-// for MATCH_ENDED.
+// host leaves, one of the others takes over; `instep_lobby_disband` ends the lobby instead. What a
+// link has no room for is not sent: after a match, wait for MATCH_ENDED.
 InstepStatus instep_lobby_leave(InstepPeer peer);
 
 // Host: closes the lobby for everyone.
@@ -1431,7 +1432,8 @@ InstepStatus instep_message_send(InstepPeer peer,
 
 // Host: begins a match's first entry, version 0. Write the opening state, then call
 // `instep_entry_commit`; everyone, the host too, then gets a LOAD event. From this call on
-// choices are rejected, and strangers get in only if the lobby allows a late join. A member with no seat is a spectator.
+// choices are rejected, and strangers get in only if the lobby allows a late join. A member with
+// no seat is a spectator.
 InstepStatus instep_match_begin(InstepPeer peer,
                                 uint64_t seed,
                                 const struct InstepSeat *seats,
@@ -1450,8 +1452,9 @@ InstepStatus instep_match_quit(InstepPeer peer);
 // load; this call is then harmless.
 InstepStatus instep_match_loaded(InstepPeer peer, uint64_t load);
 
-// During a load, reads the table's name and the id of a record that it changes or removes. `index`
-// counts up to the LOAD event's `count`. Empty past that, and if any record may have changed.
+// During a load, reads the id of a record that it changes or removes, with its table's name in the
+// buffer. `index` is from 0 to below the LOAD event's `count`. Empty past the last, and always if
+// `count` is `INSTEP_ALL_RECORDS`.
 InstepStatus instep_match_changed_record(InstepPeer peer,
                                          uint32_t index,
                                          uint64_t *id,
@@ -1552,7 +1555,7 @@ InstepStatus instep_entry_abort(InstepPeer peer);
 // Takes the next entry, with an action's bytes in `buffer`. Empty if there is none. Execute it,
 // write the state if it is a checkpoint, then say that it was applied or that it failed. A game
 // may leave entries waiting while it animates. A host has entries after a load, and when it has
-// just taken over.
+// just taken over. Those that the library applies itself show only in `instep_log_read`.
 InstepStatus instep_entry_next(InstepPeer peer,
                                struct InstepEntry *entry,
                                void *buffer,
@@ -1578,7 +1581,8 @@ InstepStatus instep_log_read(InstepPeer peer,
 
 // Writes a record, during an entry. It takes effect at the next checkpoint, and records that are
 // not written stay as they were. A table's name has 1 to 128 bytes. During a load the record is
-// only compared with the store's, and LOAD_DIFFERS reports a difference.
+// only compared with the store's, and LOAD_DIFFERS reports a difference. During a snapshot it goes
+// to the snapshot, which starts with no records.
 InstepStatus instep_store_write(InstepPeer peer,
                                 const char *table,
                                 uint32_t table_len,
@@ -1820,41 +1824,45 @@ InstepStatus instep_match_request_force_update(InstepPeer peer);
 // none. A host keeps those of the last eight members to have one, and a member its own.
 InstepStatus instep_match_desync_report(InstepPeer peer, uint64_t member, InstepReport *report);
 
-// Member, after HOST_LOST: becomes the host of a separate match that never merges back. The AI plays
-// for everyone else, unless they join it by its invite. HOST_CHANGED follows.
+// Member, while its `host_state` is LOST or STRANDED: becomes the host of a separate match that
+// never merges back. The AI plays for everyone else, unless they join it by its invite.
+// HOST_CHANGED follows. WRONG_PHASE if a host has been found meanwhile.
 InstepStatus instep_lobby_go_on_alone(InstepPeer peer);
 
-// Begins a snapshot, between two entries. Write the whole state with `instep_store_write`, then end
-// it with `instep_match_save`, `instep_snapshot_check` or `instep_snapshot_cancel`. The store is
-// untouched, and no entry, request or load comes meanwhile.
+// Begins a snapshot: a copy of the game's state between two entries, apart from the store. Write
+// every record with `instep_store_write`, then end it with `instep_match_save`,
+// `instep_snapshot_check` or `instep_snapshot_cancel`. No entry, request or load comes meanwhile.
 InstepStatus instep_snapshot_begin(InstepPeer peer);
 
 // Ends a snapshot, and forgets what was written.
 InstepStatus instep_snapshot_cancel(InstepPeer peer);
 
-// The development check. Ends a snapshot by comparing it with the store, which must include the last
-// action. Empty if they are the same. Otherwise the game has changed its state outside an entry, or
-// has not written a record that it changed, and `report` says where. The caller destroys it.
-InstepStatus instep_snapshot_check(InstepPeer peer,
-                                   InstepReport *report);
+// The development check: ends a snapshot by comparing it with the store. EMPTY means that they are
+// the same. OK means that the game has changed its state outside an entry, or has not written a
+// record that it changed; `report` says where, and the caller destroys it. Refused if an action
+// has been applied since the last checkpoint, and the snapshot is then still open.
+InstepStatus instep_snapshot_check(InstepPeer peer, InstepReport *report);
 
 // Gives the match as of the last entry applied, for the caller to export and destroy. Any peer can
-// save, also with its host lost. The save is of the snapshot if one was begun, and otherwise of the
-// store, which must then include the last action. A peer that is loading or has desynced saves its
-// last checkpoint. This call copies nothing; exporting does the work, on any thread.
+// save, also with its host lost. If a snapshot was begun, this ends it and saves that. Otherwise
+// it saves the store, and is refused if an action has been applied since the last checkpoint. A
+// peer that is loading or has desynced saves its last checkpoint. This call copies no record;
+// exporting does the work, on any thread.
 InstepStatus instep_match_save(InstepPeer peer, InstepSave *save);
 
-// Host: as `instep_match_begin`, with the records, seed, bans and turn clock of a save. Write what a
-// newer version of the game changes, then commit with the save's active seats and turn id. With a
-// `seat_count` of 0, each seat returns to its holder. The AI plays for a holder who is not in the
-// lobby, until that one joins. The first entry has the version after the save's.
+// Host: as `instep_match_begin`, with the records, seed, bans and turn clock of a save, but not
+// its settings. Write what a newer version of the game changes, reading the old records with
+// `instep_save_read`, then commit with the save's active seats and turn id. With a `seat_count` of
+// 0, each seat returns to its holder. The AI plays for a holder who is not in the lobby, until
+// that one joins. The first entry has the version after the save's.
 InstepStatus instep_match_begin_resume(InstepPeer peer,
                                        InstepSave save,
                                        const struct InstepSeat *seats,
                                        uint32_t seat_count);
 
-// Host: as `instep_match_begin`, for a save in the game's own format. The first entry has `version`,
-// and the next action the one after. Holders need not be in the lobby.
+// Host: as `instep_match_begin`, for a save in the game's own format: write its state, then commit
+// with whose turn it is. The first entry has `version`. The AI plays for a holder who is not in
+// the lobby, until that one joins.
 InstepStatus instep_match_begin_imported(InstepPeer peer,
                                          uint64_t seed,
                                          uint64_t version,
@@ -1897,7 +1905,8 @@ InstepStatus instep_network_set_conditions(InstepNetwork network,
                                            const struct InstepConditions *conditions);
 
 // With `is_cut` 1, lets nothing through from one member id to another; with 0, heals that.
-// Reliable messages wait, unless the cut lasts long enough to close the link.
+// Reliable messages wait, unless the cut lasts long enough to close the link. A peer that is
+// destroyed while its paths to the others are cut has crashed: its goodbyes never arrive.
 InstepStatus instep_network_set_cut(InstepNetwork network,
                                     uint64_t from,
                                     uint64_t to,

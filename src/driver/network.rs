@@ -34,6 +34,12 @@ impl Network {
         self.clock.drive(config, self.wires.add())
     }
 
+    /// Adds a peer with the identity of an earlier one, as when a game restarts. Dropping a peer
+    /// says goodbye, so to crash the earlier one, cut its paths while it is dropped.
+    pub fn add_as(&self, config: Config, id: MemberId) -> Result<Driver> {
+        self.clock.drive(config, self.wires.add_as(id)?)
+    }
+
     /// Lets time pass. Messages arrive and timers fire on every peer, as its thread would see to on
     /// a real network. Hold no [`super::PeerGuard`] meanwhile.
     pub fn advance(&self, span: Duration) {

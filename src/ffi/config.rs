@@ -10,6 +10,7 @@ use super::args;
 use crate::config::Config;
 use crate::driver::Driver;
 use crate::error::{Result, ensure, error};
+use crate::ids::MemberId;
 use crate::platform::direct::{DirectConfig, Identity};
 
 /// Where a peer's identity, lobbies and links come from.
@@ -75,7 +76,7 @@ pub struct InstepConfig {
     /// 1 to report a hash mismatch and play on, instead of stopping for a repair.
     pub report_only: u32,
 
-    /// Direct: what `instep_peer_identity` gave. By default, a new identity.
+    /// Direct and memory: what `instep_peer_identity` gave. By default, a new identity.
     pub identity: InstepBytes,
     /// Direct: `ip:port` to listen on; by default `0.0.0.0:0`. With a loopback address, nothing
     /// leaves the machine.
@@ -106,7 +107,7 @@ pub struct InstepConfig {
     pub stall_ms: u32,
 
     /// An action, a reliable message or the lobby's settings; by default 256 KiB, at most 350,000.
-    /// A host admits only those who have the same value of this limit and of those that follow.
+    /// A host admits only those who have its limits, from this one to `send_bytes_per_second`.
     pub payload_bytes: u32,
     /// A chat line or a debug string; by default 2 KiB, at most 64 KiB.
     pub chat_bytes: u32,
@@ -139,13 +140,13 @@ pub struct InstepConfig {
     /// thread. A game that stalls then sends no heartbeats.
     pub steam_update_only: u32,
 
-    /// A member's state of Timeout, Disconnected or Error, until its seats pass to the AI; by default
-    /// 10,000.
+    /// How long a member may be in the state Timeout, Disconnected or Error before its seats pass
+    /// to the AI; by default 10,000. For this and the next three, the present host's value counts.
     pub takeover_ms: u32,
-    /// How often a member is repaired before the host gives up; by default 3. 100 entries in step
-    /// start the count over.
+    /// How many times a member is repaired before REPAIR_FAILED; by default 3. The count starts
+    /// over when it has stayed in step for 100 entries.
     pub repair_attempts: u32,
-    /// 1 to keep a member's second repair from having everyone reload.
+    /// By default, at a member's second repair everyone reloads, the host too. 1 turns that off.
     pub no_reload_all: u32,
     /// 1 for the host to add entropy to each action once it has accepted it, so that no member can
     /// work out a roll before acting.
@@ -215,6 +216,19 @@ impl InstepConfig {
         set(&mut limits.log_bytes, self.log_bytes, size);
         set(&mut limits.send_bytes_per_second, self.send_bytes_per_second, size);
         Ok(config)
+    }
+
+    /// On the memory platform an identity is only the member id.
+    pub(super) unsafe fn memory_id(&self) -> Result<Option<MemberId>> {
+        let identity = Some(self.identity.get("identity")?).filter(|bytes| !bytes.is_empty());
+        let id = identity.map(<[u8; 8]>::try_from).transpose().map_err(|_| {
+            let len = self.identity.len;
+            error!(
+                BadArgument,
+                "`identity` has {len} bytes; give the 8 that a memory peer exported"
+            )
+        })?;
+        Ok(id.map(|bytes| MemberId(u64::from_le_bytes(bytes))))
     }
 
     pub(super) unsafe fn direct(&self) -> Result<DirectConfig> {

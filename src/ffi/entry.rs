@@ -91,7 +91,7 @@ pub extern "C" fn instep_entry_abort(peer: InstepPeer) -> Status {
 /// Takes the next entry, with an action's bytes in `buffer`. Empty if there is none. Execute it,
 /// write the state if it is a checkpoint, then say that it was applied or that it failed. A game
 /// may leave entries waiting while it animates. A host has entries after a load, and when it has
-/// just taken over.
+/// just taken over. Those that the library applies itself show only in `instep_log_read`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn instep_entry_next(
     peer: InstepPeer,

@@ -59,8 +59,8 @@ pub enum EventKind {
     /// `count` of the `total` bytes of a compressed checkpoint have reached `member`.
     Transfer = 19,
     /// Replace the game's state with the store's, which is that of `version`, then call
-    /// `instep_match_loaded` with `load`: `load_cause`. Only `count` records need be read again, which
-    /// `instep_match_changed_record` names; or all, if that is `INSTEP_ALL_RECORDS`.
+    /// `instep_match_loaded` with `load`: `load_cause`. If `count` is not `INSTEP_ALL_RECORDS`, the
+    /// game need only read so many records again, which `instep_match_changed_record` names.
     Load = 20,
     /// While loading, the game wrote back `count` records with other bytes than it had read. The
     /// first was `record`, of the table named in the buffer.
@@ -105,7 +105,8 @@ pub enum EventKind {
     HostFound = 37,
     /// `member`, which may be us, is now the host.
     HostChanged = 38,
-    /// From `version` on, `seat` is held by `member`, or by nobody if that is 0: `is_ai`.
+    /// From `version` on, `seat` is held by `member`, or by `INSTEP_AI`. If `is_ai` is 1 the host's
+    /// game plays it, even when it has a holder.
     SeatChanged = 39,
     /// We are the host, and the time of `turn_id` is up. It is for the game to end the turn.
     TurnExpired = 40,

@@ -9,7 +9,6 @@ use super::file::Held;
 use crate::driver::{Driver, Network};
 use crate::error::{Error, Result, ensure, error};
 use crate::formats::{DesyncReport, Save};
-use crate::platform::direct::Identity;
 use crate::random::Random;
 
 const MAX_HANDLES: usize = 1 << 16;
@@ -29,8 +28,8 @@ pub enum Object {
 
 pub struct Player {
     pub driver: Driver,
-    /// On a platform whose identities are keys.
-    pub identity: Option<Identity>,
+    /// What makes a later peer the same member, on a platform where the game keeps that.
+    pub identity: Option<Vec<u8>>,
 }
 
 /// A handle is a slot's generation in the high half, never 0, and its index in the low half.

@@ -100,8 +100,8 @@ pub unsafe extern "C" fn instep_lobby_join_id(
 }
 
 /// Leaves the lobby and its match, or gives up entering one. In no lobby it does nothing. When the
-/// host leaves, the lobby ends, and what a link has no room for is not sent: after a match, wait
-/// for MATCH_ENDED.
+/// host leaves, one of the others takes over; `instep_lobby_disband` ends the lobby instead. What a
+/// link has no room for is not sent: after a match, wait for MATCH_ENDED.
 #[unsafe(no_mangle)]
 pub extern "C" fn instep_lobby_leave(peer: InstepPeer) -> Status {
     with_peer(peer, |peer| {

@@ -96,7 +96,8 @@ fn read_holder(holder: u64) -> Option<MemberId> {
 
 /// Host: begins a match's first entry, version 0. Write the opening state, then call
 /// `instep_entry_commit`; everyone, the host too, then gets a LOAD event. From this call on
-/// choices are rejected, and strangers get in only if the lobby allows a late join. A member with no seat is a spectator.
+/// choices are rejected, and strangers get in only if the lobby allows a late join. A member with
+/// no seat is a spectator.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn instep_match_begin(
     peer: InstepPeer,
@@ -129,8 +130,9 @@ pub extern "C" fn instep_match_loaded(peer: InstepPeer, load: u64) -> Status {
     with_peer(peer, |peer| peer.loaded(LoadId(load)))
 }
 
-/// During a load, reads the table's name and the id of a record that it changes or removes. `index`
-/// counts up to the LOAD event's `count`. Empty past that, and if any record may have changed.
+/// During a load, reads the id of a record that it changes or removes, with its table's name in the
+/// buffer. `index` is from 0 to below the LOAD event's `count`. Empty past the last, and always if
+/// `count` is `INSTEP_ALL_RECORDS`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn instep_match_changed_record(
     peer: InstepPeer,

@@ -74,7 +74,8 @@ pub unsafe extern "C" fn instep_network_set_conditions(
 }
 
 /// With `is_cut` 1, lets nothing through from one member id to another; with 0, heals that.
-/// Reliable messages wait, unless the cut lasts long enough to close the link.
+/// Reliable messages wait, unless the cut lasts long enough to close the link. A peer that is
+/// destroyed while its paths to the others are cut has crashed: its goodbyes never arrive.
 #[unsafe(no_mangle)]
 pub extern "C" fn instep_network_set_cut(
     network: InstepNetwork,

@@ -9,6 +9,7 @@ use super::guard::{guard, with_peer, with_player};
 use super::handles::{self, Object, Player};
 use crate::codes::{HostState, LinkState, LobbyState, MatchPhase, Mode, PlatformState, Status};
 use crate::driver::Driver;
+use crate::platform::direct::Identity;
 
 /// One player, on one platform.
 pub type InstepPeer = u64;
@@ -52,12 +53,20 @@ pub unsafe extern "C" fn instep_peer_create(
         let (driver, identity) =
             match args::variant("platform", given.platform, Platform::from_repr)? {
                 Platform::Offline => (Driver::offline(config)?, None),
-                Platform::Memory => (handles::network(given.network)?.add(config)?, None),
+                Platform::Memory => {
+                    let network = handles::network(given.network)?;
+                    let driver = match given.memory_id()? {
+                        Some(id) => network.add_as(config, id)?,
+                        None => network.add(config)?,
+                    };
+                    let id = driver.peer().id();
+                    (driver, Some(id.0.to_le_bytes().into()))
+                }
                 Platform::SteamGuest => (given.open_steam(config, false)?, None),
                 Platform::SteamOwner => (given.open_steam(config, true)?, None),
                 Platform::Direct => {
                     let direct = given.direct()?;
-                    let identity = direct.identity.clone();
+                    let identity = direct.identity.as_ref().map(Identity::export);
                     (Driver::direct(config, direct)?, identity)
                 }
             };
@@ -116,8 +125,8 @@ pub extern "C" fn instep_peer_set_game_state(peer: InstepPeer, game_state: u32) 
     })
 }
 
-/// Exports the peer's secret key. A later peer that is given it has the same member id. Empty on a
-/// platform whose identities are not keys.
+/// Exports the peer's identity, which on the direct platform is a secret key. A later peer that is
+/// given it has the same member id, and so the same seats. Empty offline and on Steam.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn instep_peer_identity(
     peer: InstepPeer,
@@ -127,6 +136,6 @@ pub unsafe extern "C" fn instep_peer_identity(
 ) -> Status {
     with_player(peer, |player| {
         let buffer = Buffer::new(buffer, capacity, len)?;
-        player.identity.as_ref().map(|identity| buffer.set(&identity.export())).transpose()
+        player.identity.as_ref().map(|identity| buffer.set(identity)).transpose()
     })
 }

@@ -10,9 +10,9 @@ use super::save::{self, InstepSave};
 use crate::codes::Status;
 use crate::ids::Version;
 
-/// Begins a snapshot, between two entries. Write the whole state with `instep_store_write`, then end
-/// it with `instep_match_save`, `instep_snapshot_check` or `instep_snapshot_cancel`. The store is
-/// untouched, and no entry, request or load comes meanwhile.
+/// Begins a snapshot: a copy of the game's state between two entries, apart from the store. Write
+/// every record with `instep_store_write`, then end it with `instep_match_save`,
+/// `instep_snapshot_check` or `instep_snapshot_cancel`. No entry, request or load comes meanwhile.
 #[unsafe(no_mangle)]
 pub extern "C" fn instep_snapshot_begin(peer: InstepPeer) -> Status {
     with_peer(peer, |peer| peer.begin_snapshot())
@@ -24,9 +24,10 @@ pub extern "C" fn instep_snapshot_cancel(peer: InstepPeer) -> Status {
     with_peer(peer, |peer| peer.cancel_snapshot())
 }
 
-/// The development check. Ends a snapshot by comparing it with the store, which must include the last
-/// action. Empty if they are the same. Otherwise the game has changed its state outside an entry, or
-/// has not written a record that it changed, and `report` says where. The caller destroys it.
+/// The development check: ends a snapshot by comparing it with the store. EMPTY means that they are
+/// the same. OK means that the game has changed its state outside an entry, or has not written a
+/// record that it changed; `report` says where, and the caller destroys it. Refused if an action
+/// has been applied since the last checkpoint, and the snapshot is then still open.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn instep_snapshot_check(
     peer: InstepPeer,
@@ -40,9 +41,10 @@ pub unsafe extern "C" fn instep_snapshot_check(
 }
 
 /// Gives the match as of the last entry applied, for the caller to export and destroy. Any peer can
-/// save, also with its host lost. The save is of the snapshot if one was begun, and otherwise of the
-/// store, which must then include the last action. A peer that is loading or has desynced saves its
-/// last checkpoint. This call copies nothing; exporting does the work, on any thread.
+/// save, also with its host lost. If a snapshot was begun, this ends it and saves that. Otherwise
+/// it saves the store, and is refused if an action has been applied since the last checkpoint. A
+/// peer that is loading or has desynced saves its last checkpoint. This call copies no record;
+/// exporting does the work, on any thread.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn instep_match_save(peer: InstepPeer, save: *mut InstepSave) -> Status {
     with_peer(peer, |peer| {
@@ -52,10 +54,11 @@ pub unsafe extern "C" fn instep_match_save(peer: InstepPeer, save: *mut InstepSa
     })
 }
 
-/// Host: as `instep_match_begin`, with the records, seed, bans and turn clock of a save. Write what a
-/// newer version of the game changes, then commit with the save's active seats and turn id. With a
-/// `seat_count` of 0, each seat returns to its holder. The AI plays for a holder who is not in the
-/// lobby, until that one joins. The first entry has the version after the save's.
+/// Host: as `instep_match_begin`, with the records, seed, bans and turn clock of a save, but not
+/// its settings. Write what a newer version of the game changes, reading the old records with
+/// `instep_save_read`, then commit with the save's active seats and turn id. With a `seat_count` of
+/// 0, each seat returns to its holder. The AI plays for a holder who is not in the lobby, until
+/// that one joins. The first entry has the version after the save's.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn instep_match_begin_resume(
     peer: InstepPeer,
@@ -69,8 +72,9 @@ pub unsafe extern "C" fn instep_match_begin_resume(
     })
 }
 
-/// Host: as `instep_match_begin`, for a save in the game's own format. The first entry has `version`,
-/// and the next action the one after. Holders need not be in the lobby.
+/// Host: as `instep_match_begin`, for a save in the game's own format: write its state, then commit
+/// with whose turn it is. The first entry has `version`. The AI plays for a holder who is not in
+/// the lobby, until that one joins.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn instep_match_begin_imported(
     peer: InstepPeer,

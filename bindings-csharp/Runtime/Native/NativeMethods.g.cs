@@ -127,8 +127,8 @@ namespace Instep
         internal static extern Status instep_peer_set_game_state(ulong peer, uint game_state);
 
         /// <summary>
-        ///  Exports the peer's secret key. A later peer that is given it has the same member id. Empty on a
-        ///  platform whose identities are not keys.
+        ///  Exports the peer's identity, which on the direct platform is a secret key. A later peer that is
+        ///  given it has the same member id, and so the same seats. Empty offline and on Steam.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_peer_identity", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_peer_identity(ulong peer, void* buffer, uint capacity, uint* len);
@@ -163,8 +163,8 @@ namespace Instep
 
         /// <summary>
         ///  Leaves the lobby and its match, or gives up entering one. In no lobby it does nothing. When the
-        ///  host leaves, the lobby ends, and what a link has no room for is not sent: after a match, wait
-        ///  for MATCH_ENDED.
+        ///  host leaves, one of the others takes over; `instep_lobby_disband` ends the lobby instead. What a
+        ///  link has no room for is not sent: after a match, wait for MATCH_ENDED.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_lobby_leave", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_lobby_leave(ulong peer);
@@ -307,7 +307,8 @@ namespace Instep
         /// <summary>
         ///  Host: begins a match's first entry, version 0. Write the opening state, then call
         ///  `instep_entry_commit`; everyone, the host too, then gets a LOAD event. From this call on
-        ///  choices are rejected, and strangers get in only if the lobby allows a late join. A member with no seat is a spectator.
+        ///  choices are rejected, and strangers get in only if the lobby allows a late join. A member with
+        ///  no seat is a spectator.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_match_begin", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_match_begin(ulong peer, ulong seed, InstepSeat* seats, uint seat_count);
@@ -335,8 +336,9 @@ namespace Instep
         internal static extern Status instep_match_loaded(ulong peer, ulong load);
 
         /// <summary>
-        ///  During a load, reads the table's name and the id of a record that it changes or removes. `index`
-        ///  counts up to the LOAD event's `count`. Empty past that, and if any record may have changed.
+        ///  During a load, reads the id of a record that it changes or removes, with its table's name in the
+        ///  buffer. `index` is from 0 to below the LOAD event's `count`. Empty past the last, and always if
+        ///  `count` is `INSTEP_ALL_RECORDS`.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_match_changed_record", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_match_changed_record(ulong peer, uint index, ulong* id, byte* buffer, uint capacity, uint* len);
@@ -458,7 +460,7 @@ namespace Instep
         ///  Takes the next entry, with an action's bytes in `buffer`. Empty if there is none. Execute it,
         ///  write the state if it is a checkpoint, then say that it was applied or that it failed. A game
         ///  may leave entries waiting while it animates. A host has entries after a load, and when it has
-        ///  just taken over.
+        ///  just taken over. Those that the library applies itself show only in `instep_log_read`.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_entry_next", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_entry_next(ulong peer, InstepEntry* entry, void* buffer, uint capacity, uint* len);
@@ -487,7 +489,8 @@ namespace Instep
         /// <summary>
         ///  Writes a record, during an entry. It takes effect at the next checkpoint, and records that are
         ///  not written stay as they were. A table's name has 1 to 128 bytes. During a load the record is
-        ///  only compared with the store's, and LOAD_DIFFERS reports a difference.
+        ///  only compared with the store's, and LOAD_DIFFERS reports a difference. During a snapshot it goes
+        ///  to the snapshot, which starts with no records.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_store_write", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_store_write(ulong peer, byte* table, uint table_len, ulong id, void* content, uint content_len);
@@ -742,16 +745,17 @@ namespace Instep
         internal static extern Status instep_match_desync_report(ulong peer, ulong member, ulong* report);
 
         /// <summary>
-        ///  Member, after HOST_LOST: becomes the host of a separate match that never merges back. The AI plays
-        ///  for everyone else, unless they join it by its invite. HOST_CHANGED follows.
+        ///  Member, while its `host_state` is LOST or STRANDED: becomes the host of a separate match that
+        ///  never merges back. The AI plays for everyone else, unless they join it by its invite.
+        ///  HOST_CHANGED follows. WRONG_PHASE if a host has been found meanwhile.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_lobby_go_on_alone", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_lobby_go_on_alone(ulong peer);
 
         /// <summary>
-        ///  Begins a snapshot, between two entries. Write the whole state with `instep_store_write`, then end
-        ///  it with `instep_match_save`, `instep_snapshot_check` or `instep_snapshot_cancel`. The store is
-        ///  untouched, and no entry, request or load comes meanwhile.
+        ///  Begins a snapshot: a copy of the game's state between two entries, apart from the store. Write
+        ///  every record with `instep_store_write`, then end it with `instep_match_save`,
+        ///  `instep_snapshot_check` or `instep_snapshot_cancel`. No entry, request or load comes meanwhile.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_snapshot_begin", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_snapshot_begin(ulong peer);
@@ -763,34 +767,38 @@ namespace Instep
         internal static extern Status instep_snapshot_cancel(ulong peer);
 
         /// <summary>
-        ///  The development check. Ends a snapshot by comparing it with the store, which must include the last
-        ///  action. Empty if they are the same. Otherwise the game has changed its state outside an entry, or
-        ///  has not written a record that it changed, and `report` says where. The caller destroys it.
+        ///  The development check: ends a snapshot by comparing it with the store. EMPTY means that they are
+        ///  the same. OK means that the game has changed its state outside an entry, or has not written a
+        ///  record that it changed; `report` says where, and the caller destroys it. Refused if an action
+        ///  has been applied since the last checkpoint, and the snapshot is then still open.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_snapshot_check", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_snapshot_check(ulong peer, ulong* report);
 
         /// <summary>
         ///  Gives the match as of the last entry applied, for the caller to export and destroy. Any peer can
-        ///  save, also with its host lost. The save is of the snapshot if one was begun, and otherwise of the
-        ///  store, which must then include the last action. A peer that is loading or has desynced saves its
-        ///  last checkpoint. This call copies nothing; exporting does the work, on any thread.
+        ///  save, also with its host lost. If a snapshot was begun, this ends it and saves that. Otherwise
+        ///  it saves the store, and is refused if an action has been applied since the last checkpoint. A
+        ///  peer that is loading or has desynced saves its last checkpoint. This call copies no record;
+        ///  exporting does the work, on any thread.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_match_save", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_match_save(ulong peer, ulong* save);
 
         /// <summary>
-        ///  Host: as `instep_match_begin`, with the records, seed, bans and turn clock of a save. Write what a
-        ///  newer version of the game changes, then commit with the save's active seats and turn id. With a
-        ///  `seat_count` of 0, each seat returns to its holder. The AI plays for a holder who is not in the
-        ///  lobby, until that one joins. The first entry has the version after the save's.
+        ///  Host: as `instep_match_begin`, with the records, seed, bans and turn clock of a save, but not
+        ///  its settings. Write what a newer version of the game changes, reading the old records with
+        ///  `instep_save_read`, then commit with the save's active seats and turn id. With a `seat_count` of
+        ///  0, each seat returns to its holder. The AI plays for a holder who is not in the lobby, until
+        ///  that one joins. The first entry has the version after the save's.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_match_begin_resume", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_match_begin_resume(ulong peer, ulong save, InstepSeat* seats, uint seat_count);
 
         /// <summary>
-        ///  Host: as `instep_match_begin`, for a save in the game's own format. The first entry has `version`,
-        ///  and the next action the one after. Holders need not be in the lobby.
+        ///  Host: as `instep_match_begin`, for a save in the game's own format: write its state, then commit
+        ///  with whose turn it is. The first entry has `version`. The AI plays for a holder who is not in
+        ///  the lobby, until that one joins.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_match_begin_imported", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_match_begin_imported(ulong peer, ulong seed, ulong version, InstepSeat* seats, uint seat_count);
@@ -856,7 +864,8 @@ namespace Instep
 
         /// <summary>
         ///  With `is_cut` 1, lets nothing through from one member id to another; with 0, heals that.
-        ///  Reliable messages wait, unless the cut lasts long enough to close the link.
+        ///  Reliable messages wait, unless the cut lasts long enough to close the link. A peer that is
+        ///  destroyed while its paths to the others are cut has crashed: its goodbyes never arrive.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_network_set_cut", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_network_set_cut(ulong network, ulong from, ulong to, uint is_cut);
@@ -990,7 +999,7 @@ namespace Instep
         /// </summary>
         public uint report_only;
         /// <summary>
-        ///  Direct: what `instep_peer_identity` gave. By default, a new identity.
+        ///  Direct and memory: what `instep_peer_identity` gave. By default, a new identity.
         /// </summary>
         public InstepBytes identity;
         /// <summary>
@@ -1043,7 +1052,7 @@ namespace Instep
         public uint stall_ms;
         /// <summary>
         ///  An action, a reliable message or the lobby's settings; by default 256 KiB, at most 350,000.
-        ///  A host admits only those who have the same value of this limit and of those that follow.
+        ///  A host admits only those who have its limits, from this one to `send_bytes_per_second`.
         /// </summary>
         public uint payload_bytes;
         /// <summary>
@@ -1100,17 +1109,17 @@ namespace Instep
         /// </summary>
         public uint steam_update_only;
         /// <summary>
-        ///  A member's state of Timeout, Disconnected or Error, until its seats pass to the AI; by default
-        ///  10,000.
+        ///  How long a member may be in the state Timeout, Disconnected or Error before its seats pass
+        ///  to the AI; by default 10,000. For this and the next three, the present host's value counts.
         /// </summary>
         public uint takeover_ms;
         /// <summary>
-        ///  How often a member is repaired before the host gives up; by default 3. 100 entries in step
-        ///  start the count over.
+        ///  How many times a member is repaired before REPAIR_FAILED; by default 3. The count starts
+        ///  over when it has stayed in step for 100 entries.
         /// </summary>
         public uint repair_attempts;
         /// <summary>
-        ///  1 to keep a member's second repair from having everyone reload.
+        ///  By default, at a member's second repair everyone reloads, the host too. 1 turns that off.
         /// </summary>
         public uint no_reload_all;
         /// <summary>
@@ -2471,8 +2480,8 @@ namespace Instep
         Transfer = 19,
         /// <summary>
         ///  Replace the game's state with the store's, which is that of `version`, then call
-        ///  `instep_match_loaded` with `load`: `load_cause`. Only `count` records need be read again, which
-        ///  `instep_match_changed_record` names; or all, if that is `INSTEP_ALL_RECORDS`.
+        ///  `instep_match_loaded` with `load`: `load_cause`. If `count` is not `INSTEP_ALL_RECORDS`, the
+        ///  game need only read so many records again, which `instep_match_changed_record` names.
         /// </summary>
         Load = 20,
         /// <summary>
@@ -2555,7 +2564,8 @@ namespace Instep
         /// </summary>
         HostChanged = 38,
         /// <summary>
-        ///  From `version` on, `seat` is held by `member`, or by nobody if that is 0: `is_ai`.
+        ///  From `version` on, `seat` is held by `member`, or by `INSTEP_AI`. If `is_ai` is 1 the host's
+        ///  game plays it, even when it has a holder.
         /// </summary>
         SeatChanged = 39,
         /// <summary>
