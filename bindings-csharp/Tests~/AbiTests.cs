@@ -1,4 +1,5 @@
 using System;
+using System.IO;
 using static Instep.NativeMethods;
 
 namespace Instep.Tests
@@ -6,6 +7,8 @@ namespace Instep.Tests
     internal static unsafe class AbiTests
     {
         private delegate Status StructCall<T>(T* value) where T : unmanaged;
+
+        private delegate Status OpenCall(void* data, uint length, InstepOpenOptions* options, ulong* handle);
 
         public static void TheLibraryHasTheVersionOfTheImports() => Assert.Equal(Library.AbiVersion, INSTEP_ABI_VERSION);
 
@@ -24,12 +27,25 @@ namespace Instep.Tests
             CheckSize<InstepListingInfo>(it => instep_listing_info(peer, 0, it));
             CheckSize<InstepMemberInfo>(it => instep_member_info(peer, 0, it));
             CheckSize<InstepMatchInfo>(it => instep_match_info(peer, it));
+            CheckSize<InstepTurnClock>(it => instep_match_turn_clock(peer, it));
             CheckSize<InstepRequest>(it => instep_request_next(peer, it, null, 0, null));
             CheckSize<InstepEntry>(it => instep_entry_next(peer, it, null, 0, null));
             CheckSize<InstepFriendInfo>(it => instep_friend_info(peer, 0, it));
             CheckSize<InstepConditions>(it => instep_network_create(0, it, null));
             CheckSize<InstepOpenOptions>(it => instep_save_open(null, 0, it, null));
             Calls.Check(instep_peer_destroy(peer));
+        }
+
+        public static void TheStructsOfSavesAndReportsHaveTheLibrarysSizes()
+        {
+            ulong save = OpenFixture("format-1.save", instep_save_open);
+            ulong report = OpenFixture("format-1.report", instep_report_open);
+            CheckSize<InstepSaveInfo>(it => instep_save_info(save, it));
+            CheckSize<InstepReportInfo>(it => instep_report_info(report, it));
+            CheckSize<InstepWitness>(it => instep_report_witness(report, 0, it, null, 0, null));
+            CheckSize<InstepDifference>(it => instep_report_difference(report, 0, it, null, 0, null));
+            Calls.Check(instep_save_destroy(save));
+            Calls.Check(instep_report_destroy(report));
         }
 
         // An item has no struct_size. The library sees the second one's name only if the sizes agree.
@@ -70,6 +86,18 @@ namespace Instep.Tests
                 Calls.Check(call(&unset));
             }).Message;
             Assert.True(message.EndsWith($"size, {sizeof(T)}", StringComparison.Ordinal), $"C# has {sizeof(T)} bytes: {message}");
+        }
+
+        private static ulong OpenFixture(string name, OpenCall open)
+        {
+            byte[] bytes = File.ReadAllBytes($"../tests/formats/fixtures/{name}");
+            var options = new InstepOpenOptions { struct_size = (uint)sizeof(InstepOpenOptions) };
+            ulong handle;
+            fixed (byte* data = bytes)
+            {
+                Calls.Check(open(data, (uint)bytes.Length, &options, &handle));
+            }
+            return handle;
         }
 
         private static ulong CreateOffline(InstepContent* content, uint count)

@@ -13,6 +13,7 @@ namespace Instep.Tests
             AbiTests.TheLibraryHasTheVersionOfTheImports,
             AbiTests.TheHashIsPlainBlake3,
             AbiTests.SizedStructsHaveTheLibrarysSizes,
+            AbiTests.TheStructsOfSavesAndReportsHaveTheLibrarysSizes,
             AbiTests.ContentItemsHaveTheLibrarysLayout,
             AbiTests.ARefusalThrowsItsStatusAndMessage,
             AbiTests.DisposingIsSafeTwiceAndAfterAShutdown,

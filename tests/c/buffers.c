@@ -77,6 +77,7 @@ static void a_short_buffer_gets_the_size_of_anything_in_a_lobby(void) {
     OUT_IS("red");
     InstepPeer direct = add_player(config_for(INSTEP_PLATFORM_DIRECT, "Player"))->peer;
     SHORT(char, instep_peer_identity, direct);
+    SHORT(char, instep_peer_identity, peer);
 }
 
 static void a_short_buffer_gets_the_size_of_anything_in_a_match(void) {
@@ -99,6 +100,49 @@ static void a_short_buffer_gets_the_size_of_anything_in_a_match(void) {
     EQUAL(len, 1);
     SHORT(char, instep_store_hash_text, peer);
     EQUAL(len, 64);
+}
+
+static void a_short_buffer_gets_the_size_of_a_changed_records_table(void) {
+    start_match_on(INSTEP_PLATFORM_MEMORY);
+    guest->state++;
+    act(host, "storm");
+    AWAIT(guest, DESYNC);
+    guest->is_manual = true;
+    UNTIL(guest->load);
+    SHORT(char, instep_match_changed_record, guest->peer, 0, &number);
+    OUT_IS("game");
+}
+
+static void a_short_buffer_gets_the_size_of_anything_in_a_save_or_a_report(void) {
+    InstepSave save;
+    gather_on(INSTEP_PLATFORM_MEMORY);
+    join(add_player(config_for(INSTEP_PLATFORM_MEMORY, "Kicked")));
+    OK(instep_lobby_kick(host->peer, third->id));
+    OK(instep_lobby_set_settings(host->peer, TEXT("hard")));
+    start_match();
+    OK(instep_match_save(host->peer, &save));
+    SHORT(char, instep_save_export, save);
+    SHORT(char, instep_save_game, save);
+    SHORT(char, instep_save_game_version, save);
+    SHORT(InstepSeat, instep_save_seats, save);
+    SHORT(uint32_t, instep_save_active_seats, save);
+    SHORT(char, instep_save_member_name, save, guest->id);
+    SHORT(uint64_t, instep_save_bans, save);
+    SHORT(char, instep_save_settings, save);
+    SHORT(char, instep_save_read, save, TEXT("game"), 0);
+    SHORT(char, instep_save_table, save, 0);
+    SHORT(uint64_t, instep_save_ids, save, TEXT("game"));
+
+    InstepReport report = report_a_desync();
+    SHORT(char, instep_report_export, report);
+    SHORT(char, instep_report_text, report);
+    SHORT(char, instep_report_game, report);
+    SHORT(char, instep_report_game_version, report);
+    SHORT(char, instep_report_action, report);
+    SHORT(char, instep_report_witness, report, 0, SIZED(InstepWitness));
+    SHORT(char, instep_report_difference, report, 0, SIZED(InstepDifference));
+    SHORT(InstepByteRange, instep_report_ranges, report, 0);
+    SHORT(char, instep_report_content, report, 0, INSTEP_REPORT_SIDE_MEMBER);
 }
 
 static void the_last_error_survives_bad_attempts_to_read_it_and_good_calls(void) {
@@ -125,6 +169,8 @@ void buffer_tests(void) {
     RUN(a_short_buffer_leaves_an_event_request_or_entry_in_its_queue);
     RUN(a_short_buffer_gets_the_size_of_anything_in_a_lobby);
     RUN(a_short_buffer_gets_the_size_of_anything_in_a_match);
+    RUN(a_short_buffer_gets_the_size_of_a_changed_records_table);
+    RUN(a_short_buffer_gets_the_size_of_anything_in_a_save_or_a_report);
     RUN(the_last_error_survives_bad_attempts_to_read_it_and_good_calls);
 }
 

@@ -59,6 +59,10 @@ int main(int argc, char **argv) {
     number_tests();
     lobby_tests();
     match_tests();
+    recovery_tests();
+    seat_tests();
+    desync_tests();
+    resume_tests();
     text_tests();
     pointer_tests();
     handle_tests();

@@ -31,6 +31,7 @@ void replace_last_error(void);
 
 // One for each file of tests.
 void buffer_tests(void);
+void desync_tests(void);
 void handle_tests(void);
 void limit_tests(void);
 void lobby_tests(void);
@@ -38,7 +39,10 @@ void match_tests(void);
 void number_tests(void);
 void phase_tests(void);
 void pointer_tests(void);
+void recovery_tests(void);
+void resume_tests(void);
 void save_tests(void);
+void seat_tests(void);
 void shutdown_tests(void);
 void steam_tests(void);
 void struct_tests(void);

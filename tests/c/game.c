@@ -23,13 +23,18 @@ void execute(Player *player, const char *action, uint32_t action_len) {
     int64_t die;
     OK(instep_random_range(player->peer, 1, 7, &die));
     player->state = player->state * 31 + action_len + (uint8_t)action[0] + (uint64_t)die;
+    player->state += player->is_faulty;
     write_state(player);
 }
 
-void commit_turn(void) {
-    uint64_t turn_id = match_info(host).turn_id + 1;
+static void commit_turn_as(const Player *leader) {
+    uint64_t turn_id = match_info(leader).turn_id + 1;
     uint32_t next_seat = turn_id % 2;
-    OK(instep_entry_commit(host->peer, &next_seat, 1, turn_id, INSTEP_CHECKPOINT_CHOICE_DEFAULT));
+    OK(instep_entry_commit(leader->peer, &next_seat, 1, turn_id, INSTEP_CHECKPOINT_CHOICE_DEFAULT));
+}
+
+void commit_turn(void) {
+    commit_turn_as(host);
 }
 
 static void load(Player *player) {
@@ -40,15 +45,15 @@ static void load(Player *player) {
     player->load = 0;
 }
 
-static void answer(const InstepRequest *request) {
+static void answer(Player *leader, const InstepRequest *request) {
     if (size == 2 && memcmp(bytes, "no", 2) == 0) {
-        OK(instep_request_reject(host->peer, GAME_SAID_NO));
+        OK(instep_request_reject(leader->peer, GAME_SAID_NO));
     } else if (request->kind == INSTEP_REQUEST_KIND_CHOICE) {
-        OK(instep_request_accept_choice(host->peer));
+        OK(instep_request_accept_choice(leader->peer));
     } else {
-        OK(instep_request_begin(host->peer, bytes, size));
-        execute(host, bytes, size);
-        commit_turn();
+        OK(instep_request_begin(leader->peer, bytes, size));
+        execute(leader, bytes, size);
+        commit_turn_as(leader);
     }
 }
 
@@ -57,7 +62,7 @@ void run_game(Player *player) {
     InstepEntry entry = {.struct_size = sizeof entry};
     if (player->load) load(player);
     while (took(instep_request_next(player->peer, &request, bytes, sizeof bytes, &size))) {
-        answer(&request);
+        answer(player, &request);
     }
     while (took(instep_entry_next(player->peer, &entry, bytes, sizeof bytes, &size))) {
         if (entry.kind == INSTEP_ENTRY_KIND_ACTION) execute(player, bytes, size);
@@ -84,6 +89,31 @@ void start_match_on(InstepPlatform platform) {
     start_match();
 }
 
+void start_match_of_three(void) {
+    gather_on(INSTEP_PLATFORM_MEMORY);
+    join(add_player(config_for(INSTEP_PLATFORM_MEMORY, "Third")));
+    InstepSeat seats[] = {{host->id, 0, 0}, {guest->id, 1, 0}, {third->id, 2, 0}};
+    OK(instep_match_begin(host->peer, MATCH_SEED, seats, COUNT(seats)));
+    write_state(host);
+    OK(instep_entry_commit(host->peer, &(uint32_t){0}, 1, 0, INSTEP_CHECKPOINT_CHOICE_DEFAULT));
+    AWAIT(guest, MATCH_STARTED);
+    AWAIT(third, MATCH_STARTED);
+    forget_events();
+}
+
+void act(Player *leader, const char *action) {
+    OK(instep_action_begin(leader->peer, INSTEP_NO_SEAT, TEXT(action)));
+    execute(leader, TEXT(action));
+    commit_turn_as(leader);
+}
+
+void await_in_step(const Player *player, const Player *leader) {
+    UNTIL(peer_info(player).match_phase == INSTEP_MATCH_PHASE_PLAYING &&
+          memcmp(match_info(player).chain_hash, match_info(leader).chain_hash, 32) == 0);
+    CHECK(memcmp(match_info(player).state_hash, match_info(leader).state_hash, 32) == 0);
+    EQUAL(player->state, leader->state);
+}
+
 void play_turn(const char *action) {
     uint32_t seat, count;
     uint64_t request;
@@ -91,6 +121,16 @@ void play_turn(const char *action) {
     OK(instep_action_propose(holder(seat)->peer, seat, 0, TEXT(action), &request));
     while (AWAIT(holder(seat), REQUEST_APPLIED).request != request) continue;
     UNTIL(match_info(holder(1)).applied == match_info(host).applied);
+}
+
+InstepReport report_a_desync(void) {
+    InstepReport report;
+    guest->state++;
+    act(host, "storm");
+    AWAIT(host, REPORT_READY);
+    OK(instep_match_desync_report(host->peer, guest->id, &report));
+    await_in_step(guest, host);
+    return report;
 }
 
 void end_match(void) {

@@ -17,6 +17,7 @@ static void refuse_as_peer(uint64_t bad, const char *words) {
     BAD(instep_lobby_join_id(bad, 1, NULL, 0));
     BAD(instep_lobby_leave(bad));
     BAD(instep_lobby_disband(bad));
+    BAD(instep_lobby_go_on_alone(bad));
     BAD(instep_lobby_kick(bad, guest->id));
     BAD(instep_lobby_info(bad, SIZED(InstepLobbyInfo)));
     BAD(instep_lobby_room_code(bad, OUT));
@@ -39,7 +40,18 @@ static void refuse_as_peer(uint64_t bad, const char *words) {
     BAD(instep_message_send(bad, INSTEP_TO_HOST, 1, TEXT("hello")));
 
     BAD(instep_match_begin(bad, 0, NULL, 0));
+    BAD(instep_match_begin_resume(bad, 0, NULL, 0));
+    BAD(instep_match_begin_imported(bad, 0, 0, NULL, 0));
     BAD(instep_match_begin_end(bad));
+    BAD(instep_match_changed_record(bad, 0, &number, OUT));
+    BAD(instep_match_assign_seat(bad, 1, INSTEP_AI));
+    BAD(instep_match_set_turn_limit(bad, 1));
+    BAD(instep_match_turn_clock(bad, SIZED(InstepTurnClock)));
+    BAD(instep_match_desync_report(bad, guest->id, &number));
+    BAD(instep_match_save(bad, &number));
+    BAD(instep_snapshot_begin(bad));
+    BAD(instep_snapshot_cancel(bad));
+    BAD(instep_snapshot_check(bad, &number));
     BAD(instep_match_quit(bad));
     BAD(instep_match_loaded(bad, 1));
     BAD(instep_match_force_update(bad, INSTEP_TO_OTHERS));
@@ -89,6 +101,39 @@ static void refuse_as_network(uint64_t bad, const char *words) {
     BAD(instep_network_set_cut(bad, host->id, guest->id, 1));
 }
 
+static void refuse_as_save(uint64_t bad, const char *words) {
+    BAD(instep_match_begin_resume(host->peer, bad, NULL, 0));
+    BAD(instep_save_destroy(bad));
+    BAD(instep_save_export(bad, OUT));
+    BAD(instep_save_export_file(bad, TEXT("no such folder/save")));
+    BAD(instep_save_info(bad, SIZED(InstepSaveInfo)));
+    BAD(instep_save_game(bad, OUT));
+    BAD(instep_save_game_version(bad, OUT));
+    BAD(instep_save_seats(bad, NULL, 0, &len));
+    BAD(instep_save_active_seats(bad, NULL, 0, &len));
+    BAD(instep_save_member_name(bad, guest->id, OUT));
+    BAD(instep_save_bans(bad, NULL, 0, &len));
+    BAD(instep_save_settings(bad, OUT));
+    BAD(instep_save_read(bad, TEXT("game"), 0, OUT));
+    BAD(instep_save_table(bad, 0, OUT));
+    BAD(instep_save_ids(bad, TEXT("game"), &number, 1, &len));
+}
+
+static void refuse_as_report(uint64_t bad, const char *words) {
+    BAD(instep_report_destroy(bad));
+    BAD(instep_report_export(bad, OUT));
+    BAD(instep_report_export_file(bad, TEXT("no such folder/report")));
+    BAD(instep_report_text(bad, OUT));
+    BAD(instep_report_info(bad, SIZED(InstepReportInfo)));
+    BAD(instep_report_game(bad, OUT));
+    BAD(instep_report_game_version(bad, OUT));
+    BAD(instep_report_action(bad, OUT));
+    BAD(instep_report_witness(bad, 0, SIZED(InstepWitness), OUT));
+    BAD(instep_report_difference(bad, 0, SIZED(InstepDifference), OUT));
+    BAD(instep_report_ranges(bad, 0, NULL, 0, &len));
+    BAD(instep_report_content(bad, 0, INSTEP_REPORT_SIDE_HOST, OUT));
+}
+
 static void refuse_as_random_source(uint64_t bad, const char *words) {
     BAD(instep_random_next(bad, &number));
     BAD(instep_random_range(bad, 0, 6, &(int64_t){0}));
@@ -98,6 +143,8 @@ static void refuse_as_random_source(uint64_t bad, const char *words) {
 static void refuse_everywhere(uint64_t bad, const char *words) {
     refuse_as_peer(bad, words);
     refuse_as_network(bad, words);
+    refuse_as_save(bad, words);
+    refuse_as_report(bad, words);
     refuse_as_random_source(bad, words);
     BAD(instep_stream_destroy(bad));
 }
@@ -111,7 +158,13 @@ static void a_handle_that_is_zero_or_made_up_is_refused(void) {
 
 static void a_destroyed_handle_stays_refused_when_others_are_made(void) {
     InstepConfig config = config_for(INSTEP_PLATFORM_OFFLINE, "Player");
-    uint64_t stale[3];
+    uint64_t stale[5];
+    start_match_on(INSTEP_PLATFORM_MEMORY);
+    OK(instep_match_save(host->peer, &stale[3]));
+    stale[4] = report_a_desync();
+    OK(instep_save_destroy(stale[3]));
+    OK(instep_report_destroy(stale[4]));
+    clear_rig();
     OK(instep_peer_create(&config, &stale[0]));
     OK(instep_network_create(0, SIZED(InstepConditions), &stale[1]));
     OK(instep_stream_create(0, &stale[2]));
@@ -136,6 +189,17 @@ static void a_handle_of_another_kind_is_refused_and_lives_on(void) {
     REFUSED(instep_stream_destroy(host->peer), BAD_HANDLE, "is a peer, and a stream");
     REFUSED(instep_stream_destroy(network), BAD_HANDLE, "is a network, and a stream");
     OK(instep_stream_destroy(stream));
+
+    InstepSave save;
+    OK(instep_match_save(host->peer, &save));
+    InstepReport report = report_a_desync();
+    refuse_as_peer(save, "is a save, and a peer");
+    refuse_as_save(report, "is a report, and a save");
+    refuse_as_save(host->peer, "is a peer, and a save");
+    refuse_as_report(save, "is a save, and a report");
+    OK(instep_save_destroy(save));
+    OK(instep_report_destroy(report));
+    forget_events();
     check_match_goes_on();
 }
 

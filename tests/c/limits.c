@@ -47,7 +47,7 @@ static void a_config_has_limits(void) {
     LIMIT(128, CREATE_WITH(player_name, long_text(n)));
     LIMIT(1024, create_with_content(n, 4));
     LIMIT(255, create_with_content(1, n));
-    EDGE(400000, 400001, BAD_ARGUMENT, CREATE_WITH(payload_bytes, n));
+    EDGE(350000, 350001, BAD_ARGUMENT, CREATE_WITH(payload_bytes, n));
     EDGE(65536, 65537, BAD_ARGUMENT, CREATE_WITH(chat_bytes, n));
     EDGE(256, 257, BAD_ARGUMENT, CREATE_WITH(name_bytes, n));
     EDGE(INT32_MAX, INT32_MAX + 1u, BAD_ARGUMENT, CREATE_WITH(store_bytes, n));
@@ -209,6 +209,9 @@ static void the_store_has_limits(void) {
     OK(instep_store_ids(guest->peer, TEXT("map"), &number, 1, &len));
     EQUAL(len, 1);
     LIMIT(128, instep_store_read(guest->peer, LETTERS(n), 0, OUT));
+    OK(instep_snapshot_begin(peer));
+    LIMIT(1000, instep_store_write(peer, TEXT("map"), 0, LETTERS(n)));
+    OK(instep_snapshot_cancel(peer));
     check_match_goes_on();
 }
 
@@ -226,6 +229,25 @@ static void entries_that_fill_half_the_log_need_a_checkpoint(void) {
     REFUSED(instep_entry_commit(host->peer, NULL, 0, 0, INSTEP_CHECKPOINT_CHOICE_NO),
             LIMIT_EXCEEDED, "half of the log");
     OK(instep_entry_commit(host->peer, NULL, 0, 0, INSTEP_CHECKPOINT_CHOICE_YES));
+}
+
+static void a_resumed_or_imported_match_has_limits(void) {
+    InstepSeat seats[INSTEP_MAX_SEATS + 1];
+    for (uint32_t i = 0; i < COUNT(seats); i++) seats[i] = (InstepSeat){.seat = i};
+    start_match_on(INSTEP_PLATFORM_OFFLINE);
+    InstepSave save;
+    OK(instep_match_save(host->peer, &save));
+    end_match();
+    LIMIT(INSTEP_MAX_SEATS, instep_match_begin_resume(host->peer, save, seats, n));
+    OK(instep_entry_abort(host->peer));
+    LIMIT(INSTEP_MAX_SEATS, instep_match_begin_imported(host->peer, 0, 0, seats, n));
+
+    InstepConfig config = config_for(INSTEP_PLATFORM_OFFLINE, "Small");
+    config.store_bytes = 7;
+    Player *small = add_player(config);
+    OK(instep_lobby_create(small->peer, SIZED(InstepLobbyOptions)));
+    AWAIT(small, LOBBY_ENTERED);
+    REFUSED(instep_match_begin_resume(small->peer, save, NULL, 0), LIMIT_EXCEEDED, "has 8 bytes");
 }
 
 static void handles_have_a_limit(void) {
@@ -248,5 +270,6 @@ void limit_tests(void) {
     RUN(seats_have_a_limit);
     RUN(the_store_has_limits);
     RUN(entries_that_fill_half_the_log_need_a_checkpoint);
+    RUN(a_resumed_or_imported_match_has_limits);
     RUN(handles_have_a_limit);
 }

@@ -108,7 +108,7 @@ static void one_who_quits_stays_in_the_lobby(void) {
     start_match_on(INSTEP_PLATFORM_MEMORY);
     OK(instep_match_quit(guest->peer));
     EQUAL(AWAIT(guest, MATCH_ENDED).match_end, INSTEP_MATCH_END_QUIT);
-    UNTIL(match_info(host).applied == 1);
+    CHECK(AWAIT(host, SEAT_CHANGED).is_ai);
     InstepEntry entry = {.struct_size = sizeof entry};
     OK(instep_log_read(host->peer, 1, &entry, OUT));
     CHECK(entry.kind == INSTEP_ENTRY_KIND_DEPARTURE && entry.member == guest->id);

@@ -11,7 +11,10 @@
      refused(instep_lobby_set_data(peer, TEXT("k"), TEXT("value"))), \
      refused(instep_lobby_set_settings(peer, TEXT("hard"))),         \
      refused(instep_match_begin(peer, 0, NULL, 0)),                  \
+     refused(instep_match_begin_imported(peer, 0, 0, NULL, 0)),      \
      refused(instep_match_begin_end(peer)),                          \
+     refused(instep_match_assign_seat(peer, 1, INSTEP_AI)),          \
+     refused(instep_match_set_turn_limit(peer, 1000)),               \
      refused(instep_match_force_update(peer, INSTEP_TO_OTHERS)),     \
      refused(instep_request_begin(peer, TEXT("move"))),              \
      refused(instep_request_accept_choice(peer)),                    \
@@ -30,6 +33,11 @@ static void refuse_what_needs_a_match(InstepPeer peer) {
     NO_MATCH(instep_match_loaded(peer, 1));
     NO_MATCH(instep_match_request_force_update(peer));
     NO_MATCH(instep_match_info(peer, SIZED(InstepMatchInfo)));
+    NO_MATCH(instep_match_changed_record(peer, 0, &number, OUT));
+    NO_MATCH(instep_match_save(peer, &number));
+    NO_MATCH(instep_snapshot_begin(peer));
+    NO_MATCH(instep_snapshot_cancel(peer));
+    NO_MATCH(instep_snapshot_check(peer, &number));
     NO_MATCH(instep_match_seats(peer, NULL, 0, &len));
     NO_MATCH(instep_match_active_seats(peer, NULL, 0, &len));
     NO_MATCH(instep_action_propose(peer, 0, 0, TEXT("move"), &number));
@@ -45,11 +53,14 @@ static void refuse_what_needs_a_match(InstepPeer peer) {
     NO_MATCH(instep_store_hash_text(peer, OUT));
     GIVES(instep_request_next(peer, SIZED(InstepRequest), OUT), EMPTY);
     GIVES(instep_entry_next(peer, SIZED(InstepEntry), OUT), EMPTY);
+    GIVES(instep_match_turn_clock(peer, SIZED(InstepTurnClock)), EMPTY);
+    GIVES(instep_match_desync_report(peer, guest->id, &number), EMPTY);
 }
 
 static void refuse_what_needs_a_lobby(InstepPeer peer) {
     HOST_CALLS(NO_LOBBY, peer);
     NO_LOBBY(instep_lobby_info(peer, SIZED(InstepLobbyInfo)));
+    WRONG(instep_lobby_go_on_alone(peer), "has not lost its host");
     NO_LOBBY(instep_lobby_room_code(peer, OUT));
     NO_LOBBY(instep_lobby_invite(peer, OUT));
     NO_LOBBY(instep_lobby_data(peer, TEXT("Owner"), OUT));
@@ -93,6 +104,7 @@ static void in_a_lobby_the_calls_of_a_match_are_refused(void) {
     refuse_another_lobby(guest->peer);
     refuse_what_needs_a_match(guest->peer);
     NO_MATCH(instep_match_begin_end(host->peer));
+    NO_MATCH(instep_match_assign_seat(host->peer, 0, guest->id));
     NO_MATCH(instep_match_force_update(host->peer, INSTEP_TO_OTHERS));
     NO_MATCH(instep_action_begin(host->peer, 0, TEXT("move")));
     start_match();
@@ -104,6 +116,14 @@ static void each_role_is_refused_the_calls_of_the_other(void) {
     HOST_CALLS(NOT_THE_HOST, guest->peer);
     WRONG(instep_match_quit(host->peer), "the host cannot quit");
     WRONG(instep_match_request_force_update(host->peer), "nobody to ask");
+    WRONG(instep_lobby_go_on_alone(host->peer), "has not lost its host");
+    WRONG(instep_lobby_go_on_alone(guest->peer), "has not lost its host");
+
+    InstepSave save;
+    OK(instep_match_save(guest->peer, &save));
+    NOT_THE_HOST(instep_match_begin_resume(guest->peer, save, NULL, 0));
+    WRONG(instep_match_begin_resume(host->peer, save, NULL, 0), "match");
+    WRONG(instep_match_begin_imported(host->peer, 0, 0, NULL, 0), "match");
     check_match_goes_on();
 }
 
@@ -162,6 +182,9 @@ static void entries_are_begun_and_finished_one_at_a_time(void) {
     OK(instep_action_begin(peer, 0, TEXT("move")));
     WRONG(instep_action_begin(peer, 0, TEXT("move")), "begun");
     WRONG(instep_match_begin_end(peer), "begun");
+    WRONG(instep_match_assign_seat(peer, 1, INSTEP_AI), "begun");
+    WRONG(instep_snapshot_begin(peer), "begun");
+    WRONG(instep_match_save(peer, &number), "between entries");
     WRONG(instep_entry_applied(peer), "no entry is being applied");
     GIVES(instep_request_next(peer, SIZED(InstepRequest), OUT), EMPTY);
     execute(host, TEXT("move"));
@@ -172,8 +195,35 @@ static void entries_are_begun_and_finished_one_at_a_time(void) {
     WRONG(instep_entry_failed(guest->peer), "no entry is being applied");
     OK(instep_entry_next(guest->peer, SIZED(InstepEntry), OUT));
     WRONG(instep_entry_next(guest->peer, SIZED(InstepEntry), OUT), "say that it was applied");
+    WRONG(instep_snapshot_begin(guest->peer), "between entries");
+    WRONG(instep_match_save(guest->peer, &number), "between entries");
+    WRONG(instep_match_changed_record(guest->peer, 0, &number, OUT), "no load");
     execute(guest, TEXT("move"));
     OK(instep_entry_applied(guest->peer));
+    check_match_goes_on();
+}
+
+static void a_snapshot_is_begun_and_ended_once_and_holds_up_play(void) {
+    start_match_on(INSTEP_PLATFORM_MEMORY);
+    InstepPeer peer = host->peer;
+    WRONG(instep_snapshot_cancel(peer), "no snapshot");
+    WRONG(instep_snapshot_check(peer, &number), "no snapshot");
+
+    act(host, "move");
+    OK(instep_snapshot_begin(peer));
+    OK(instep_snapshot_begin(guest->peer));
+    WRONG(instep_snapshot_begin(peer), "snapshot");
+    WRONG(instep_snapshot_begin(guest->peer), "snapshot");
+    WRONG(instep_action_begin(peer, 0, TEXT("move")), "snapshot");
+    WRONG(instep_match_assign_seat(peer, 1, INSTEP_AI), "snapshot");
+    WRONG(instep_match_begin_end(peer), "snapshot");
+    OK(instep_action_propose(peer, 0, INSTEP_WAIVE_TURN, TEXT("held"), &number));
+    play_ms(100);
+    CHECK(match_info(host).applied == 1 && match_info(guest).applied == 0);
+
+    OK(instep_snapshot_cancel(peer));
+    OK(instep_snapshot_cancel(guest->peer));
+    EQUAL(AWAIT(host, REQUEST_APPLIED).version, 2);
     check_match_goes_on();
 }
 
@@ -209,6 +259,7 @@ void phase_tests(void) {
     RUN(a_match_starts_with_one_commit_and_the_right_load);
     RUN(a_request_gets_one_answer_of_its_own_kind);
     RUN(entries_are_begun_and_finished_one_at_a_time);
+    RUN(a_snapshot_is_begun_and_ended_once_and_holds_up_play);
     RUN(a_finished_match_can_only_be_read);
     RUN(off_steam_the_calls_of_steam_are_refused);
 }

@@ -97,6 +97,7 @@ static void null_is_refused_in_a_lobby(void) {
     NULL_IS("text", instep_debug_send(peer, guest->id, NULL, 1));
     NULL_IS("message", instep_message_send(peer, guest->id, 1, NULL, 1));
     NULL_IS("seats", instep_match_begin(peer, 0, NULL, 1));
+    NULL_IS("seats", instep_match_begin_imported(peer, 0, 0, NULL, 1));
     GIVES(instep_request_next(peer, SIZED(InstepRequest), OUT), EMPTY);
     start_match();
     EQUAL(SEEN(guest, CHAT) + SEEN(guest, DEBUG) + SEEN(guest, MESSAGE), 0);
@@ -106,6 +107,10 @@ static void null_is_refused_in_a_match(void) {
     start_match_on(INSTEP_PLATFORM_MEMORY);
     InstepPeer peer = host->peer;
     NULL_IS("info", instep_match_info(peer, NULL));
+    NULL_IS("clock", instep_match_turn_clock(peer, NULL));
+    NULL_IS("report", instep_match_desync_report(peer, guest->id, NULL));
+    NULL_IS("id", instep_match_changed_record(peer, 0, NULL, OUT));
+    NULL_OUTPUTS(instep_match_changed_record, peer, 0, &number);
     NULL_OUTPUTS(instep_match_seats, peer);
     NULL_OUTPUTS(instep_match_active_seats, peer);
     NULL_IS("entry", instep_log_read(peer, 0, NULL, OUT));
@@ -145,6 +150,20 @@ static void null_is_refused_in_a_match(void) {
     check_match_goes_on();
 }
 
+static void null_is_refused_when_saving_and_the_snapshot_stays(void) {
+    InstepSave save;
+    start_match_on(INSTEP_PLATFORM_MEMORY);
+    OK(instep_snapshot_begin(host->peer));
+    OK(instep_store_write(host->peer, TEXT("notes"), 0, TEXT("kept")));
+    NULL_IS("report", instep_snapshot_check(host->peer, NULL));
+    NULL_IS("save", instep_match_save(host->peer, NULL));
+    OK(instep_match_save(host->peer, &save));
+    OK(instep_save_read(save, TEXT("notes"), 0, OUT));
+    OUT_IS("kept");
+    end_match();
+    NULL_IS("seats", instep_match_begin_resume(host->peer, save, NULL, 1));
+}
+
 static void null_with_no_length_is_an_empty_input(void) {
     start_match_on(INSTEP_PLATFORM_MEMORY);
     OK(instep_random_fill(host->peer, NULL, 0));
@@ -163,5 +182,6 @@ void pointer_tests(void) {
     RUN(null_is_refused_outside_a_lobby);
     RUN(null_is_refused_in_a_lobby);
     RUN(null_is_refused_in_a_match);
+    RUN(null_is_refused_when_saving_and_the_snapshot_stays);
     RUN(null_with_no_length_is_an_empty_input);
 }

@@ -25,7 +25,7 @@ static size_t player_count;
 static time_t waiting_since;
 static uint32_t waited_ms;
 
-Player *const host = &players[0], *const guest = &players[1];
+Player *const host = &players[0], *const guest = &players[1], *const third = &players[2];
 InstepNetwork network;
 char out[OUT_BYTES];
 uint32_t len;
@@ -67,6 +67,36 @@ Player *add_player(InstepConfig config) {
     OK(instep_peer_create(&config, &player->peer));
     player->id = peer_info(player).id;
     return player;
+}
+
+Player *player_of(uint64_t id) {
+    Player *player = players;
+    while (player->id != id) CHECK(++player < players + player_count);
+    return player;
+}
+
+void isolate(const Player *player, bool is_cut) {
+    for (const Player *other = players; other < players + player_count; other++) {
+        OK(instep_network_set_cut(network, player->id, other->id, is_cut));
+        OK(instep_network_set_cut(network, other->id, player->id, is_cut));
+    }
+}
+
+void crash(Player *player) {
+    OK(instep_peer_identity(player->peer, player->identity, sizeof player->identity, &len));
+    isolate(player, true);
+    OK(instep_peer_destroy(player->peer));
+    isolate(player, false);
+    player->peer = 0;
+}
+
+void restart(Player *player) {
+    InstepConfig config = config_for(INSTEP_PLATFORM_MEMORY, "Restarted");
+    config.identity = (InstepBytes){player->identity, sizeof player->identity};
+    InstepPeer peer;
+    OK(instep_peer_create(&config, &peer));
+    *player = (Player){.peer = peer, .id = player->id};
+    EQUAL(peer_info(player).id, player->id);
 }
 
 void open_lobby(InstepLobbyOptions options) {
@@ -111,6 +141,20 @@ InstepMatchInfo match_info(const Player *player) {
     return info;
 }
 
+InstepSeat seat_info(const Player *player, uint32_t seat) {
+    InstepSeat seats[INSTEP_MAX_SEATS];
+    uint32_t count;
+    OK(instep_match_seats(player->peer, seats, COUNT(seats), &count));
+    CHECK(seat < count && seats[seat].seat == seat);
+    return seats[seat];
+}
+
+InstepTurnClock turn_clock(const Player *player) {
+    InstepTurnClock clock = {.struct_size = sizeof clock};
+    OK(instep_match_turn_clock(player->peer, &clock));
+    return clock;
+}
+
 static void take_events(Player *player) {
     static char bytes[OUT_BYTES];
     for (;;) {
@@ -146,6 +190,10 @@ void play_frame(void) {
     }
 }
 
+void play_ms(uint32_t span_ms) {
+    for (uint32_t ms = 0; ms < span_ms; ms += FRAME_MS) play_frame();
+}
+
 void start_waiting(void) {
     waiting_since = time(NULL);
     waited_ms = 0;
@@ -176,10 +224,15 @@ size_t count_events(Player *player, InstepEventKind kind) {
     return count;
 }
 
+void forget_events(void) {
+    for (size_t i = 0; i < player_count; i++) players[i].seen_count = 0;
+}
+
 // A part that the player's phase does not have stays 0.
 static View view_of(Player *player) {
     static uint8_t bytes[OUT_BYTES];
     uint32_t size;
+    if (!player->peer) return (View){0};
     View view = {.peer = peer_info(player),
                  .lobby.struct_size = sizeof view.lobby,
                  .match.struct_size = sizeof view.match};

@@ -1,7 +1,7 @@
 // The players of a test, and the tiny game that they play. Each test starts with none.
 //
 // The game's state is one number, in record 0 of the table "game". An action stirs its length, its
-// first byte and a shared die into it. The host's game rejects "no". Two seats take turns.
+// first byte and a shared die into it. The host's game rejects "no". Seats 0 and 1 take turns.
 
 #ifndef RIG_H
 #define RIG_H
@@ -45,14 +45,16 @@ typedef struct {
     InstepPeer peer;
     uint64_t id;
     uint64_t state;
-    uint64_t load;   // The load that the game has yet to finish, or 0.
-    bool is_manual;  // The test itself loads, and takes requests and entries.
+    uint64_t load;        // The load that the game has yet to finish, or 0.
+    bool is_manual;       // The test itself loads, and takes requests and entries.
+    bool is_faulty;       // Its game gets every action wrong.
+    uint8_t identity[8];  // Kept at a crash.
     Seen seen[256];
     size_t seen_count;
 } Player;
 
-extern Player *const host, *const guest;  // The first two players.
-extern InstepNetwork network;             // Made by the first config for the memory platform.
+extern Player *const host, *const guest, *const third;  // The first players, whoever hosts later.
+extern InstepNetwork network;  // Made by the first config for the memory platform.
 extern char out[OUT_BYTES];
 extern uint32_t len;
 extern uint64_t number;
@@ -62,6 +64,10 @@ void clear_rig(void);
 const char *letters(void);
 InstepConfig config_for(InstepPlatform platform, const char *name);
 Player *add_player(InstepConfig config);
+Player *player_of(uint64_t id);
+void isolate(const Player *player, bool is_cut);  // From everyone, in both directions.
+void crash(Player *player);
+void restart(Player *player);  // A new peer and a new game, with the same identity.
 void open_lobby(InstepLobbyOptions options);
 void join(Player *player);
 void gather(InstepConfig config);  // A lobby of the host and, if online, the guest.
@@ -69,13 +75,17 @@ void gather_on(InstepPlatform platform);
 InstepPeerInfo peer_info(const Player *player);
 InstepLobbyInfo lobby_info(const Player *player);
 InstepMatchInfo match_info(const Player *player);
+InstepSeat seat_info(const Player *player, uint32_t seat);
+InstepTurnClock turn_clock(const Player *player);
 void play_frame(void);
+void play_ms(uint32_t span_ms);  // Virtual time passes, and every game runs.
 void pass_ms(uint32_t span_ms);  // Virtual time passes, and no game takes anything.
 void start_waiting(void);
 bool may_wait_longer(void);
 InstepEvent await(const char *file, int line, const char *code, Player *player,
                   InstepEventKind kind);
 size_t count_events(Player *player, InstepEventKind kind);
+void forget_events(void);
 void remember_players(void);
 bool players_are_unchanged(void);
 
@@ -87,7 +97,11 @@ void commit_turn(void);
 void begin_match(void);
 void start_match(void);
 void start_match_on(InstepPlatform platform);
+void start_match_of_three(void);  // On the memory platform. The third player holds seat 2.
+void act(Player *leader, const char *action);  // A host's game takes a turn by itself.
 void play_turn(const char *action);  // Whoever is to act does, and both players apply it.
+void await_in_step(const Player *player, const Player *leader);
+InstepReport report_a_desync(void);  // The guest has one, and is repaired.
 void end_match(void);
 void check_match_goes_on(void);  // To its end, in step, and with no repair.
 

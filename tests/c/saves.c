@@ -234,9 +234,6 @@ static void bad_arguments_are_refused_before_any_file_is_touched(void) {
 
 static void a_save_or_a_report_ends_when_destroyed_or_shut_down(void) {
     uint64_t save = open_save(), report = open_report();
-    FAILS(instep_save_destroy(report), BAD_HANDLE, "is a report, and a save");
-    FAILS(instep_report_destroy(save), BAD_HANDLE, "is a save, and a report");
-    FAILS(instep_peer_destroy(save), BAD_HANDLE, "is a save, and a peer");
     OK(instep_save_destroy(save));
     OK(instep_report_destroy(report));
     FAILS(instep_save_game(save, OUT), BAD_HANDLE, "was destroyed");

@@ -57,6 +57,8 @@ static void an_output_struct_is_written_by_its_size(void) {
     OUTPUT(InstepMemberInfo, instep_member_info(peer, guest->id, it));
     OUTPUT(InstepMatchInfo, instep_match_info(peer, it));
     OUTPUT(InstepEntry, instep_log_read(peer, 0, it, OUT));
+    OK(instep_match_set_turn_limit(peer, INSTEP_USUAL_TURN_LIMIT_MS));
+    OUTPUT(InstepTurnClock, instep_match_turn_clock(peer, it));
 
     OK(instep_chat_send(peer, TEXT("hello")));
     OUTPUT(InstepEvent, instep_event_next(peer, it, OUT));
@@ -70,6 +72,20 @@ static void an_output_struct_is_written_by_its_size(void) {
     OUT_IS("move");
 }
 
+static void the_structs_of_saves_and_reports_go_by_their_size(void) {
+    InstepSave save;
+    start_match_on(INSTEP_PLATFORM_MEMORY);
+    OK(instep_match_save(host->peer, &save));
+    OUTPUT(InstepSaveInfo, instep_save_info(save, it));
+    OK(instep_save_export(save, OUT));
+    INPUT(InstepOpenOptions, {0}, instep_save_open(out, len, it, &save));
+
+    InstepReport report = report_a_desync();
+    OUTPUT(InstepReportInfo, instep_report_info(report, it));
+    OUTPUT(InstepWitness, instep_report_witness(report, 0, it, OUT));
+    OUTPUT(InstepDifference, instep_report_difference(report, 0, it, OUT));
+}
+
 static void a_steam_friend_is_written_by_its_size(void) {
     add_player(steam_config(INSTEP_PLATFORM_STEAM_OWNER, ANN));
     OK(instep_friends_list(host->peer));
@@ -80,6 +96,7 @@ static void a_steam_friend_is_written_by_its_size(void) {
 void struct_tests(void) {
     RUN(an_input_struct_is_read_by_its_size);
     RUN(an_output_struct_is_written_by_its_size);
+    RUN(the_structs_of_saves_and_reports_go_by_their_size);
 }
 
 void steam_struct_tests(void) {

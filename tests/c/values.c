@@ -23,6 +23,8 @@ static void a_senseless_config_makes_no_peer(void) {
     BAD_CONFIG(platform, 99, "`platform` is 99");
     BAD_CONFIG(report_only, 2, "`report_only` is 2");
     BAD_CONFIG(no_search, 2, "`no_search` is 2");
+    BAD_CONFIG(no_reload_all, 2, "`no_reload_all` is 2");
+    BAD_CONFIG(salted_rolls, 2, "`salted_rolls` is 2");
     BAD_CONFIG(search_port, 65536, "`search_port` is 65536");
     BAD_CONFIG(game, text(" "), "the game's name is empty");
     BAD_CONFIG(player_name, text("\x1b[2J"), "control character");
@@ -53,6 +55,12 @@ static void a_damaged_identity_is_refused(void) {
     BAD_CONFIG(identity, ((InstepBytes){out, len - 1}), "store it whole");
     out[len / 2] ^= 1;
     BAD_CONFIG(identity, ((InstepBytes){out, len}), "damaged");
+
+    config = config_for(INSTEP_PLATFORM_MEMORY, "Player");
+    config.identity = (InstepBytes){out, len};
+    BAD(instep_peer_create(&config, &number), "the 8 that a memory peer exported");
+    config.identity = (InstepBytes){&(uint64_t){0}, 8};
+    BAD(instep_peer_create(&config, &number), "0 is no member id");
 }
 
 static void senseless_values_are_refused_in_a_lobby(void) {
@@ -60,9 +68,9 @@ static void senseless_values_are_refused_in_a_lobby(void) {
     InstepPeer peer = host->peer;
     InstepPeer alone = add_player(config_for(INSTEP_PLATFORM_MEMORY, "Alone"))->peer;
     InstepLobbyOptions hidden = {.struct_size = sizeof hidden, .visibility = 3};
-    InstepLobbyOptions reserved = {.struct_size = sizeof reserved, .reserved = 1};
+    InstepLobbyOptions late = {.struct_size = sizeof late, .late_join = 2};
     BAD(instep_lobby_create(alone, &hidden), "`visibility` is 3");
-    BAD(instep_lobby_create(alone, &reserved), "`reserved` is 1");
+    BAD(instep_lobby_create(alone, &late), "`late_join` is 2");
     BAD(instep_lobby_search(alone, NULL, 0, 2), "`include_playing` is 2");
     BAD(instep_network_set_cut(network, host->id, guest->id, 2), "`is_cut` is 2");
     BAD(instep_message_send(peer, guest->id, 2, TEXT("hello")), "`reliable` is 2");
@@ -77,6 +85,8 @@ static void senseless_values_are_refused_in_a_lobby(void) {
 
     InstepSeat twice[] = {{.seat = 4}, {.seat = 4}};
     BAD(instep_match_begin(peer, 0, twice, COUNT(twice)), "seat 4 twice");
+    BAD(instep_match_begin_imported(peer, 0, 0, twice, COUNT(twice)), "seat 4 twice");
+    BAD(instep_match_begin_imported(peer, 0, UINT64_MAX, NULL, 0), "version 18446744073709551615");
     BAD(instep_match_begin(peer, 0, &(InstepSeat){.seat = INSTEP_NO_SEAT}, 1), "INSTEP_NO_SEAT");
     start_match();
     check_match_goes_on();
@@ -115,6 +125,8 @@ static void what_does_not_exist_is_named(void) {
 
     start_match();
     MISSING(instep_match_force_update(peer, NOBODY), "member 987654321");
+    MISSING(instep_match_assign_seat(peer, 1, NOBODY), "member 987654321");
+    MISSING(instep_match_assign_seat(peer, 9, guest->id), "no seat 9");
     MISSING(instep_log_read(peer, 9, SIZED(InstepEntry), OUT), "not 9");
     MISSING(instep_store_read_at(peer, 9, TEXT("game"), 0, OUT), "version 9");
     MISSING(instep_action_begin(peer, 9, TEXT("move")), "no seat 9");
