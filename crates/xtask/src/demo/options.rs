@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use clap::{Parser, ValueEnum, value_parser};
 
 use super::players::Player;
@@ -85,7 +85,16 @@ impl Options {
                 "--fault {fault} needs one player to kill and one to survive, and --players is 1; \
                  use --players 2 or more, or another --fault"
             ),
-            (Some(fault), _) => Ok(fault),
+            (Some(fault), players) => {
+                let most = fault.most_players(self.platform);
+                ensure!(
+                    players <= most,
+                    "--fault {fault} on this platform takes at most {most} players, and --players \
+                     is {players}: more would starve each other on one machine, and time out; use \
+                     fewer, or another --fault"
+                );
+                Ok(fault)
+            }
             (None, 1) => Ok(Fault::None),
             (None, _) => Ok(Fault::Desync),
         }
@@ -108,6 +117,15 @@ impl Fault {
             // A hang waits for a request, which may be a round away.
             _ if self.kills(player) => Some(("--hang-at", (actions / 2).saturating_sub(round))),
             _ => None,
+        }
+    }
+
+    /// In an election everyone links to everyone, and one process serves all the stand-in's links.
+    fn most_players(self, platform: Platform) -> u8 {
+        match (self, platform) {
+            (Self::CrashHost | Self::CrashMember, Platform::SteamStandin) => 16,
+            (Self::CrashHost, Platform::Direct) => 32,
+            _ => u8::MAX,
         }
     }
 
@@ -160,6 +178,8 @@ mod tests {
             ("--fault crash-node", "none, desync, stall, crash-member, crash-host"),
             ("--players 1 --fault crash-host", "one to survive"),
             ("--players 1 --fault crash-member", "one to survive"),
+            ("--players 33 --fault crash-host", "at most 32"),
+            ("--players 17 --fault crash-member --platform steam-standin", "at most 16"),
             ("--platform steam", "direct, steam-standin"),
             ("--mode lockstep", "possible values: turn"),
             ("--players 1 --fault desync", "nobody to differ from"),
