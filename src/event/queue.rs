@@ -70,9 +70,9 @@ fn droppable_bytes(event: &Event) -> Option<(usize, usize)> {
     let (budget, payload) = match event {
         Event::Chat(_, text) | Event::Debug(_, text) => (TALK, text.len()),
         Event::Message { bytes, .. } => (TALK, bytes.len()),
-        Event::MemberLeft(_, ending) | Event::MemberRefused(_, ending) => {
-            (NEWS, ending.detail.len())
-        }
+        Event::MemberLeft(_, ending)
+        | Event::MemberRefused(_, ending)
+        | Event::HostLost(ending) => (NEWS, ending.detail.len()),
         Event::Invited { name, .. } => (NEWS, name.len()),
         Event::MemberJoined(_)
         | Event::OwnerChanged(_)
@@ -82,6 +82,10 @@ fn droppable_bytes(event: &Event) -> Option<(usize, usize)> {
         | Event::DataChanged
         | Event::ChoiceChanged(_)
         | Event::Transfer { .. }
+        | Event::LinkChanged(_)
+        | Event::Stranded
+        | Event::HostFound
+        | Event::HostChanged(_)
         | Event::SeatChanged { .. }
         | Event::ReportReady { .. }
         | Event::RepairFailed { .. }
