@@ -11,6 +11,8 @@
 //   also call the Steam client.
 // - A link can go between any two calls. Until the game has taken the LOBBY_LEFT event, its calls
 //   act as if the link had gone just after them, so none fails for it.
+// - A member can become the host between any two calls, and a call that is only for members then
+//   gives INSTEP_STATUS_WRONG_PHASE. A host becomes a member only in instep_peer_update.
 // - A handle that is zero, destroyed or of another kind gives INSTEP_STATUS_BAD_HANDLE. At most
 //   65,536 are in use at once.
 // - An input is a pointer and a length, and is copied before the call returns. Null with length 0
@@ -115,6 +117,8 @@ enum InstepStatus
   INSTEP_STATUS_FILE_FOREIGN = -17,
   // The file is from another game.
   INSTEP_STATUS_FILE_OF_OTHER_GAME = -18,
+  // The file could not be read or written, as when the disk is full or the file is read-only.
+  INSTEP_STATUS_FILE_FAILED = -19,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -331,7 +335,8 @@ enum InstepEventKind
   INSTEP_EVENT_KIND_REQUEST_REJECTED = 25,
   // At `version`, the state of `member` was not the host's. The member and the host are told.
   INSTEP_EVENT_KIND_DESYNC = 26,
-  // We are the host, and have aborted `count` times without getting past `version`.
+  // We are the host, and have aborted `count` times without getting past `version`. If the
+  // game cannot go on, leave the lobby, and another player takes over.
   INSTEP_EVENT_KIND_REPEATED_ABORT = 27,
   // The match is over for us: `match_end`. Its store and log can be read until MATCH_STARTING,
   // or the next lobby.
@@ -351,23 +356,26 @@ enum InstepEventKind
   // Steam: the avatar of `member`, `width` by `height` pixels, in the buffer as RGBA with the
   // top row first. Both are 0 if it has none.
   INSTEP_EVENT_KIND_AVATAR = 34,
-  // We have lost the host, or as the host have met our successor: `reason`, and a sentence in the
-  // buffer. HOST_FOUND, HOST_CHANGED or LOBBY_LEFT follows. Requests wait meanwhile.
+  // We have lost the host, or as the host have met our successor: `reason`, and a sentence in
+  // the buffer. HOST_FOUND, HOST_CHANGED or LOBBY_LEFT follows. Requests wait meanwhile.
   INSTEP_EVENT_KIND_HOST_LOST = 35,
-  // We can reach neither the host nor enough players to replace it, and keep trying. The game may
-  // wait, save, leave, or call `instep_lobby_go_on_alone`.
+  // We can reach neither the host nor enough players to replace it, and keep trying. The game
+  // may wait, save, leave, or call `instep_lobby_go_on_alone`.
   INSTEP_EVENT_KIND_STRANDED = 36,
   // We are back with the same host.
   INSTEP_EVENT_KIND_HOST_FOUND = 37,
   // `member`, which may be us, is now the host.
   INSTEP_EVENT_KIND_HOST_CHANGED = 38,
   // From `version` on, `seat` is held by `member`, or by `INSTEP_AI`. If `is_ai` is 1 the host's
-  // game plays it, even when it has a holder.
+  // game plays it, even when it has a holder. A LOAD puts the seats as they were at its
+  // version, with no event, and these follow from there: read the seats again after one.
   INSTEP_EVENT_KIND_SEAT_CHANGED = 39,
-  // We are the host, and the time of `turn_id` is up. It is for the game to end the turn.
+  // We are the host, and the time of `turn_id` is up. It is for the game to end the turn,
+  // if that is still the present one. This comes again after an abort.
   INSTEP_EVENT_KIND_TURN_EXPIRED = 40,
-  // `instep_match_desync_report` has the report on the desync of `member` at `version`. The member
-  // and the host are told.
+  // `instep_match_desync_report` has the report on the desync of `member` at `version`. The
+  // member and the host are told, unless the link goes first or four reports are already
+  // waiting.
   INSTEP_EVENT_KIND_REPORT_READY = 41,
   // `member` has run out of repairs. It keeps its seat, and a force update tries once more. The
   // member and the host are told.
@@ -1090,8 +1098,8 @@ typedef struct InstepEntry {
   uint32_t struct_size;
   InstepEntryKind kind;
   uint64_t version;
-  // Who asked for the action, arrived, departed, was banned, holds the seat, or is now the host. 0
-  // for an action that the host began.
+  // Who asked for the action, arrived, departed, was banned, holds the seat, or is now the host.
+  // 0 for an action that the host began.
   uint64_t member;
   // The request of `member` that the action answers, or 0.
   uint64_t request;
@@ -1567,7 +1575,7 @@ InstepStatus instep_entry_next(InstepPeer peer,
 InstepStatus instep_entry_applied(InstepPeer peer);
 
 // Says that the game could not execute the entry just taken. A member is repaired, and a host
-// rolls back again.
+// rolls back again, or steps down if it has only just taken over.
 InstepStatus instep_entry_failed(InstepPeer peer);
 
 // Reads an entry of the retained log, applied or not, with an action's bytes in `buffer`. The log
@@ -1826,12 +1834,13 @@ InstepStatus instep_match_desync_report(InstepPeer peer, uint64_t member, Instep
 
 // Member, while its `host_state` is LOST or STRANDED: becomes the host of a separate match that
 // never merges back. The AI plays for everyone else, unless they join it by its invite.
-// HOST_CHANGED follows. WRONG_PHASE if a host has been found meanwhile.
+// HOST_CHANGED follows. Empty if the peer has a host, as it may at any moment.
 InstepStatus instep_lobby_go_on_alone(InstepPeer peer);
 
 // Begins a snapshot: a copy of the game's state between two entries, apart from the store. Write
 // every record with `instep_store_write`, then end it with `instep_match_save`,
 // `instep_snapshot_check` or `instep_snapshot_cancel`. No entry, request or load comes meanwhile.
+// WRONG_PHASE during a load or a desync, which on a member can begin at any moment.
 InstepStatus instep_snapshot_begin(InstepPeer peer);
 
 // Ends a snapshot, and forgets what was written.
@@ -1846,15 +1855,16 @@ InstepStatus instep_snapshot_check(InstepPeer peer, InstepReport *report);
 // Gives the match as of the last entry applied, for the caller to export and destroy. Any peer can
 // save, also with its host lost. If a snapshot was begun, this ends it and saves that. Otherwise
 // it saves the store, and is refused if an action has been applied since the last checkpoint. A
-// peer that is loading or has desynced saves its last checkpoint. This call copies no record;
-// exporting does the work, on any thread.
+// peer that is loading or has desynced saves its last checkpoint. This call copies no record's
+// content; exporting does the work, on any thread. While the save lives, the first checkpoint that
+// writes to a table copies that table's index.
 InstepStatus instep_match_save(InstepPeer peer, InstepSave *save);
 
-// Host: as `instep_match_begin`, with the records, seed, bans and turn clock of a save, but not
-// its settings. Write what a newer version of the game changes, reading the old records with
-// `instep_save_read`, then commit with the save's active seats and turn id. With a `seat_count` of
-// 0, each seat returns to its holder. The AI plays for a holder who is not in the lobby, until
-// that one joins. The first entry has the version after the save's.
+// Host: as `instep_match_begin`, with the records, seed, bans and turn clock of a save, and its
+// settings if the lobby has none. Write what a newer version of the game changes, reading the old
+// records with `instep_save_read`, then commit with the save's active seats and turn id. With a
+// `seat_count` of 0, each seat returns to its holder. The AI plays for a holder who is not in the
+// lobby, until that one joins. The first entry has the version after the save's.
 InstepStatus instep_match_begin_resume(InstepPeer peer,
                                        InstepSave save,
                                        const struct InstepSeat *seats,

@@ -52,6 +52,8 @@ pub enum Status {
     FileForeign = -17,
     /// The file is from another game.
     FileOfOtherGame = -18,
+    /// The file could not be read or written, as when the disk is full or the file is read-only.
+    FileFailed = -19,
 }
 
 /// Why a link, a membership or an attempt to join ended.

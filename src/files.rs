@@ -76,6 +76,8 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     file.write_all(bytes)?;
     file.sync_all()?;
     temporary.persist(&path)?;
+    // This makes the rename last. The new file is in place even if it fails, as it does on Windows.
+    let _ = File::open(folder).and_then(|folder| folder.sync_all());
     Ok(())
 }
 
@@ -83,7 +85,7 @@ fn refusal(cause: io::Error) -> Error {
     let status = match cause.kind() {
         ErrorKind::NotFound => Status::NotFound,
         ErrorKind::InvalidInput | ErrorKind::InvalidFilename => Status::BadArgument,
-        _ => Status::PlatformFailed,
+        _ => Status::FileFailed,
     };
     Error::new(status, cause.to_string())
 }

@@ -29,7 +29,7 @@ static void load(Player *player, uint64_t load_id) {
 static void handle_stranded(Player *player) {
   if (player->game.seat_count != 2) return;
   InstepStatus status = instep_lobby_go_on_alone(player->peer);
-  if (status == INSTEP_STATUS_WRONG_PHASE) return;  // The host has just come back.
+  if (status == INSTEP_STATUS_EMPTY) return;  // The host has just come back.
   CHECK(status);
   note("alone", "going on without the other player");
 }

@@ -88,8 +88,8 @@ pub enum Event {
     /// We have lost the host, or as the host have met our successor. [`Event::HostFound`],
     /// [`Event::HostChanged`] or [`Event::LobbyLeft`] follows. Requests wait meanwhile.
     HostLost(Ending),
-    /// We can reach neither the host nor enough players to replace it, and keep trying. The game may
-    /// wait, save, leave, or go on alone.
+    /// We can reach neither the host nor enough players to replace it, and keep trying. The game
+    /// may wait, save, leave, or go on alone.
     Stranded,
     /// We are back with the same host.
     HostFound,

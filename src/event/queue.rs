@@ -35,9 +35,10 @@ impl Events {
         self.queue.push_back(event);
     }
 
-    /// Takes back a load that the game has not heard of, and that is no longer wanted.
-    pub fn withdraw_load(&mut self) {
-        self.queue.retain(|event| !matches!(event, Event::Load { .. }));
+    /// Takes back events that the game has not heard of, and that are no longer true. None of them
+    /// may be droppable.
+    pub fn withdraw(&mut self, is_outdated: impl Fn(&Event) -> bool) {
+        self.queue.retain(|event| !is_outdated(event));
     }
 
     pub fn peek(&self) -> Option<&Event> {

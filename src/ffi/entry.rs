@@ -17,8 +17,8 @@ pub struct InstepEntry {
     pub struct_size: u32,
     pub kind: EntryKind,
     pub version: u64,
-    /// Who asked for the action, arrived, departed, was banned, holds the seat, or is now the host. 0
-    /// for an action that the host began.
+    /// Who asked for the action, arrived, departed, was banned, holds the seat, or is now the host.
+    /// 0 for an action that the host began.
     pub member: u64,
     /// The request of `member` that the action answers, or 0.
     pub request: u64,
@@ -116,7 +116,7 @@ pub extern "C" fn instep_entry_applied(peer: InstepPeer) -> Status {
 }
 
 /// Says that the game could not execute the entry just taken. A member is repaired, and a host
-/// rolls back again.
+/// rolls back again, or steps down if it has only just taken over.
 #[unsafe(no_mangle)]
 pub extern "C" fn instep_entry_failed(peer: InstepPeer) -> Status {
     with_peer(peer, |peer| peer.failed())

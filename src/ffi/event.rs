@@ -75,7 +75,8 @@ pub enum EventKind {
     RequestRejected = 25,
     /// At `version`, the state of `member` was not the host's. The member and the host are told.
     Desync = 26,
-    /// We are the host, and have aborted `count` times without getting past `version`.
+    /// We are the host, and have aborted `count` times without getting past `version`. If the
+    /// game cannot go on, leave the lobby, and another player takes over.
     RepeatedAbort = 27,
     /// The match is over for us: `match_end`. Its store and log can be read until MATCH_STARTING,
     /// or the next lobby.
@@ -95,23 +96,26 @@ pub enum EventKind {
     /// Steam: the avatar of `member`, `width` by `height` pixels, in the buffer as RGBA with the
     /// top row first. Both are 0 if it has none.
     Avatar = 34,
-    /// We have lost the host, or as the host have met our successor: `reason`, and a sentence in the
-    /// buffer. HOST_FOUND, HOST_CHANGED or LOBBY_LEFT follows. Requests wait meanwhile.
+    /// We have lost the host, or as the host have met our successor: `reason`, and a sentence in
+    /// the buffer. HOST_FOUND, HOST_CHANGED or LOBBY_LEFT follows. Requests wait meanwhile.
     HostLost = 35,
-    /// We can reach neither the host nor enough players to replace it, and keep trying. The game may
-    /// wait, save, leave, or call `instep_lobby_go_on_alone`.
+    /// We can reach neither the host nor enough players to replace it, and keep trying. The game
+    /// may wait, save, leave, or call `instep_lobby_go_on_alone`.
     Stranded = 36,
     /// We are back with the same host.
     HostFound = 37,
     /// `member`, which may be us, is now the host.
     HostChanged = 38,
     /// From `version` on, `seat` is held by `member`, or by `INSTEP_AI`. If `is_ai` is 1 the host's
-    /// game plays it, even when it has a holder.
+    /// game plays it, even when it has a holder. A LOAD puts the seats as they were at its
+    /// version, with no event, and these follow from there: read the seats again after one.
     SeatChanged = 39,
-    /// We are the host, and the time of `turn_id` is up. It is for the game to end the turn.
+    /// We are the host, and the time of `turn_id` is up. It is for the game to end the turn,
+    /// if that is still the present one. This comes again after an abort.
     TurnExpired = 40,
-    /// `instep_match_desync_report` has the report on the desync of `member` at `version`. The member
-    /// and the host are told.
+    /// `instep_match_desync_report` has the report on the desync of `member` at `version`. The
+    /// member and the host are told, unless the link goes first or four reports are already
+    /// waiting.
     ReportReady = 41,
     /// `member` has run out of repairs. It keeps its seat, and a force update tries once more. The
     /// member and the host are told.

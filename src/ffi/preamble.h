@@ -11,6 +11,8 @@
 //   also call the Steam client.
 // - A link can go between any two calls. Until the game has taken the LOBBY_LEFT event, its calls
 //   act as if the link had gone just after them, so none fails for it.
+// - A member can become the host between any two calls, and a call that is only for members then
+//   gives INSTEP_STATUS_WRONG_PHASE. A host becomes a member only in instep_peer_update.
 // - A handle that is zero, destroyed or of another kind gives INSTEP_STATUS_BAD_HANDLE. At most
 //   65,536 are in use at once.
 // - An input is a pointer and a length, and is copied before the call returns. Null with length 0

@@ -40,8 +40,8 @@ pub unsafe extern "C" fn instep_match_desync_report(
 
 /// Member, while its `host_state` is LOST or STRANDED: becomes the host of a separate match that
 /// never merges back. The AI plays for everyone else, unless they join it by its invite.
-/// HOST_CHANGED follows. WRONG_PHASE if a host has been found meanwhile.
+/// HOST_CHANGED follows. Empty if the peer has a host, as it may at any moment.
 #[unsafe(no_mangle)]
 pub extern "C" fn instep_lobby_go_on_alone(peer: InstepPeer) -> Status {
-    with_peer(peer, |peer| peer.go_on_alone())
+    with_peer(peer, |peer| Ok(peer.go_on_alone()?.then_some(())))
 }

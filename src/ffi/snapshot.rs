@@ -13,6 +13,7 @@ use crate::ids::Version;
 /// Begins a snapshot: a copy of the game's state between two entries, apart from the store. Write
 /// every record with `instep_store_write`, then end it with `instep_match_save`,
 /// `instep_snapshot_check` or `instep_snapshot_cancel`. No entry, request or load comes meanwhile.
+/// WRONG_PHASE during a load or a desync, which on a member can begin at any moment.
 #[unsafe(no_mangle)]
 pub extern "C" fn instep_snapshot_begin(peer: InstepPeer) -> Status {
     with_peer(peer, |peer| peer.begin_snapshot())
@@ -43,8 +44,9 @@ pub unsafe extern "C" fn instep_snapshot_check(
 /// Gives the match as of the last entry applied, for the caller to export and destroy. Any peer can
 /// save, also with its host lost. If a snapshot was begun, this ends it and saves that. Otherwise
 /// it saves the store, and is refused if an action has been applied since the last checkpoint. A
-/// peer that is loading or has desynced saves its last checkpoint. This call copies no record;
-/// exporting does the work, on any thread.
+/// peer that is loading or has desynced saves its last checkpoint. This call copies no record's
+/// content; exporting does the work, on any thread. While the save lives, the first checkpoint that
+/// writes to a table copies that table's index.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn instep_match_save(peer: InstepPeer, save: *mut InstepSave) -> Status {
     with_peer(peer, |peer| {
@@ -54,11 +56,11 @@ pub unsafe extern "C" fn instep_match_save(peer: InstepPeer, save: *mut InstepSa
     })
 }
 
-/// Host: as `instep_match_begin`, with the records, seed, bans and turn clock of a save, but not
-/// its settings. Write what a newer version of the game changes, reading the old records with
-/// `instep_save_read`, then commit with the save's active seats and turn id. With a `seat_count` of
-/// 0, each seat returns to its holder. The AI plays for a holder who is not in the lobby, until
-/// that one joins. The first entry has the version after the save's.
+/// Host: as `instep_match_begin`, with the records, seed, bans and turn clock of a save, and its
+/// settings if the lobby has none. Write what a newer version of the game changes, reading the old
+/// records with `instep_save_read`, then commit with the save's active seats and turn id. With a
+/// `seat_count` of 0, each seat returns to its holder. The AI plays for a holder who is not in the
+/// lobby, until that one joins. The first entry has the version after the save's.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn instep_match_begin_resume(
     peer: InstepPeer,

@@ -88,7 +88,7 @@ impl Ending {
 
     /// What we are told of a link whose place a newer one took.
     pub(crate) fn reconnected() -> Self {
-        Self::new(Reason::Reconnected, "a newer link between the same two took this one's place")
+        Self::new(Reason::Reconnected, "the other side has connected again")
     }
 
     /// What the far end of that link is told. Nobody dials a peer that it has a link to, so two

@@ -28,6 +28,14 @@ pub struct Member {
     pub(crate) contact: Contact,
 }
 
+impl Member {
+    fn new(id: MemberId, name: String, contact: Contact) -> Self {
+        let (state, game_state) = (MemberState::Ok, GAME_STATE_MENU);
+        let health = Health { state, ping_ms: 0, game_state, applied: Version(0), unwell_ms: 0 };
+        Self { id, name, choice: Bytes::new(), health, is_present: true, contact }
+    }
+}
+
 impl Lobby {
     /// A listed member, or one of the last 64 to go: an id from a list or an event can be looked up
     /// even if its owner has left since.
@@ -107,14 +115,20 @@ impl Lobby {
                 let oldest = self.members.extract_if(.., |member| !member.is_present).next();
                 self.remember(oldest);
             }
-            let (state, game_state) = (MemberState::Ok, GAME_STATE_MENU);
-            let health =
-                Health { state, ping_ms: 0, game_state, applied: Version(0), unwell_ms: 0 };
-            let choice = Bytes::new();
-            self.members.push(Member { id, name, choice, health, is_present: true, contact });
+            self.members.push(Member::new(id, name, contact));
         }
         events.push(Event::MemberJoined(id));
         Ok(())
+    }
+
+    /// Lists someone as having left, if there is room.
+    pub(super) fn add_absent(&mut self, id: MemberId, name: String) {
+        if !self.is_listed(id) && self.members.len() < MAX_MEMBERS as usize {
+            let mut member = Member::new(id, name, Contact::default());
+            (member.is_present, member.health.state) = (false, MemberState::Left);
+            self.gone.retain(|member| member.id != id);
+            self.members.push(member);
+        }
     }
 
     pub(super) fn remove(&mut self, id: MemberId, ending: Ending, events: &mut Events) {

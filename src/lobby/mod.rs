@@ -173,6 +173,7 @@ impl Lobby {
                 (self.match_id, self.is_playing) = (match_id, is_playing);
                 self.unlist_absent();
             }
+            Change::Awaited(id, name) => self.add_absent(id, name),
             Change::Banned(id) => self.terms.ban(id),
             Change::Outbid(number) => self.epoch_number = number,
         }

@@ -208,7 +208,7 @@ impl Context {
             };
             self.pending.reject_all(RequestKind::Action, rejection, &mut self.events);
             if self.current().is_some_and(Replica::is_loading) {
-                self.events.withdraw_load();
+                self.events.withdraw(|event| matches!(event, Event::Load { .. }));
                 self.void_load = Some(self.last_load);
             }
             self.standing = Standing::Ended(end);

@@ -16,6 +16,7 @@ mod sides;
 
 use std::mem;
 
+use self::calls::Keepsake;
 pub use self::calls::{MatchInfo, Seats};
 use self::context::{Context, Play};
 use self::entering::{Creating, Joining};
@@ -37,6 +38,8 @@ use crate::time::Time;
 pub struct Peer {
     cx: Context,
     role: Role,
+    /// What a save needs of the lobby that we have left.
+    last_lobby: Option<Keepsake>,
     listings: Vec<Listing>,
     platform_state: PlatformState,
     has_friends: bool,
@@ -87,6 +90,7 @@ impl Peer {
         Self {
             cx: Context::new(config, id, is_online, seed, now),
             role: Role::Alone,
+            last_lobby: None,
             listings: Vec::new(),
             platform_state: PlatformState::Online,
             has_friends,
@@ -112,16 +116,16 @@ impl Peer {
 
     /// The platform has had its turn on the game's thread, between two of the game's frames.
     ///
-    /// What the game reads and then acts on changes only here: whether it is the host, and which
-    /// seats the AI plays.
+    /// Only here does a host step down, or a seat pass to the AI or back. So what a host's game
+    /// reads in a frame, it can act on.
     pub(crate) fn handle_update(&mut self) {
         self.errands = 0;
         let Role::Host(host) = &mut self.role else { return };
-        if let Some(successor) = host.update(&mut self.cx)
+        if let Some(downfall) = host.update(&mut self.cx)
             && let Role::Host(host) = mem::replace(&mut self.role, Role::Alone)
         {
-            let (lobby, sides) = host.step_down(&mut self.cx);
-            let member = Member::deposed(&mut self.cx, lobby, sides, successor);
+            let (lobby, sides) = host.step_down(&mut self.cx, &downfall.ending());
+            let member = Member::deposed(&mut self.cx, lobby, sides, downfall);
             self.role = Role::Member(Box::new(member));
         }
     }
@@ -249,6 +253,9 @@ impl Peer {
     /// Gives up the lobby or the way to it. Our game hears `ours`, and the other ends `theirs`.
     /// Gives a member's last copy of the lobby.
     fn exit(&mut self, ours: Ending, theirs: Ending) -> Option<Lobby> {
+        if let Ok(lobby) = self.lobby() {
+            self.last_lobby = Some(Keepsake::of(lobby));
+        }
         let cx = &mut self.cx;
         let (outboxes, lobby, event) = match mem::replace(&mut self.role, Role::Alone) {
             Role::Alone | Role::Parted(_) => return None,

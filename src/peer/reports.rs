@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::context::Context;
 use crate::action_log::Action;
-use crate::codes::DesyncCause;
+use crate::codes::{DesyncCause, Evidence};
 use crate::event::Event;
 use crate::formats::{DesyncReport, ReportedAction, Witness};
 use crate::ids::MemberId;
@@ -50,6 +50,15 @@ impl Context {
             differences: differences.listed,
             unlisted: differences.unlisted,
         };
+        // A new host hears of an old desync, and cannot look into it.
+        let is_fuller = |older: &Arc<DesyncReport>| {
+            (older.version, older.agreed, older.evidence)
+                == (report.version, report.agreed, Evidence::Compared)
+                && older.host != report.host
+        };
+        if self.reports.get(member).is_some_and(is_fuller) {
+            return;
+        }
         let Reports(reports) = &mut self.reports;
         reports.retain(|older| older.member != member);
         reports.truncate(MAX_REPORTS - 1);

@@ -1,8 +1,8 @@
 //! How members who have lost their host agree on the next.
 //!
 //! Each tells the others its [`Bid`] whenever that changes. The best-ranked of those who are linked
-//! to a quorum claims an epoch. The others back it, which shuts out their old host, and hand over the
-//! entries that it lacks. It has won when a quorum backs it and none of them has a longer log.
+//! to a quorum claims an epoch. The others back it, which shuts out their old host, and hand over
+//! the entries that it lacks. It has won when a quorum backs it and none of them has a longer log.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};

@@ -6,6 +6,7 @@ use std::time::Duration;
 use crate::codes::LoadCause;
 use crate::config::Config;
 use crate::ids::{MemberId, Version};
+use crate::sequence::{Feed, FeedStage};
 use crate::time::Time;
 
 const FIRST_BACKOFF: Duration = Duration::from_secs(1);
@@ -88,9 +89,11 @@ impl Repairs {
         self.members.entry(member).and_modify(|it| (it.due, it.last) = (None, (now, checkpoint)));
     }
 
-    /// Whether an offer is coming to a member that waits for one.
-    pub fn is_due(&self, member: MemberId) -> bool {
-        self.is_reload_due || self.members.get(&member).is_some_and(|record| record.due.is_some())
+    /// False for a member that has stopped, and has no offer coming.
+    pub fn is_served(&self, member: MemberId, feed: &Feed) -> bool {
+        !matches!(feed.stage, FeedStage::Stopped(_))
+            || self.is_reload_due
+            || self.members.get(&member).is_some_and(|record| record.due.is_some())
     }
 
     /// A member whose offer is due.

@@ -22,6 +22,10 @@ impl Testimony {
         self.dissents.push_front((member, desync));
     }
 
+    pub fn has(&self, member: MemberId, desync: &Desync) -> bool {
+        self.dissents.contains(&(member, *desync))
+    }
+
     /// Everyone's state hash at `version` as far as it is known, the host's first, and whether
     /// someone has yet to get there.
     pub fn witnesses(

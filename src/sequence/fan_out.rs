@@ -74,8 +74,9 @@ impl FanOut {
         self.feeds.get(&member).is_some_and(Feed::is_open)
     }
 
-    /// The oldest checkpoint that some member has not confirmed its way past.
-    pub fn oldest_agreed(&self) -> Option<Version> {
-        self.open().map(|(_, feed)| feed.agreed).chain(self.away.values().copied()).min()
+    /// The oldest checkpoint that one who is away, or for whom `counts` holds, has not got past.
+    pub fn oldest_agreed(&self, counts: impl Fn(MemberId, &Feed) -> bool) -> Option<Version> {
+        let open = self.open().filter(|(member, feed)| counts(*member, feed));
+        open.map(|(_, feed)| feed.agreed).chain(self.away.values().copied()).min()
     }
 }

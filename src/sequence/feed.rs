@@ -126,10 +126,10 @@ impl Feed {
             (_, Stage::Finished | Stage::Quit) => FeedStage::Quit,
             (stage, _) if !is_current => stage,
             (stage @ FeedStage::Stopped(_), _) => stage,
-            (_, Stage::Stopped | Stage::Asking) if self.desync.is_some() => {
-                FeedStage::Stopped(LoadCause::Repair)
+            (_, Stage::Asking) if self.desync.is_none() => {
+                FeedStage::Stopped(LoadCause::ForceUpdate)
             }
-            (_, Stage::Stopped | Stage::Asking) => FeedStage::Stopped(LoadCause::ForceUpdate),
+            (_, Stage::Stopped | Stage::Asking) => FeedStage::Stopped(LoadCause::Repair),
             (FeedStage::Sending(upload, had), Stage::Receiving { bytes: has, .. })
                 if had < has && Some(has) <= upload.total_bytes() =>
             {

@@ -8,5 +8,5 @@ mod snapshot;
 
 pub(crate) use self::fan_out::FanOut;
 pub(crate) use self::feed::{Feed, FeedStage};
-pub(crate) use self::opening::{Opening, Outset};
+pub(crate) use self::opening::{Legacy, Opening, Outset};
 pub(crate) use self::replica::{Checkpoint, Draft, OnMismatch, Replica, Suspect};

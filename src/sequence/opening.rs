@@ -1,11 +1,14 @@
 //! A match that the host has begun and not yet committed.
 
+use std::collections::BTreeMap;
+
 use blake3::Hash;
+use bytes::Bytes;
 
 use super::Checkpoint;
 use crate::action_log::{ActionLog, Body, Entry, Ledger, Roster, Turn};
 use crate::config::Limits;
-use crate::ids::{Epoch, Version};
+use crate::ids::{Epoch, MemberId, Version};
 use crate::random::Random;
 use crate::store::{Records, Store};
 use crate::wire::Reading;
@@ -19,7 +22,16 @@ pub(crate) struct Outset {
     /// The rest is a save's.
     pub records: Records,
     pub follows: Option<Hash>,
+    pub legacy: Legacy,
+}
+
+/// What the lobby takes from a save, once the match is committed.
+#[derive(Default)]
+pub(crate) struct Legacy {
     pub clock: Option<Reading>,
+    pub bans: Vec<MemberId>,
+    pub names: BTreeMap<MemberId, String>,
+    pub settings: Bytes,
 }
 
 /// The first entry in the making. The game writes the opening state into its store.
@@ -27,7 +39,7 @@ pub(crate) struct Opening {
     seed: u64,
     version: Version,
     follows: Option<Hash>,
-    pub clock: Option<Reading>,
+    pub legacy: Legacy,
     pub roster: Roster,
     pub store: Store,
     pub random: Random,
@@ -35,10 +47,10 @@ pub(crate) struct Opening {
 
 impl Opening {
     pub fn new(outset: Outset, roster: Roster, limits: Limits) -> Self {
-        let Outset { seed, version, records, follows, clock } = outset;
+        let Outset { seed, version, records, follows, legacy } = outset;
         let store = Store::new(version, records, limits);
         let random = Random::for_entry(seed, version, None);
-        Self { seed, version, follows, clock, roster, store, random }
+        Self { seed, version, follows, legacy, roster, store, random }
     }
 
     pub fn commit(self, epoch: Epoch, turn: Turn) -> Checkpoint {

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use crate::config::Timings;
 use crate::time::Time;
 use crate::wire::Reading;
 
@@ -22,6 +23,18 @@ pub(crate) struct TurnTimer {
     /// `None` with no limit.
     reading: Option<Reading>,
     read_at: Time,
+    /// How long the present turn has waited for its player, and whether it is waiting.
+    waited: Duration,
+    is_waiting: bool,
+}
+
+/// Whether a turn can be played.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Pace {
+    Running,
+    /// Its player is loading.
+    Waiting,
+    Stopped,
 }
 
 impl TurnTimer {
@@ -62,19 +75,29 @@ impl TurnTimer {
         self.hold();
     }
 
-    /// Times this turn, and says whether that is more than counting on. At most `max_step` passes,
-    /// so that a machine that slept ends no turn.
-    pub fn tick(&mut self, now: Time, max_step: Duration, turn_id: u64, is_running: bool) -> bool {
-        let Some(before) = self.read(now.min(self.read_at + max_step)) else { return false };
-        let left = if before.turn_id == Some(turn_id) { before.left } else { before.limit };
+    /// Times this turn, and says whether that is more than counting on.
+    ///
+    /// A step is no longer than the silence timeout, so that a machine that slept ends no turn. A
+    /// turn waits no longer than the stall timeout in all, so that a player cannot load for ever.
+    pub fn tick(&mut self, now: Time, timings: &Timings, turn_id: u64, pace: Pace) -> bool {
+        let step = (now - self.read_at).min(timings.silence);
+        let Some(before) = self.read(self.read_at + step) else { return false };
+        let mut left = before.left;
+        if before.turn_id != Some(turn_id) {
+            (left, self.waited) = (before.limit, Duration::ZERO);
+        } else if self.is_waiting {
+            self.waited += step;
+        }
+        self.is_waiting = pace == Pace::Waiting && self.waited < timings.stall;
+        let is_running = pace != Pace::Stopped && !self.is_waiting;
         let after = Reading { turn_id: Some(turn_id), left, is_running, ..before };
         self.set(now, Some(after));
         after != before
     }
 
-    /// The turn whose time is up.
+    /// The turn whose time is up, and that can still be played.
     pub fn expired(&self) -> Option<u64> {
-        self.reading.filter(|reading| reading.left.is_zero())?.turn_id
+        self.reading.filter(|it| it.left.is_zero() && (it.is_running || self.is_waiting))?.turn_id
     }
 
     pub fn poll_timeout(&self) -> Option<Time> {

@@ -7,7 +7,7 @@ mod pending;
 use bytes::Bytes;
 
 pub use self::clock::TurnClock;
-pub(crate) use self::clock::TurnTimer;
+pub(crate) use self::clock::{Pace, TurnTimer};
 pub(crate) use self::inbox::Inbox;
 pub(crate) use self::pending::{Outcome, Pending};
 use crate::action_log::{Ledger, Receipts, Waivers};
@@ -88,7 +88,8 @@ impl Request {
     /// The library's checks on an action, made when it is the request's turn to be answered.
     pub(crate) fn check(&self, seat: Seat, ledger: &Ledger) -> Result<(), Rejection> {
         let Waivers { out_of_turn, any_version } = self.waivers;
-        // What belongs to a turn belongs to that one alone, or a late "end turn" would end the next.
+        // What belongs to a turn belongs to that one alone, or a late "end turn" would end the
+        // next.
         let is_fresh = (ledger.last_action..=ledger.version).contains(&self.after)
             || any_version && (out_of_turn || self.turn_id == ledger.turn.id);
         if ledger.roster.holder(seat) != Some(self.member) {

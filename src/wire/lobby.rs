@@ -32,7 +32,8 @@ pub struct Application {
 pub enum Held {
     /// It has yet to receive a checkpoint.
     Nothing,
-    /// A log that ends at `head`, of `epoch` and with this chain hash, and the store of `checkpoint`.
+    /// A log that ends at `head`, of `epoch` and with this chain hash, and the store of
+    /// `checkpoint`.
     Log {
         epoch: Epoch,
         head: Version,
@@ -88,6 +89,8 @@ pub enum Change {
     Banned(MemberId),
     /// The host has outbid a rival, and its epoch now has this number.
     Outbid(u32),
+    /// Lists the holder of a resumed seat, who has yet to come.
+    Awaited(MemberId, String),
 }
 
 /// How one member is doing.

@@ -130,6 +130,7 @@ fn a_hosts_lobby_messages() {
         (Change::Playing(MATCH, true), "06 000901 01"),
         (Change::Banned(MemberId(8)), "08 08"),
         (Change::Outbid(3), "09 03"),
+        (Change::Awaited(MemberId(8), "N".into()), "0a 08 014e"),
         (
             Change::Moved(Entrance {
                 lobby: LobbyId(7),

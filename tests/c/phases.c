@@ -60,7 +60,7 @@ static void refuse_what_needs_a_match(InstepPeer peer) {
 static void refuse_what_needs_a_lobby(InstepPeer peer) {
     HOST_CALLS(NO_LOBBY, peer);
     NO_LOBBY(instep_lobby_info(peer, SIZED(InstepLobbyInfo)));
-    WRONG(instep_lobby_go_on_alone(peer), "has not lost its host");
+    NO_LOBBY(instep_lobby_go_on_alone(peer));
     NO_LOBBY(instep_lobby_room_code(peer, OUT));
     NO_LOBBY(instep_lobby_invite(peer, OUT));
     NO_LOBBY(instep_lobby_data(peer, TEXT("Owner"), OUT));
@@ -116,8 +116,8 @@ static void each_role_is_refused_the_calls_of_the_other(void) {
     HOST_CALLS(NOT_THE_HOST, guest->peer);
     WRONG(instep_match_quit(host->peer), "the host cannot quit");
     WRONG(instep_match_request_force_update(host->peer), "nobody to ask");
-    WRONG(instep_lobby_go_on_alone(host->peer), "has not lost its host");
-    WRONG(instep_lobby_go_on_alone(guest->peer), "has not lost its host");
+    EMPTY(instep_lobby_go_on_alone(host->peer));
+    EMPTY(instep_lobby_go_on_alone(guest->peer));
 
     InstepSave save;
     OK(instep_match_save(guest->peer, &save));

@@ -203,7 +203,7 @@ static void an_export_that_fails_half_way_leaves_the_previous_file_and_no_other(
     InstepStatus status = instep_save_export_file(save, TEXT(path));
     setrlimit(RLIMIT_FSIZE, &before);
     signal(SIGXFSZ, handler);
-    check_status(HERE(status), status, INSTEP_STATUS_PLATFORM_FAILED, "File too large");
+    check_status(HERE(status), status, INSTEP_STATUS_FILE_FAILED, "File too large");
     OK(instep_report_open_file(TEXT(path), ANY, &report));
 
     OK(instep_save_export_file(save, TEXT(path)));

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use instep::Status::{BadArgument, FileTruncated, NotFound, PlatformFailed};
+use instep::Status::{BadArgument, FileFailed, FileTruncated, NotFound};
 use instep::{DesyncReport, Limits, Result, Save};
 use tempfile::tempdir;
 
@@ -42,7 +42,7 @@ fn a_refusal_keeps_its_status_and_names_the_file() {
     assert_refused(read(&path), NotFound, "turn 9.save");
     fs::write(&path, &SAVE[..100]).unwrap();
     assert_refused(read(&path), FileTruncated, "turn 9.save\": the save is truncated");
-    assert_refused(read(folder.path()), PlatformFailed, "cannot open");
+    assert_refused(read(folder.path()), FileFailed, "cannot open");
 }
 
 #[test]
@@ -54,8 +54,8 @@ fn a_path_that_cannot_be_written_changes_nothing() {
     permissions.set_readonly(true);
     fs::set_permissions(&path, permissions).unwrap();
 
-    assert_refused(write(&path), PlatformFailed, "kept\": it is read-only");
-    assert_refused(write(folder.path()), PlatformFailed, "it is not a plain file");
+    assert_refused(write(&path), FileFailed, "kept\": it is read-only");
+    assert_refused(write(folder.path()), FileFailed, "it is not a plain file");
     assert_refused(write(&folder.path().join("no/such.save")), NotFound, "such.save");
     assert_refused(write(Path::new("")), BadArgument, "cannot write \"\"");
     // Only the last step, the rename, finds fault with this one.

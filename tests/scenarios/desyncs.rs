@@ -209,3 +209,29 @@ fn nothing_moves_during_a_snapshot_and_a_check_needs_a_checkpoint() {
     host.cancel_snapshot().unwrap();
     assert_refused(host.cancel_snapshot(), Status::WrongPhase, "no snapshot was begun");
 }
+
+#[test]
+fn a_new_link_or_a_new_host_does_not_replace_a_full_report() {
+    let mut table = Table::lobby_with(3, |config| config.report_only = true).started();
+    diverge(&mut table, 2);
+    table.set_apart(&[2], true);
+    table.run(secs(40));
+    table.set_apart(&[2], false);
+    table.run(secs(20));
+    assert_eq!(seen!(table[HOST], Event::Desync { version, .. } => version), [Version(1)]);
+    assert_eq!(report(&table, HOST, 2).evidence, Evidence::Compared);
+
+    table[HOST].peer().leave_lobby();
+    table.run(secs(20));
+    assert_eq!(report(&table, 2, 2).evidence, Evidence::Compared);
+}
+
+#[test]
+fn the_host_has_its_report_on_the_last_action_before_the_match_ends() {
+    let mut table = Table::playing(3);
+    table[1].diverges_at = Some(Version(1));
+    table[HOST].act(Some(Seat(0)), MOVE);
+    table[HOST].end_match();
+    table.until(|table| !table[HOST].match_ends().is_empty());
+    assert_eq!(report(&table, HOST, 1).evidence, Evidence::Compared);
+}

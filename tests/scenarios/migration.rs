@@ -221,7 +221,7 @@ fn a_host_whose_game_has_stopped_is_replaced_and_rejoins_when_it_wakes() {
 #[test]
 fn a_lone_survivor_is_told_and_may_save_or_go_on_alone() {
     let mut table = Table::playing(2);
-    assert_refused(table[1].peer().go_on_alone(), Status::WrongPhase, "has not lost its host");
+    assert_eq!(table[1].peer().go_on_alone(), Ok(false));
     table.set_apart(&[HOST], true);
     table.run(secs(600));
     assert_eq!(table[1].host_news(), [Lost(Reason::TimedOut), Stranded]);
@@ -262,4 +262,57 @@ fn with_no_match_to_lose_a_lone_survivor_gives_up() {
         (table[1].reasons(), table[1].peer().lobby_state()),
         (vec![Reason::TimedOut], LobbyState::None)
     );
+}
+
+#[test]
+fn a_successor_that_goes_wrong_while_catching_up_steps_down_for_a_healthy_one() {
+    let mishaps: [fn(&mut Player); 2] = [
+        |successor| successor.diverges_at = Some(Version(2)),
+        |successor| {
+            successor.peer().next_entry().unwrap().unwrap();
+            successor.peer().failed().unwrap();
+        },
+    ];
+    for (mishap, players) in mishaps.into_iter().flat_map(|mishap| [(mishap, 3), (mishap, 5)]) {
+        let mut table = Table::playing(players);
+        table[1].holds_entries = true;
+        (0..3).for_each(|_| table[HOST].act(Some(Seat(0)), MOVE));
+        table.run(secs(1));
+        table.crash(HOST);
+        table.until(|table| table[2].host_news().len() == 2);
+        mishap(&mut table[1]);
+        table[1].holds_entries = false;
+
+        assert_eq!(table.until_united(1..players), 2);
+        assert_eq!(
+            (&table[1].game, table[1].loads()),
+            (&table[HOST].game, vec![LoadCause::Repair])
+        );
+        assert!((2..players).all(|index| table[index].loads().is_empty()));
+    }
+}
+
+#[test]
+fn when_every_survivor_disagrees_with_the_log_one_of_them_prevails() {
+    let mut table = Table::playing(3);
+    (1..3).for_each(|index| table[index].holds_entries = true);
+    table[HOST].game.cache = 5;
+    table[HOST].act(Some(Seat(0)), MOVE);
+    table.run(secs(1));
+    table.crash(HOST);
+    table.until(|table| table[1].peer().is_host());
+    (1..3).for_each(|index| table[index].holds_entries = false);
+    table.until_united(1..3);
+    assert_eq!(table[1].game.actions, 1);
+}
+
+#[test]
+fn a_host_of_two_that_restarts_hands_over_by_coming_back() {
+    let mut table = Table::playing(2);
+    table[HOST].act(Some(Seat(0)), MOVE);
+    table.until_all_in_step();
+    table.restart(HOST, &table[HOST].invite());
+    assert_eq!(table.until_united(0..2), 1);
+    table.until(|table| !table[1].is_ai(0));
+    assert_eq!(table[HOST].game.actions, 1);
 }

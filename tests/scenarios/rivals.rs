@@ -112,3 +112,17 @@ fn the_first_invite_still_leads_to_the_host() {
     table.restart(3, &invite);
     assert_eq!(table.until_united(0..4), 1);
 }
+
+#[test]
+fn those_who_have_left_are_no_majority_for_a_liar() {
+    let mut table = Table::playing(6);
+    (3..6).for_each(|index| table[index].peer().leave_lobby());
+    table.run(secs(1));
+    let (epoch, stance) =
+        (Epoch { number: 5, host: table[5].id }, Stance::Hosting { is_stalled: false });
+    let lie = Message::Word(Word { lineage: Lineage(0), epoch, stance });
+    table[5].tap.rewrite(move |_| Some(lie.clone()));
+    table[5].join(&table[HOST].invite(), "");
+    table.run(secs(30));
+    assert!((0..3).all(|index| table[index].host_news().is_empty()));
+}

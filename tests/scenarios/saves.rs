@@ -124,3 +124,35 @@ fn a_save_in_the_games_own_format_starts_a_match() {
     assert!(table[1].has_seen(&Event::RequestApplied { request, version: Version(5001) }));
     assert!(table[1].is_ai(2));
 }
+
+#[test]
+fn names_and_settings_outlast_the_lobby_and_a_resume() {
+    let mut old = Table::playing(3);
+    old[HOST].peer().set_settings(b"islands").unwrap();
+    old.run(secs(1));
+    old[HOST].peer().disband_lobby().unwrap();
+    old.run(secs(1));
+    let save = old[1].peer().save().unwrap();
+    assert_eq!((save.names.len(), &save.settings[..]), (3, &b"islands"[..]));
+
+    let mut table = lobby_of(&[old[1].id, old[2].id], "1.0");
+    table[HOST].peer().begin_resume(&save, None).unwrap();
+    table[HOST].peer().commit(save.turn.clone(), CheckpointChoice::Default).unwrap();
+    table.until_united(0..2);
+    let again = table[1].peer().save().unwrap();
+    assert_eq!((&*again.names[&old[HOST].id], again.settings), ("Player 0", save.settings));
+}
+
+#[test]
+fn a_resume_that_is_aborted_leaves_nothing_behind() {
+    let mut old = Table::playing(2);
+    old[HOST].peer().kick(old[1].id).unwrap();
+    old.run(secs(1));
+    let save = old[HOST].peer().save().unwrap();
+    let mut table = lobby_of(&[old[HOST].id], "1.0");
+    table[HOST].peer().begin_resume(&save, None).unwrap();
+    table[HOST].peer().abort().unwrap();
+    table.add_on(config("Kicked"), table.wires.add_as(old[1].id).unwrap());
+    table.join(1, "");
+    assert_eq!(table[1].endings(), []);
+}

@@ -166,3 +166,39 @@ fn a_host_that_rolls_back_draws_the_same_salted_rolls_again() {
     table.until_united(0..2);
     assert_eq!((table[HOST].loads(), table[1].game.actions), (vec![LoadCause::Abort], 2));
 }
+
+#[test]
+fn a_player_cannot_stop_the_clock_for_ever_by_asking_for_updates() {
+    let mut table = with_turn_limit(2);
+    table.pass_turn();
+    let took = table.until(|table| {
+        table[1].peer().request_force_update().unwrap();
+        !expiries(&table[HOST]).is_empty()
+    });
+    assert!(took.abs_diff(secs(120 + 60)) < secs(2), "{took:?}");
+}
+
+#[test]
+fn an_expiry_is_never_told_of_a_past_turn_and_is_told_again_after_an_abort() {
+    let mut table = with_turn_limit(2);
+    table[HOST].is_blocked = true;
+    table.run(secs(61));
+    table[HOST].is_blocked = false;
+    table.pass_turn();
+    assert_eq!(expiries(&table[HOST]), [0; 0]);
+
+    table.run(secs(61));
+    table[HOST].act(Some(Seat(1)), THROW);
+    table.run(secs(1));
+    assert_eq!(expiries(&table[HOST]), [1, 1]);
+}
+
+#[test]
+fn the_clock_stands_once_the_hosts_game_has_stopped() {
+    let mut table = Table::playing(2);
+    table[HOST].peer().set_turn_limit(Some(secs(180))).unwrap();
+    table[HOST].is_blocked = true;
+    table.run(secs(300));
+    let clock = table[1].peer().turn_clock().unwrap();
+    assert!(clock.is_paused && clock.left.abs_diff(secs(60)) < secs(2), "{clock:?}");
+}

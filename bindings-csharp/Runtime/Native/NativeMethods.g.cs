@@ -474,7 +474,7 @@ namespace Instep
 
         /// <summary>
         ///  Says that the game could not execute the entry just taken. A member is repaired, and a host
-        ///  rolls back again.
+        ///  rolls back again, or steps down if it has only just taken over.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_entry_failed", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_entry_failed(ulong peer);
@@ -747,7 +747,7 @@ namespace Instep
         /// <summary>
         ///  Member, while its `host_state` is LOST or STRANDED: becomes the host of a separate match that
         ///  never merges back. The AI plays for everyone else, unless they join it by its invite.
-        ///  HOST_CHANGED follows. WRONG_PHASE if a host has been found meanwhile.
+        ///  HOST_CHANGED follows. Empty if the peer has a host, as it may at any moment.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_lobby_go_on_alone", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_lobby_go_on_alone(ulong peer);
@@ -756,6 +756,7 @@ namespace Instep
         ///  Begins a snapshot: a copy of the game's state between two entries, apart from the store. Write
         ///  every record with `instep_store_write`, then end it with `instep_match_save`,
         ///  `instep_snapshot_check` or `instep_snapshot_cancel`. No entry, request or load comes meanwhile.
+        ///  WRONG_PHASE during a load or a desync, which on a member can begin at any moment.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_snapshot_begin", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_snapshot_begin(ulong peer);
@@ -779,18 +780,19 @@ namespace Instep
         ///  Gives the match as of the last entry applied, for the caller to export and destroy. Any peer can
         ///  save, also with its host lost. If a snapshot was begun, this ends it and saves that. Otherwise
         ///  it saves the store, and is refused if an action has been applied since the last checkpoint. A
-        ///  peer that is loading or has desynced saves its last checkpoint. This call copies no record;
-        ///  exporting does the work, on any thread.
+        ///  peer that is loading or has desynced saves its last checkpoint. This call copies no record's
+        ///  content; exporting does the work, on any thread. While the save lives, the first checkpoint that
+        ///  writes to a table copies that table's index.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_match_save", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_match_save(ulong peer, ulong* save);
 
         /// <summary>
-        ///  Host: as `instep_match_begin`, with the records, seed, bans and turn clock of a save, but not
-        ///  its settings. Write what a newer version of the game changes, reading the old records with
-        ///  `instep_save_read`, then commit with the save's active seats and turn id. With a `seat_count` of
-        ///  0, each seat returns to its holder. The AI plays for a holder who is not in the lobby, until
-        ///  that one joins. The first entry has the version after the save's.
+        ///  Host: as `instep_match_begin`, with the records, seed, bans and turn clock of a save, and its
+        ///  settings if the lobby has none. Write what a newer version of the game changes, reading the old
+        ///  records with `instep_save_read`, then commit with the save's active seats and turn id. With a
+        ///  `seat_count` of 0, each seat returns to its holder. The AI plays for a holder who is not in the
+        ///  lobby, until that one joins. The first entry has the version after the save's.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_match_begin_resume", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_match_begin_resume(ulong peer, ulong save, InstepSeat* seats, uint seat_count);
@@ -1436,8 +1438,8 @@ namespace Instep
         public EntryKind kind;
         public ulong version;
         /// <summary>
-        ///  Who asked for the action, arrived, departed, was banned, holds the seat, or is now the host. 0
-        ///  for an action that the host began.
+        ///  Who asked for the action, arrived, departed, was banned, holds the seat, or is now the host.
+        ///  0 for an action that the host began.
         /// </summary>
         public ulong member;
         /// <summary>
@@ -1772,6 +1774,10 @@ namespace Instep
         ///  The file is from another game.
         /// </summary>
         FileOfOtherGame = -18,
+        /// <summary>
+        ///  The file could not be read or written, as when the disk is full or the file is read-only.
+        /// </summary>
+        FileFailed = -19,
     }
 
     /// <summary>
@@ -2510,7 +2516,8 @@ namespace Instep
         /// </summary>
         Desync = 26,
         /// <summary>
-        ///  We are the host, and have aborted `count` times without getting past `version`.
+        ///  We are the host, and have aborted `count` times without getting past `version`. If the
+        ///  game cannot go on, leave the lobby, and another player takes over.
         /// </summary>
         RepeatedAbort = 27,
         /// <summary>
@@ -2546,13 +2553,13 @@ namespace Instep
         /// </summary>
         Avatar = 34,
         /// <summary>
-        ///  We have lost the host, or as the host have met our successor: `reason`, and a sentence in the
-        ///  buffer. HOST_FOUND, HOST_CHANGED or LOBBY_LEFT follows. Requests wait meanwhile.
+        ///  We have lost the host, or as the host have met our successor: `reason`, and a sentence in
+        ///  the buffer. HOST_FOUND, HOST_CHANGED or LOBBY_LEFT follows. Requests wait meanwhile.
         /// </summary>
         HostLost = 35,
         /// <summary>
-        ///  We can reach neither the host nor enough players to replace it, and keep trying. The game may
-        ///  wait, save, leave, or call `instep_lobby_go_on_alone`.
+        ///  We can reach neither the host nor enough players to replace it, and keep trying. The game
+        ///  may wait, save, leave, or call `instep_lobby_go_on_alone`.
         /// </summary>
         Stranded = 36,
         /// <summary>
@@ -2565,16 +2572,19 @@ namespace Instep
         HostChanged = 38,
         /// <summary>
         ///  From `version` on, `seat` is held by `member`, or by `INSTEP_AI`. If `is_ai` is 1 the host's
-        ///  game plays it, even when it has a holder.
+        ///  game plays it, even when it has a holder. A LOAD puts the seats as they were at its
+        ///  version, with no event, and these follow from there: read the seats again after one.
         /// </summary>
         SeatChanged = 39,
         /// <summary>
-        ///  We are the host, and the time of `turn_id` is up. It is for the game to end the turn.
+        ///  We are the host, and the time of `turn_id` is up. It is for the game to end the turn,
+        ///  if that is still the present one. This comes again after an abort.
         /// </summary>
         TurnExpired = 40,
         /// <summary>
-        ///  `instep_match_desync_report` has the report on the desync of `member` at `version`. The member
-        ///  and the host are told.
+        ///  `instep_match_desync_report` has the report on the desync of `member` at `version`. The
+        ///  member and the host are told, unless the link goes first or four reports are already
+        ///  waiting.
         /// </summary>
         ReportReady = 41,
         /// <summary>

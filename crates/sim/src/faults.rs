@@ -217,7 +217,7 @@ impl World<'_> {
             ForceUpdate if peer.is_host() => peer.force_update(someone).ok(),
             ForceUpdate => peer.request_force_update().ok(),
             SeatReassigned => peer.assign_seat(Seat(dice.within(0..=3) as u32), someone).ok(),
-            Impatience if dice.one_in(2) => peer.go_on_alone().ok(),
+            Impatience if dice.one_in(2) => (peer.go_on_alone() == Ok(true)).then_some(()),
             _ => {
                 peer.leave_lobby();
                 Some(())

@@ -86,7 +86,7 @@ impl World<'_> {
             let mut peer = self.machines.get_mut(&id).unwrap().call(now);
             match has_host {
                 true => peer.leave_lobby(),
-                false => peer.go_on_alone().unwrap(),
+                false => assert!(peer.go_on_alone().unwrap()),
             }
             drop(peer);
             self.scene.count("stranded for good");

@@ -64,10 +64,11 @@ impl Peer {
     /// Finishes the entry just taken. At a checkpoint the hashes are compared, and if they differ
     /// an [`Event::Desync`] and a repair follow.
     pub fn applied(&mut self) -> Result<()> {
-        let on_mismatch = match self.cx.config.report_only {
-            _ if self.is_host() => OnMismatch::Prevail,
-            true => OnMismatch::PlayOn,
-            false => OnMismatch::Stop,
+        let on_mismatch = match (&self.role, self.cx.config.report_only) {
+            (Role::Host(host), false) if host.is_on_probation() => OnMismatch::Stop,
+            (Role::Host(_), _) => OnMismatch::Prevail,
+            (_, true) => OnMismatch::PlayOn,
+            (_, false) => OnMismatch::Stop,
         };
         if let Some(suspect) = self.cx.play.require_mut()?.applied(on_mismatch)? {
             self.tell_desync(suspect);
@@ -79,17 +80,15 @@ impl Peer {
 
     fn tell_desync(&mut self, suspect: Suspect) {
         self.cx.events.push(Event::Desync { member: self.cx.id, version: suspect.desync.version });
-        if let Role::Member(_) = self.role {
-            self.cx.answering.keep(suspect);
-        }
+        self.cx.answering.keep(suspect);
     }
 
     /// Says that the game could not execute the entry just taken. A member is repaired, and a host
-    /// rolls back again.
+    /// rolls back again, or steps down if it has only just taken over.
     pub fn failed(&mut self) -> Result<()> {
         let suspect = self.cx.play.require_mut()?.failed()?;
         match &mut self.role {
-            Role::Host(host) => host.roll_back(&mut self.cx),
+            Role::Host(host) if !host.is_on_probation() => host.roll_back(&mut self.cx),
             _ => self.tell_desync(suspect),
         }
         self.changed();

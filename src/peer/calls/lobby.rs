@@ -75,8 +75,8 @@ impl Peer {
         Ok(())
     }
 
-    /// Leaves the lobby and its match, or gives up entering one. In no lobby it does nothing. When a
-    /// host leaves, those who stay choose another.
+    /// Leaves the lobby and its match, or gives up entering one. In no lobby it does nothing. When
+    /// a host leaves, those who stay choose another.
     pub fn leave_lobby(&mut self) {
         let ours = Ending::new(Reason::Left, "the player left");
         let theirs = match self.is_host() {

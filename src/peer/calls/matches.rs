@@ -66,7 +66,7 @@ impl Peer {
                     "seat {seat} is given to member {holder}, who is not in the lobby"
                 );
             }
-            host.begin_match(cx, Outset { seed, ..Outset::default() }, seats, &[])
+            host.begin_match(cx, Outset { seed, ..Outset::default() }, seats)
         })
     }
 
@@ -126,8 +126,8 @@ impl Peer {
         Ok(())
     }
 
-    /// The records that the load in progress changes, by table and id, so that the game need read no
-    /// others. `None` when it has to read them all.
+    /// The records that the load in progress changes, by table and id, so that the game need read
+    /// no others. `None` when it has to read them all.
     pub fn changed_records(&self) -> Result<Option<impl ExactSizeIterator<Item = (&str, u64)>>> {
         let changed = self.cx.play.require()?.changed()?;
         Ok(changed.map(|keys| keys.iter().map(|key| (&*key.table, key.id))))

@@ -11,6 +11,7 @@ mod store;
 mod talk;
 
 pub use self::matches::{MatchInfo, Seats};
+pub(super) use self::saves::Keepsake;
 use super::context::{Context, Play};
 use super::host::Host;
 use super::{Peer, Role};

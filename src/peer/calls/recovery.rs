@@ -84,15 +84,14 @@ impl Peer {
 
     /// Having lost the host, becomes the host of a separate match that never merges back. The AI
     /// plays for everyone else, unless they join it by its invite.
-    pub fn go_on_alone(&mut self) -> Result<()> {
-        let mandate = match &mut self.role {
-            Role::Member(member) => member.go_on_alone(),
-            _ => None,
-        };
-        self.take_over(
-            mandate.ok_or_else(|| error!(WrongPhase, "this peer has not lost its host"))?,
-        );
+    ///
+    /// False if we have a host after all, which can happen at any time.
+    pub fn go_on_alone(&mut self) -> Result<bool> {
+        self.lobby()?;
+        let Role::Member(member) = &mut self.role else { return Ok(false) };
+        let Some(mandate) = member.go_on_alone() else { return Ok(false) };
+        self.take_over(mandate);
         self.changed();
-        Ok(())
+        Ok(true)
     }
 }

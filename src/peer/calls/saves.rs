@@ -1,16 +1,36 @@
 //! Saving a match, and starting one from a save.
 
-use crate::action_log::Ledger;
-use crate::error::{Result, ensure};
+use std::collections::BTreeMap;
+
+use bytes::Bytes;
+
+use crate::action_log::{Admission, Ledger};
+use crate::error::{Result, check_size, ensure};
 use crate::formats::Save;
-use crate::ids::Version;
+use crate::ids::{MemberId, Version};
+use crate::lobby::Lobby;
 use crate::peer::{Peer, Role, Seats};
-use crate::sequence::Outset;
+use crate::sequence::{Legacy, Outset};
 use crate::wire::Reading;
+
+/// What a save takes from the lobby.
+#[derive(Clone, Default)]
+pub(in crate::peer) struct Keepsake {
+    names: BTreeMap<MemberId, String>,
+    settings: Bytes,
+}
+
+impl Keepsake {
+    pub fn of(lobby: &Lobby) -> Self {
+        let names = lobby.members.iter().map(|member| (member.id, member.name.clone()));
+        Self { names: names.collect(), settings: lobby.settings.clone() }
+    }
+}
 
 impl Peer {
     /// Begins a snapshot, between two entries. Write the whole state, then end it with
-    /// [`Peer::save`], [`Peer::check_snapshot`] or [`Peer::cancel_snapshot`]. The store is untouched.
+    /// [`Peer::save`], [`Peer::check_snapshot`] or [`Peer::cancel_snapshot`]. The store is
+    /// untouched.
     pub fn begin_snapshot(&mut self) -> Result<()> {
         if let Role::Host(host) = &self.role {
             host.check_between_entries(&self.cx)?;
@@ -25,16 +45,18 @@ impl Peer {
         Ok(())
     }
 
-    /// The match as of the last entry applied, which any player can host later. It is of the snapshot
-    /// if one was begun, and otherwise of the store, which must then include the last action. A peer
-    /// that is loading or has desynced saves its last checkpoint.
+    /// The match as of the last entry applied, which any player can host later. It is of the
+    /// snapshot if one was begun, and otherwise of the store, which must then include the last
+    /// action. A peer that is loading or has desynced saves its last checkpoint.
     pub fn save(&mut self) -> Result<Save> {
         let (ledger, records) = self.cx.play.require_mut()?.savable()?;
         let Ledger { seed, version, chain, roster, turn, .. } = ledger.clone();
         self.changed();
 
-        let (config, lobby) = (&self.cx.config, self.lobby().ok());
-        let named = |id| Some((id, lobby?.member(id)?.name.clone()));
+        let config = &self.cx.config;
+        let lobby = self.lobby().ok().map(Keepsake::of).or_else(|| self.last_lobby.clone());
+        let Keepsake { mut names, settings } = lobby.unwrap_or_default();
+        names.retain(|&id, _| roster.has_seat(id));
         let clock = self.cx.turn_timer.read(self.cx.now);
         let left = |it: Reading| if it.turn_id == Some(turn.id) { it.left } else { it.limit };
         Ok(Save {
@@ -44,9 +66,9 @@ impl Peer {
             version,
             chain_hash: chain.into(),
             seats: roster.seats.clone(),
-            names: roster.holders().filter_map(named).collect(),
+            names,
             bans: roster.admission.bans.iter().copied().collect(),
-            settings: lobby.map(|lobby| lobby.settings.clone()).unwrap_or_default(),
+            settings,
             turn_limit: clock.map(|reading| reading.limit),
             turn_left: clock.map(left).unwrap_or_default(),
             turn,
@@ -54,9 +76,10 @@ impl Peer {
         })
     }
 
-    /// Begins a match's first entry, with the records, seed, bans and clock of a save. Write what a
-    /// newer version of the game changes, then commit. Without `seats`, each returns to its holder.
-    /// The AI plays for a holder who is not in the lobby, until that one joins.
+    /// Begins a match's first entry, with the records, seed, bans and clock of a save, and its
+    /// settings if the lobby has none. Write what a newer version of the game changes, then commit.
+    /// Without `seats`, each returns to its holder. The AI plays for a holder who is not in the
+    /// lobby, until that one joins.
     pub fn begin_resume(&mut self, save: &Save, seats: Option<Seats>) -> Result<()> {
         let (ours, limits, totals) =
             (&self.cx.config.game, self.cx.config.limits, save.records.totals());
@@ -75,23 +98,32 @@ impl Peer {
             limits.store_bytes,
             limits.store_records
         );
+        check_size("the save's settings", save.settings.len(), limits.payload_bytes)?;
+        let seats = seats.unwrap_or_else(|| save.seats.clone());
         let (turn_id, left) = (Some(save.turn.id), save.turn_left);
+        let shown =
+            |(&id, name): (_, &String)| Some((id, limits.check_name("", name).ok()?.into()));
+        let legacy = Legacy {
+            clock: save.turn_limit.map(|limit| Reading { limit, turn_id, left, is_running: false }),
+            bans: save.bans[save.bans.len().saturating_sub(Admission::MAX_BANS)..].into(),
+            names: save.names.iter().filter_map(shown).collect(),
+            settings: save.settings.clone(),
+        };
         let outset = Outset {
             seed: save.seed,
             version: check_version(save.version)?.next(),
             records: save.records.clone(),
             follows: Some(save.chain_hash.into()),
-            clock: save.turn_limit.map(|limit| Reading { limit, turn_id, left, is_running: false }),
+            legacy,
         };
-        let seats = seats.unwrap_or_else(|| save.seats.clone());
-        self.as_host(|host, cx| host.begin_match(cx, outset, seats, &save.bans))
+        self.as_host(|host, cx| host.begin_match(cx, outset, seats))
     }
 
     /// Begins a match's first entry at `version`, for a save in the game's own format. Write its
     /// state, then commit with whose turn it is. Holders need not be in the lobby.
     pub fn begin_imported(&mut self, seed: u64, version: Version, seats: Seats) -> Result<()> {
         let outset = Outset { seed, version: check_version(version)?, ..Outset::default() };
-        self.as_host(|host, cx| host.begin_match(cx, outset, seats, &[]))
+        self.as_host(|host, cx| host.begin_match(cx, outset, seats))
     }
 }
 

@@ -8,26 +8,20 @@ use bytes::Bytes;
 
 use super::Host;
 use super::running::Running;
-use crate::action_log::{Action, Admission, Origin, Roster, Turn};
+use crate::action_log::{Action, Origin, Roster, Turn};
 use crate::codes::{CheckpointChoice, Rejection};
 use crate::config::check_seat_count;
 use crate::error::{Result, ensure, error};
-use crate::ids::{MemberId, Seat, Version};
+use crate::ids::{Seat, Version};
 use crate::peer::Seats;
 use crate::peer::context::{Context, Play};
-use crate::sequence::{Draft, Opening, Outset, Replica};
+use crate::sequence::{Draft, Legacy, Opening, Outset, Replica};
 use crate::wire::Change;
 
 impl Host {
     /// Closes the door and settles the choices, so that the lobby holds still while the game
     /// writes the opening state. The AI plays for holders who are not here.
-    pub fn begin_match(
-        &mut self,
-        cx: &mut Context,
-        outset: Outset,
-        seats: Seats,
-        bans: &[MemberId],
-    ) -> Result<()> {
+    pub fn begin_match(&mut self, cx: &mut Context, outset: Outset, seats: Seats) -> Result<()> {
         self.check_between_entries(cx)?;
         if let Some(running) = &self.running {
             return Err(error!(WrongPhase, "{}", running.why_no_new_match()));
@@ -37,11 +31,6 @@ impl Host {
 
         while let Some(choice) = self.inbox.pop() {
             self.reject(cx, choice.member, choice.id, Rejection::MatchStarted, 0);
-        }
-        for &member in &bans[bans.len().saturating_sub(Admission::MAX_BANS)..] {
-            if !self.lobby.is_present(member) && !self.lobby.is_banned(member) {
-                self.change(cx, Change::Banned(member));
-            }
         }
         let is_away = |holder: &Option<_>| holder.is_some_and(|id| !self.lobby.is_present(id));
         let roster = Roster {
@@ -90,12 +79,10 @@ impl Host {
         let is_checkpoint = is_checkpoint(cx, turn.id, choice)?;
         if let Play::Opening(opening) = &cx.play {
             check_seats(&opening.roster, &turn.active)?;
-            if let Play::Opening(opening) = mem::replace(&mut cx.play, Play::None) {
-                match opening.clock {
-                    Some(saved) => cx.turn_timer.set(cx.now, Some(saved)),
-                    None => cx.turn_timer.reset(cx.now),
-                }
+            if let Play::Opening(mut opening) = mem::replace(&mut cx.play, Play::None) {
+                let legacy = mem::take(&mut opening.legacy);
                 self.open_match(cx, opening.commit(self.lobby.epoch(), turn));
+                self.take_legacy(cx, legacy);
             }
         } else {
             let replica = cx.play.require_mut()?;
@@ -104,6 +91,27 @@ impl Host {
             cx.settle_applied();
         }
         Ok(cx.play.require()?.applied_ledger().version)
+    }
+
+    fn take_legacy(&mut self, cx: &mut Context, legacy: Legacy) {
+        let Legacy { clock, bans, names, settings } = legacy;
+        match clock {
+            Some(saved) => cx.turn_timer.set(cx.now, Some(saved)),
+            None => cx.turn_timer.reset(cx.now),
+        }
+        if self.lobby.settings.is_empty() && !settings.is_empty() {
+            self.change(cx, Change::Settings(settings));
+        }
+        for member in bans {
+            if !self.lobby.is_present(member) && !self.lobby.is_banned(member) {
+                self.change(cx, Change::Banned(member));
+            }
+        }
+        for (holder, name) in names {
+            if cx.has_seat(holder) && !self.lobby.is_listed(holder) {
+                self.change(cx, Change::Awaited(holder, name));
+            }
+        }
     }
 
     pub fn abort(&mut self, cx: &mut Context) -> Result<()> {

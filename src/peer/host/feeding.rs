@@ -4,7 +4,7 @@ use super::Host;
 use crate::codes::{LoadCause, RequestKind};
 use crate::error::{Result, ensure, error};
 use crate::event::Event;
-use crate::ids::{MatchId, MemberId};
+use crate::ids::{MatchId, MemberId, TransferId};
 use crate::peer::context::{Context, Standing};
 use crate::recovery;
 use crate::sequence::FeedStage;
@@ -109,7 +109,11 @@ impl Host {
 
         let (was_stopped, known) = (matches!(feed.stage, FeedStage::Stopped(_)), feed.desync);
         feed.handle_progress(member, progress, &replica.log, cx.now, &mut cx.events);
-        if let Some(desync) = feed.desync.filter(|_| known.is_none()) {
+        // On a new link it tells us again of one that it had on the last.
+        let is_told_again =
+            |desync: &_| feed.transfer == TransferId(0) && running.testimony.has(member, desync);
+        if let Some(desync) = feed.desync.filter(|desync| known.is_none() && !is_told_again(desync))
+        {
             cx.events.push(Event::Desync { member, version: desync.version });
             running.testimony.add(member, desync);
             if let Some(guest) = self.guests.get_mut(&member) {

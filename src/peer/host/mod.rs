@@ -19,7 +19,7 @@ use bytes::Bytes;
 
 pub(super) use self::authoring::is_checkpoint;
 use self::running::Running;
-pub(super) use self::succession::{Estate, Mandate};
+pub(super) use self::succession::{Downfall, Estate, Mandate};
 use super::channel::Channel;
 use super::context::Context;
 use super::sides::Sides;
@@ -236,15 +236,19 @@ impl Host {
         self.publish_health(cx);
     }
 
-    /// Does what the game must not find done in the middle of a frame. Gives the epoch whose host
-    /// we should step down for.
-    pub fn update(&mut self, cx: &mut Context) -> Option<Epoch> {
+    /// Does what the game must not find done in the middle of a frame, and says if we should step
+    /// down.
+    pub fn update(&mut self, cx: &mut Context) -> Option<Downfall> {
         self.check_between_entries(cx).ok()?;
-        self.successor(cx).or_else(|| {
-            self.reload_all_if_due(cx);
-            self.pass_seats(cx);
-            None
-        })
+        if let Some(successor) = self.successor(cx) {
+            return Some(Downfall::Replaced(successor));
+        }
+        if self.is_unfit(cx) {
+            return Some(Downfall::Unfit);
+        }
+        self.reload_all_if_due(cx);
+        self.pass_seats(cx);
+        None
     }
 
     pub fn flush(&mut self, cx: &Context, links: &mut dyn Links) {

@@ -11,7 +11,7 @@ use crate::ids::{MatchId, MemberId, TransferId, Version};
 use crate::link::{Lane, keys};
 use crate::peer::context::{Context, Standing};
 use crate::recovery::{Repairs, Testimony};
-use crate::sequence::{Checkpoint, FanOut, Feed, FeedStage};
+use crate::sequence::{Checkpoint, FanOut, Feed, FeedStage, Replica};
 use crate::wire::{Change, ToMember};
 
 /// So many aborts with no commit between them look like a loop.
@@ -20,6 +20,9 @@ const REPEATED_ABORTS: u64 = 3;
 /// How often the end waits for one member to be sent a checkpoint. Loading one is enough to finish.
 const TRANSFERS_AFTER_END: u32 = 3;
 
+/// Further back than this, rebuilding a checkpoint costs more than sending the whole store.
+const MAX_RETAINED_ENTRIES: u64 = 4096;
+
 pub(super) struct Running {
     pub fan_out: FanOut,
     pub repairs: Repairs,
@@ -27,6 +30,8 @@ pub(super) struct Running {
     /// The turn that the game was told has expired.
     pub expired_turn: Option<u64>,
     gate: Gate,
+    /// We took over in good health, and have yet to catch up.
+    is_heir: bool,
     /// The last action when the game last aborted, and how often it has aborted after that one.
     aborts: (Version, u64),
 }
@@ -44,8 +49,16 @@ enum Gate {
 
 impl Running {
     fn new(match_id: MatchId, gate: Gate) -> Self {
-        let (repairs, testimony, expired_turn, aborts) = Default::default();
-        Self { fan_out: FanOut::new(match_id), repairs, testimony, expired_turn, gate, aborts }
+        let (repairs, testimony, expired_turn, is_heir, aborts) = Default::default();
+        Self {
+            fan_out: FanOut::new(match_id),
+            repairs,
+            testimony,
+            expired_turn,
+            gate,
+            is_heir,
+            aborts,
+        }
     }
 
     pub fn is_open(&self) -> bool {
@@ -56,8 +69,9 @@ impl Running {
         matches!(self.gate, Gate::Ending(_))
     }
 
+    /// The game is about to load, and so forgets that it has ended an expired turn.
     pub fn catch_up(&mut self) {
-        self.gate = Gate::CatchingUp;
+        (self.gate, self.expired_turn, self.is_heir) = (Gate::CatchingUp, None, false);
     }
 
     /// The start need not wait for this member any longer.
@@ -107,6 +121,12 @@ impl Host {
         self.running.as_ref().is_some_and(Running::is_ending)
     }
 
+    /// Whether the entries that we are applying are another host's, which others may follow better.
+    pub fn is_on_probation(&self) -> bool {
+        let is_behind = |it: &Running| it.is_heir && matches!(it.gate, Gate::CatchingUp);
+        self.running.as_ref().is_some_and(is_behind) && self.lobby.present().count() > 1
+    }
+
     /// Has everyone load the opening state. The host does too, so that all start from the same
     /// bytes.
     pub(super) fn open_match(&mut self, cx: &mut Context, opening: Checkpoint) {
@@ -143,10 +163,8 @@ impl Host {
                 terms.ban(member);
             }
         }
-        self.running = Some(Running::new(match_id, Gate::CatchingUp));
-        if replica.is_stopped() {
-            cx.reload(LoadCause::Repair);
-        }
+        let is_heir = replica.desync().is_none();
+        self.running = Some(Running { is_heir, ..Running::new(match_id, Gate::CatchingUp) });
     }
 
     fn set_playing(&mut self, cx: &mut Context, match_id: MatchId, is_playing: bool) {
@@ -177,6 +195,11 @@ impl Host {
         if self.running.is_none() {
             return cx.finish_alone(MatchEnd::HostLost);
         }
+        // There is nobody left to step down for.
+        if cx.play.replica().is_some_and(Replica::is_stopped) && !self.is_on_probation() {
+            self.running.iter_mut().for_each(Running::catch_up);
+            cx.reload(LoadCause::Repair);
+        }
         self.send_due_checkpoints(cx);
         self.open_gate(cx);
         self.log_roster(cx);
@@ -184,7 +207,13 @@ impl Host {
         if let (Some(running), Some(replica)) = (&mut self.running, cx.play.replica_mut()) {
             running.fan_out.away.retain(|_, agreed| replica.store.holds(*agreed));
             let latest = replica.checkpoint_ledger().version;
-            replica.store.retain_from(running.fan_out.oldest_agreed().unwrap_or(latest));
+            let needed = running
+                .fan_out
+                .oldest_agreed(|member, feed| running.repairs.is_served(member, feed));
+            let needed = needed
+                .unwrap_or(latest)
+                .max(Version(latest.0.saturating_sub(MAX_RETAINED_ENTRIES)));
+            replica.store.retain_from(needed);
         }
         self.close_when_finished(cx);
     }
@@ -232,11 +261,19 @@ impl Host {
         let is_finishing = |(member, feed): (_, &Feed)| {
             let transfers = feed.transfer.0.wrapping_sub(at_end.get(&member).map_or(0, |id| id.0));
             !matches!(self.judge(cx, member), MemberState::Timeout | MemberState::Disconnected)
-                && (!matches!(feed.stage, FeedStage::Stopped(_)) || repairs.is_due(member))
+                && repairs.is_served(member, feed)
                 && cx.now - feed.progress_at < cx.config.timings.stall
                 && transfers <= TRANSFERS_AFTER_END
         };
-        if !self.expected.is_empty() || fan_out.open().any(is_finishing) {
+        // A game that leaves as soon as the match has ended would lose the report.
+        let is_being_heard = |(member, feed): (_, &Feed)| {
+            self.guests.get(member).is_some_and(|guest| !guest.inquiries.is_empty())
+                && cx.now - feed.progress_at < cx.config.timings.silence
+        };
+        if !self.expected.is_empty()
+            || fan_out.open().any(is_finishing)
+            || fan_out.feeds.iter().any(is_being_heard)
+        {
             return;
         }
         let Some(fan_out) = self.close_feeds(cx) else { return };

@@ -11,6 +11,7 @@ use crate::event::Event;
 use crate::ids::{MemberId, Seat};
 use crate::peer::context::Context;
 use crate::sequence::{FanOut, Replica};
+use crate::turn::Pace;
 use crate::wire::ToMember;
 
 impl Host {
@@ -103,30 +104,39 @@ impl Host {
 
     /// Runs the turn's clock while someone could be playing it.
     pub(super) fn keep_time(&mut self, cx: &mut Context) {
-        if cx.turn_timer.read(cx.now).is_none() {
-            return;
+        if cx.turn_timer.read(cx.now).is_some() {
+            let Some((turn_id, pace)) = self.pace(cx) else { return cx.turn_timer.pause(cx.now) };
+            if cx.turn_timer.tick(cx.now, &cx.config.timings, turn_id, pace) {
+                self.tell_time(cx);
+            }
         }
-        let Ok(replica) = self.ready(cx) else { return cx.turn_timer.pause(cx.now) };
-        let Ledger { turn, roster, .. } = replica.applied_ledger();
-        let is_held_up = |seat: &Seat| {
+        let expired = cx.turn_timer.expired();
+        if let Some(running) = &mut self.running
+            && std::mem::replace(&mut running.expired_turn, expired) != expired
+        {
+            // One that the game has yet to read would have it end the wrong turn.
+            cx.events.withdraw(|event| matches!(event, Event::TurnExpired { .. }));
+            expired.into_iter().for_each(|turn_id| cx.events.push(Event::TurnExpired { turn_id }));
+        }
+    }
+
+    /// The present turn and whether it can be played, once we are ready.
+    fn pace(&self, cx: &Context) -> Option<(u64, Pace)> {
+        let Ledger { turn, roster, .. } = self.ready(cx).ok()?.applied_ledger();
+        let is_loading = |seat: &Seat| {
             let player = roster.holder(*seat).filter(|_| !roster.is_ai(*seat));
             player.is_some_and(|id| {
                 matches!(self.judge(cx, id), MemberState::Loading | MemberState::Error)
             })
         };
-        let (turn_id, is_running) =
-            (turn.id, !turn.active.is_empty() && !turn.active.iter().any(is_held_up));
-        if cx.turn_timer.tick(cx.now, cx.config.timings.silence, turn_id, is_running) {
-            self.tell_time(cx);
-        }
-
-        let expired = cx.turn_timer.expired();
-        if let Some(running) = &mut self.running
-            && std::mem::replace(&mut running.expired_turn, expired) != expired
-            && let Some(turn_id) = expired
-        {
-            cx.events.push(Event::TurnExpired { turn_id });
-        }
+        let pace = if turn.active.is_empty() || cx.is_stalled() {
+            Pace::Stopped
+        } else if turn.active.iter().any(is_loading) {
+            Pace::Waiting
+        } else {
+            Pace::Running
+        };
+        Some((turn.id, pace))
     }
 
     pub fn tell_time(&mut self, cx: &Context) {

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::Host;
-use crate::action_log::Roster;
+
 use crate::codes::{LinkState, MemberState, Reason};
 use crate::event::Event;
 use crate::ids::{Epoch, Lineage};
@@ -16,6 +16,7 @@ use crate::lobby::Lobby;
 use crate::peer::context::Context;
 use crate::peer::sides::Sides;
 use crate::recovery::Electorate;
+use crate::sequence::Replica;
 use crate::time::Time;
 use crate::wire::{Change, Stance, Word};
 
@@ -28,6 +29,27 @@ pub(in crate::peer) enum Mandate {
     Elected(Epoch),
     /// Its game chose to go on alone.
     Alone(Epoch),
+}
+
+/// Why a host becomes a member.
+pub(in crate::peer) enum Downfall {
+    /// It has met the host of this higher epoch.
+    Replaced(Epoch),
+    Unfit,
+}
+
+impl Downfall {
+    pub fn ending(&self) -> Ending {
+        match self {
+            Self::Replaced(_) => {
+                Ending::new(Reason::HostChanged, "most players lost the host, and chose another")
+            }
+            Self::Unfit => Ending::new(
+                Reason::HostLeft,
+                "the new host desynced while catching up, and stepped down",
+            ),
+        }
+    }
 }
 
 /// What a member brings to being the host.
@@ -66,7 +88,12 @@ impl Host {
             host.lobby.lineage = Lineage(cx.secrets.next_u64());
             host.missing.clear();
             for member in std::mem::take(&mut host.expected).into_keys() {
-                host.forget(cx, member, None, Ending::new(Reason::Left, "we went on alone"));
+                host.forget(
+                    cx,
+                    member,
+                    None,
+                    Ending::new(Reason::Left, "the host went on alone, as a separate match"),
+                );
             }
         } else if host.expected.remove(&predecessor).is_some() {
             host.forget(cx, predecessor, None, loss);
@@ -109,11 +136,11 @@ impl Host {
         }
     }
 
-    /// Everyone who holds a seat, or outside a match everyone whom we have or miss.
+    /// Those whom we have or miss. Who left by choice is on nobody's side.
     fn electorate(&self, cx: &Context) -> Electorate {
         let members =
-            self.lobby.present().map(|member| member.id).chain(self.missing.keys().copied());
-        Electorate::new(cx.roster().into_iter().flat_map(Roster::holders), members, cx.id)
+            || self.lobby.present().map(|member| member.id).chain(self.missing.keys().copied());
+        Electorate::new(members().filter(|&id| cx.has_seat(id)), members(), cx.id)
     }
 
     /// Whether so many are with us that the rest could not replace us.
@@ -129,19 +156,23 @@ impl Host {
         let hosts = hosts.filter(|(_, word)| word.stance == Stance::Hosting { is_stalled: false });
         let rival =
             hosts.map(|(_, word)| word.epoch).max().filter(|&it| it > self.lobby.epoch())?;
-        // One other member alone cannot have replaced a lobby's first host. Spectators count, as they
-        // vote if they never heard of our match.
+        // One other member alone cannot have replaced a lobby's first host. Spectators count, as
+        // they vote if they never heard of our match.
         let known = self.lobby.reachable().map(|member| member.id);
         let is_possible =
             self.lobby.epoch().number > 0 || Electorate::new([], known, cx.id).is_quorum(|_| true);
         (is_possible && !self.is_upheld(cx)).then_some(rival)
     }
 
-    /// Sends our members after the new host, and gives up all but what a member has.
-    pub fn step_down(self, cx: &mut Context) -> (Lobby, Sides) {
+    /// Whether we took over while behind, and then could not follow the log. Another survivor may.
+    pub(super) fn is_unfit(&self, cx: &Context) -> bool {
+        self.is_on_probation() && cx.play.replica().is_some_and(Replica::is_stopped)
+    }
+
+    /// Sends our members off to find another host, and gives up all but what a member has.
+    pub fn step_down(self, cx: &mut Context, ending: &Ending) -> (Lobby, Sides) {
         for guest in self.guests.into_values() {
-            let detail = "the host was cut off from most players, who chose another";
-            cx.close(guest.channel.outbox, Ending::new(Reason::HostChanged, detail));
+            cx.close(guest.channel.outbox, ending.clone());
         }
         (self.lobby, self.sides)
     }

@@ -13,19 +13,20 @@ use crate::lobby::Lobby;
 use crate::lobby::admission::{self, Parties};
 use crate::peer::Parting;
 use crate::peer::context::{Context, Standing};
-use crate::peer::host::{Estate, Mandate};
+use crate::peer::host::{Downfall, Estate, Mandate};
 use crate::peer::sides::{Side, Sides};
 use crate::sequence::Replica;
 use crate::wire::{Footing, Held, Message, Stance, ToMember, Welcome, Word};
 
 impl Member {
-    /// A host that has met `successor`, and asks it for a place.
-    pub fn deposed(cx: &mut Context, lobby: Lobby, sides: Sides, successor: Epoch) -> Self {
+    /// A host that has stepped down.
+    pub fn deposed(cx: &mut Context, lobby: Lobby, sides: Sides, downfall: Downfall) -> Self {
         let mut member = Self::unlinked(cx, lobby, sides);
         member.following = member.lobby.is_playing.then(|| Following::of(member.lobby.match_id));
-        let detail = "the others lost this host, and chose another";
-        member.lose_link(cx, LinkState::Connecting, Ending::new(Reason::HostChanged, detail));
-        member.apply_to(cx, successor);
+        member.lose_link(cx, LinkState::Connecting, downfall.ending());
+        if let Downfall::Replaced(successor) = downfall {
+            member.apply_to(cx, successor);
+        }
         member
     }
 
@@ -110,15 +111,22 @@ impl Member {
                             .is_some_and(|epoch| Some(epoch) == claim && epoch.host == cx.id)
                 });
                 // Every backer hands over what it has, and the first copy is taken.
-                let head = self.held_match(cx).map(|held| held.log.head().entry.version);
+                let ours = self.held_match(cx).map(Replica::span);
+                let is_next = ours.is_some_and(|ours| {
+                    (ours.epoch, ours.head.next()) == (entry.epoch, entry.version)
+                });
                 match &mut self.following {
-                    Some(following)
-                        if is_backer && head.is_some_and(|at| at.next() == entry.version) =>
-                    {
+                    Some(following) if is_backer && is_next => {
                         following.handle_entry(cx, entry, state)
                     }
                     _ => Ok(()),
                 }
+            }
+            // Only a game that has restarted asks its own member to let it in.
+            Message::Hello { .. } if from == self.lobby.host && self.search.is_some() => {
+                let ending = Ending::new(Reason::HostLeft, "the host's game has restarted");
+                self.lose_link(cx, LinkState::ClosedByPeer, ending);
+                Ok(())
             }
             // Our word tells it where to go.
             Message::Hello { .. } => Ok(()),
