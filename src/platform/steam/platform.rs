@@ -25,6 +25,9 @@ use crate::time::Time;
 const MAX_CALLBACKS: usize = 4096;
 /// How often we ask whether the client and its servers are there, in case no callback says.
 const HEALTH_INTERVAL: Duration = Duration::from_secs(1);
+/// How long goodbyes wait for the update in which we leave Steam's lobby. The members choose a
+/// successor as soon as they hear from us, and should know by then whom Steam has made the owner.
+const GOODBYE_DELAY: Duration = Duration::from_millis(100);
 
 pub struct SteamPlatform {
     id: MemberId,
@@ -43,6 +46,7 @@ pub struct SteamPlatform {
     notices: VecDeque<Notice>,
     now: Time,
     health_due: Time,
+    left_at: Time,
     /// In some sandboxes Steam never sees its own client, so only a change means that it quit.
     saw_client: bool,
     steam: Steam,
@@ -66,6 +70,7 @@ impl SteamPlatform {
             notices: VecDeque::new(),
             now: Time::ZERO,
             health_due: Time::ZERO,
+            left_at: Time::ZERO,
             saw_client: steam.is_client_running(),
             steam,
         }
@@ -125,6 +130,7 @@ impl SteamPlatform {
     fn leave(&mut self, ending: &Ending) {
         self.membership.leave(ending.reason != Reason::Disbanded && self.sockets.has_links());
         self.sockets.close_all(self.now, ending);
+        self.left_at = self.now;
         self.admitted.clear();
         self.errands
             .retain(|errand| matches!(errand, Social::ListFriends | Social::FetchAvatar(..)));
@@ -380,8 +386,9 @@ impl Platform for SteamPlatform {
         self.notices.pop_front()
     }
 
-    fn transmit(&mut self, _now: Time) {
-        if self.state != PlatformState::Gone {
+    fn transmit(&mut self, now: Time) {
+        let is_held = self.membership.is_leaving() && now < self.left_at + GOODBYE_DELAY;
+        if self.state != PlatformState::Gone && !is_held {
             self.sockets.transmit(&self.steam);
         }
     }

@@ -1,7 +1,6 @@
 //! Lobbies as Steam sees them, and who may connect.
 
 use super::SteamTable;
-use crate::seen;
 use crate::support::*;
 
 const PORT: i32 = 731;
@@ -173,15 +172,15 @@ fn only_those_in_steams_lobby_or_already_admitted_may_connect() {
     table.run(secs(1));
     let games = [stranger, 2].map(|index| table.games[index].clone().unwrap());
     let connections = games.each_ref().map(|game| game.lock().0.connect(table.user(HOST), PORT));
-    table.run(secs(7));
-
-    let states = [0, 1].map(|index| games[index].lock().0.connection_state(connections[index]));
-    assert_eq!(states, [4, 3], "closed by the host, and connected");
-    assert_eq!(seen!(table[HOST], Event::MemberRefused(id, _) => id), []);
+    table.run(secs(1));
+    let state = |index: usize| games[index].lock().0.connection_state(connections[index]);
+    assert_eq!([0, 1].map(state), [1, 3], "kept waiting, and connected");
 
     games[1].lock().0.send(connections[1], &[9, 9]);
-    table.run(secs(1));
-    let goodbye = games[1].lock().0.receive(connections[1]).unwrap();
+    table.run(secs(6));
+    assert_eq!(state(0), 4, "closed by the host");
+    assert_eq!(table[HOST].reasons_for(table[stranger].id), []);
+    let goodbye = std::iter::from_fn(|| games[1].lock().0.receive(connections[1])).last().unwrap();
     assert_eq!(goodbye[..2], [3, Reason::BadMessage as u8]);
     games.iter().zip(connections).for_each(|(game, connection)| game.lock().0.close(connection));
 }

@@ -7,6 +7,7 @@ mod outages;
 mod people;
 mod sending;
 mod starting;
+mod succession;
 
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;

@@ -88,7 +88,7 @@ fn steam_quitting_in_mid_match_is_an_event() {
             (vec![MatchEnd::LeftLobby], true)
         );
         match quitter {
-            HOST => assert_eq!(table[1].reasons().len(), 1),
+            HOST => assert_ne!(table[1].peer().lobby().unwrap().host, player.id),
             _ => assert_eq!(table[HOST].reasons_for(player.id).len(), 1),
         }
 

@@ -52,7 +52,7 @@ fn a_stalled_guest_keeps_its_links_and_a_joiner_gets_in_afterwards() {
     let late = table.add_user(|_| {});
     table[late].join(&table[HOST].invite(), "");
     table[HOST].is_blocked = true;
-    table.run(secs(10));
+    table.run(secs(25));
     assert_eq!(table[1].states_of(table[HOST].id), []);
     assert_eq!(table[late].peer().lobby_state(), LobbyState::Joining);
 
@@ -68,8 +68,7 @@ fn a_cut_link_times_out_with_a_reason_on_both_sides() {
     table.run(secs(20));
     assert_eq!(table[HOST].states_of(table[1].id), [MemberState::Timeout], "past Steam's own 10 s");
     table.run(secs(20));
-    assert_eq!(
-        (table[1].reasons(), table[HOST].reasons_for(table[1].id)),
-        (vec![Reason::TimedOut], vec![Reason::TimedOut])
-    );
+    let losses = seen!(table[1], Event::HostLost(ending) => ending.reason);
+    assert_eq!([losses, table[HOST].reasons_for(table[1].id)], [[Reason::TimedOut]; 2]);
+    assert_eq!(table[1].peer().host_state(), HostState::Stranded);
 }

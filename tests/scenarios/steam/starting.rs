@@ -91,7 +91,7 @@ fn a_match_plays_with_or_without_the_thread_and_lobby_calls_stay_on_the_games() 
         until(&mut players, |players| players[1].outcomes(request) == [None]);
 
         drop(players.remove(HOST));
-        until(&mut players, |players| players[0].reasons() == [Reason::HostLeft]);
+        until(&mut players, |players| players[0].has_seen(&Event::HostChanged(players[0].id)));
         drop(players);
         for user in users {
             assert_eq!((hub.lobby_call_threads(user).len(), hub.leaks(user).is_empty()), (1, true));

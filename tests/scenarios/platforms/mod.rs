@@ -1,4 +1,7 @@
-//! One script gives one result, whatever carries it.
+//! One script gives one result, and a match survives, whatever carries it.
+
+mod direct;
+pub mod survival;
 
 use std::net::Ipv4Addr;
 use std::time::Instant;
