@@ -1829,7 +1829,8 @@ InstepStatus instep_match_force_update(InstepPeer peer, uint64_t member);
 InstepStatus instep_match_request_force_update(InstepPeer peer);
 
 // Gives the latest report on a desync of `member`, for the caller to destroy. Empty if there is
-// none. A host keeps those of the last eight members to have one, and a member its own.
+// none. A member has only its own. A host forgets the oldest when their contents exceed
+// `store_bytes`.
 InstepStatus instep_match_desync_report(InstepPeer peer, uint64_t member, InstepReport *report);
 
 // Member, while its `host_state` is LOST or STRANDED: becomes the host of a separate match that

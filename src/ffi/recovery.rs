@@ -24,7 +24,8 @@ pub extern "C" fn instep_match_request_force_update(peer: InstepPeer) -> Status 
 }
 
 /// Gives the latest report on a desync of `member`, for the caller to destroy. Empty if there is
-/// none. A host keeps those of the last eight members to have one, and a member its own.
+/// none. A member has only its own. A host forgets the oldest when their contents exceed
+/// `store_bytes`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn instep_match_desync_report(
     peer: InstepPeer,

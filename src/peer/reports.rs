@@ -3,9 +3,12 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use bytes::Bytes;
+
 use super::context::Context;
 use crate::action_log::Action;
 use crate::codes::{DesyncCause, Evidence};
+use crate::config::MAX_MEMBERS;
 use crate::event::Event;
 use crate::formats::{DesyncReport, ReportedAction, Witness};
 use crate::ids::MemberId;
@@ -13,14 +16,22 @@ use crate::lobby::Lobby;
 use crate::recovery::Finding;
 use crate::wire::Case;
 
-/// Each may hold a large record twice.
-const MAX_REPORTS: usize = 8;
-
-/// The latest report on each of the last few members to have one.
+/// The latest report on each member, newest first.
 #[derive(Default)]
 pub(super) struct Reports(VecDeque<Arc<DesyncReport>>);
 
 impl Reports {
+    /// The older ones are kept while their contents fit `budget_bytes`.
+    fn insert(&mut self, report: DesyncReport, budget_bytes: usize) {
+        let mut bytes = 0;
+        self.0.retain(|older| {
+            let contents = older.differences.iter().flat_map(|it| it.host.iter().chain(&it.member));
+            bytes += contents.map(Bytes::len).sum::<usize>();
+            older.member != report.member && bytes <= budget_bytes
+        });
+        self.0.truncate(MAX_MEMBERS as usize - 1);
+        self.0.push_front(Arc::new(report));
+    }
     pub fn get(&self, member: MemberId) -> Option<&Arc<DesyncReport>> {
         self.0.iter().find(|report| report.member == member)
     }
@@ -59,10 +70,7 @@ impl Context {
         if self.reports.get(member).is_some_and(is_fuller) {
             return;
         }
-        let Reports(reports) = &mut self.reports;
-        reports.retain(|older| older.member != member);
-        reports.truncate(MAX_REPORTS - 1);
-        reports.push_front(Arc::new(report));
+        self.reports.insert(report, self.config.limits.store_bytes);
         self.events.push(Event::ReportReady { member, version: desync.version });
     }
 }

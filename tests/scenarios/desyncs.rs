@@ -235,3 +235,12 @@ fn the_host_has_its_report_on_the_last_action_before_the_match_ends() {
     table.until(|table| !table[HOST].match_ends().is_empty());
     assert_eq!(report(&table, HOST, 1).evidence, Evidence::Compared);
 }
+
+#[test]
+fn a_host_that_alone_is_wrong_has_a_report_on_every_member() {
+    let mut table = Table::playing(12);
+    table[HOST].game.cache = 5;
+    table[HOST].act(Some(Seat(0)), MOVE);
+    table.run(secs(5));
+    assert!((1..12).all(|index| report(&table, HOST, index).is_host_alone()));
+}

@@ -739,7 +739,8 @@ namespace Instep
 
         /// <summary>
         ///  Gives the latest report on a desync of `member`, for the caller to destroy. Empty if there is
-        ///  none. A host keeps those of the last eight members to have one, and a member its own.
+        ///  none. A member has only its own. A host forgets the oldest when their contents exceed
+        ///  `store_bytes`.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_match_desync_report", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_match_desync_report(ulong peer, ulong member, ulong* report);

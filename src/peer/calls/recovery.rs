@@ -29,8 +29,8 @@ impl Peer {
         Ok(())
     }
 
-    /// The latest report on a member's desync. A host keeps those of the last eight members to have
-    /// one, and a member its own.
+    /// The latest report on a member's desync. A member has only its own. A host forgets the oldest
+    /// when their contents exceed the store's limit.
     pub fn desync_report(&self, member: MemberId) -> Option<Arc<DesyncReport>> {
         self.cx.reports.get(member).cloned()
     }
