@@ -60,6 +60,7 @@ pub struct Config {
     pub timings_and_limits: [u32; 14],
     pub steam_library: Span,
     pub steam: [u32; 4],
+    pub recovery: [u32; 4],
 }
 
 #[repr(C)]
@@ -70,7 +71,7 @@ pub struct LobbyOptions {
     pub room_name: Span,
     pub password: Span,
     pub max_members: u32,
-    pub reserved: u32,
+    pub late_join: u32,
 }
 
 #[repr(C)]
@@ -84,13 +85,14 @@ pub struct Event {
     pub load: u64,
     pub numbers: [u64; 4],
     pub codes: [u32; 12],
+    pub rest: [u64; 2],
 }
 
 #[repr(C)]
 pub struct Seat {
     pub holder: u64,
     pub seat: u32,
-    pub padding: u32,
+    pub is_ai: u32,
 }
 
 #[repr(C)]
@@ -106,6 +108,7 @@ pub struct MatchInfo {
     pub received: u64,
     pub state_hash: [u8; 32],
     pub chain_hash: [u8; 32],
+    pub rest: [u32; 2],
 }
 
 #[repr(C)]

@@ -4,6 +4,7 @@
 mod abi;
 mod action_overhead;
 mod checkpoint;
+mod deltas;
 #[path = "../../tests/direct/flows.rs"]
 mod flows;
 mod four_x;
@@ -11,9 +12,13 @@ mod host_process;
 mod link_sharing;
 #[path = "../../tests/direct/machines.rs"]
 mod machines;
+mod pair;
 mod peak_memory;
 #[expect(unsafe_code, reason = "calls the C ABI")]
 mod peer;
+#[expect(dead_code, reason = "it only records here")]
+#[path = "../../tests/scenarios/support/tap.rs"]
+mod tap;
 mod timing;
 mod transfer_lossy;
 
@@ -42,6 +47,13 @@ const BENCHMARKS: &[Benchmark] = &[
         run: checkpoint::blob,
     },
     Benchmark {
+        name: "checkpoint_lagging",
+        unit: "us",
+        target: "with a member far behind, at most 2x one BLAKE3 pass and one copy",
+        is_met: |ours, baseline| ours <= baseline * 2.0,
+        run: deltas::lagging,
+    },
+    Benchmark {
         name: "action_overhead",
         unit: "us",
         target: "at most 500 us more than a UDP round trip",
@@ -54,6 +66,20 @@ const BENCHMARKS: &[Benchmark] = &[
         target: "no slower than KCP",
         is_met: |ours, baseline| ours <= baseline,
         run: transfer_lossy::run,
+    },
+    Benchmark {
+        name: "repair_bytes",
+        unit: "B",
+        target: "100x fewer than the whole state at zstd 1",
+        is_met: |ours, baseline| ours <= baseline / 100.0,
+        run: deltas::repair_bytes,
+    },
+    Benchmark {
+        name: "delta_bytes",
+        unit: "B",
+        target: "200x fewer than the whole state at zstd 1",
+        is_met: |ours, baseline| ours <= baseline / 200.0,
+        run: deltas::delta_bytes,
     },
     Benchmark {
         name: "link_sharing",

@@ -101,7 +101,7 @@ impl Peer {
         }
         let (mut ids, mut len) = (vec![0; 1 + guests], 0);
         unsafe { instep_lobby_members(self.0, ids.as_mut_ptr(), ids.len() as u32, &mut len) };
-        let seat = Seat { holder: ids[guests], seat: SEAT, padding: 0 };
+        let seat = Seat { holder: ids[guests], seat: SEAT, is_ai: 0 };
         unsafe { instep_match_begin(self.0, 0, &seat, 1) };
         write();
         self.commit();
