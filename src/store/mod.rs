@@ -1,7 +1,5 @@
 //! The game's shared state, as records: what is stored is what is hashed and what is sent.
 
-#![allow(dead_code, unused_imports, reason = "views and comparisons have no caller yet")]
-
 mod changes;
 mod comparison;
 mod diff;
