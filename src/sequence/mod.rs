@@ -4,7 +4,6 @@ mod fan_out;
 mod feed;
 mod opening;
 mod replica;
-mod snapshot;
 
 pub(crate) use self::fan_out::FanOut;
 pub(crate) use self::feed::{Feed, FeedStage};

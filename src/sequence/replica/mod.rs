@@ -1,14 +1,18 @@
 //! One peer's copy of a match, and the steps by which its game moves through it.
 
+mod applying;
+mod loading;
+mod snapshot;
+
 use std::mem;
 
 use blake3::Hash;
 
-use crate::action_log::{Action, ActionLog, Body, Entry, Ledger, Logged, Turn};
-use crate::codes::LoadCause;
+pub(crate) use self::applying::{OnMismatch, Suspect};
+use crate::action_log::{Action, ActionLog, Body, Entry, Ledger, Turn};
 use crate::config::Limits;
-use crate::error::{Result, ensure, error};
-use crate::event::{Event, Events};
+use crate::error::{Result, error};
+use crate::event::Events;
 use crate::ids::{Epoch, LoadId, Version};
 use crate::random::Random;
 use crate::store::{self, Key, Records, Store, View};
@@ -28,17 +32,17 @@ pub(crate) struct Checkpoint {
 pub(crate) struct Replica {
     pub log: ActionLog,
     pub store: Store,
-    pub(super) checkpoint: Ledger,
-    pub(super) applied: Ledger,
-    pub(super) step: Step,
+    checkpoint: Ledger,
+    applied: Ledger,
+    step: Step,
     /// The shared stream of the entry that is being applied or authored, from its first draw on.
     random: Option<Random>,
     desync: Option<Desync>,
-    pub(super) limits: Limits,
+    limits: Limits,
 }
 
 /// What the game is in the middle of.
-pub(super) enum Step {
+enum Step {
     /// It is reading the store. `differing` is the first record that it wrote back with other
     /// bytes, and how many there are. `changed` are those that are not as it last wrote them.
     Loading {
@@ -57,22 +61,6 @@ pub(super) enum Step {
     /// Its state is not the host's, and nothing more is applied. With the records that it wrote
     /// after the checkpoint, if it got as far as writing.
     Stopped(Option<Vec<Key>>),
-}
-
-/// What a peer does when its hash is not the log's.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum OnMismatch {
-    Stop,
-    PlayOn,
-    /// Makes its own hash the log's. A host has nobody to be repaired from.
-    Prevail,
-}
-
-/// Our state at a desync, kept for the report.
-pub(crate) struct Suspect {
-    pub desync: Desync,
-    pub agreed: Records,
-    pub state: View,
 }
 
 /// An entry between `begin` and `commit`.
@@ -97,55 +85,9 @@ impl Replica {
         }
     }
 
-    /// Forgets all that the game did since the last checkpoint, and asks it to load that. Until it
-    /// has, its state is that of version `had`, and differs in the `changed` records, or in any.
-    pub fn load(
-        &mut self,
-        (load, cause): (LoadId, LoadCause),
-        had: Version,
-        changed: Option<Vec<Key>>,
-        events: &mut Events,
-    ) {
-        self.store.discard_staged();
-        (self.applied, self.desync) = (self.checkpoint.clone(), None);
-        let (version, count) =
-            (self.checkpoint.version, changed.as_ref().map(|keys| keys.len() as u64));
-        self.step = Step::Loading { load, had, differing: None, changed };
-        events.push(Event::Load { load, cause, version, changed: count });
-    }
-
-    /// The records that the load in progress changes, if only some.
-    pub fn changed(&self) -> Result<Option<&[Key]>> {
-        match &self.step {
-            Step::Loading { changed, .. } => Ok(changed.as_deref()),
-            _ => Err(error!(WrongPhase, "no load is in progress: {}", self.doing())),
-        }
-    }
-
-    /// The records in which the game's state differs from the checkpoint, if we know them all.
-    pub fn unsaved(&self) -> Option<&[Key]> {
-        match &self.step {
-            Step::Idle if self.is_store_current() => Some(&[]),
-            Step::Stopped(written) => written.as_deref(),
-            _ => None,
-        }
-    }
-
     /// Whether the game has executed nothing since the checkpoint.
-    pub(super) fn is_store_current(&self) -> bool {
+    fn is_store_current(&self) -> bool {
         self.applied.last_action <= self.checkpoint.version
-    }
-
-    pub fn loaded(&mut self, done: LoadId, events: &mut Events) -> Result<()> {
-        let Step::Loading { load, differing, .. } = &mut self.step else {
-            return Err(error!(WrongPhase, "load {done} is not in progress: {}", self.doing()));
-        };
-        ensure!(*load == done, BadArgument, "the load in progress is {load}, not {done}");
-        if let Some((Key { table, id }, count)) = differing.take() {
-            events.push(Event::LoadDiffers { table: table.to_string(), id, count });
-        }
-        self.step = Step::Idle;
-        Ok(())
     }
 
     /// Stages a write or a removal. During a load it is only compared with the store.
@@ -180,85 +122,9 @@ impl Replica {
         Some(self.random.get_or_insert_with(|| Random::for_entry(seed, version, salt)))
     }
 
-    /// The next entry for the game, once the library has applied its own that come before it.
-    pub fn peek_entry(&mut self, events: &mut Events) -> Result<Option<&Entry>> {
-        ensure!(
-            !matches!(self.step, Step::Applying),
-            WrongPhase,
-            "{}; say that it was applied, or that it failed",
-            self.doing()
-        );
-        self.apply_own_entries(events);
-        let next = self.log.get(self.applied.version.next()).filter(|_| self.is_idle());
-        Ok(next.map(|logged| &logged.entry))
-    }
-
-    /// Applies the library's entries, up to the next that is the game's.
-    pub fn apply_own_entries(&mut self, events: &mut Events) {
-        while let Some(logged) = self.log.get(self.applied.version.next())
-            && self.is_idle()
-            && !logged.entry.is_for_game()
-        {
-            self.applied.apply(logged);
-            if let Entry { version, body: Body::Seat { seat, holder, is_ai }, .. } = logged.entry {
-                events.push(Event::SeatChanged { seat, holder, is_ai, version });
-            }
-        }
-    }
-
-    /// Starts on the entry that [`Self::peek_entry`] gave.
-    pub fn start_applying(&mut self) {
-        self.start(Step::Applying);
-    }
-
     fn start(&mut self, step: Step) {
         self.random = None;
         self.step = step;
-    }
-
-    /// Finishes an entry, and gives our state if this is where it first differed.
-    pub fn applied(&mut self, on_mismatch: OnMismatch) -> Result<Option<Suspect>> {
-        let Logged { entry: Entry { version, .. }, state, .. } = *self.applying()?;
-        let ours = state.map(|_| self.store.staged_hash());
-        let Some(ours) = ours.filter(|_| ours != state) else {
-            self.finish_entry();
-            return Ok(None);
-        };
-        let suspect = self.desync.is_none().then(|| self.suspect(version, Some(ours)));
-        match on_mismatch {
-            OnMismatch::Stop => self.stop(Some(self.store.staged_keys().cloned().collect())),
-            OnMismatch::PlayOn => self.finish_entry(),
-            OnMismatch::Prevail => {
-                self.log.restate(version, ours);
-                self.desync = None;
-                self.finish_entry();
-            }
-        }
-        Ok(suspect)
-    }
-
-    /// Gives up on an entry.
-    pub fn failed(&mut self) -> Result<Suspect> {
-        let suspect = self.suspect(self.applying()?.entry.version, None);
-        self.stop(None);
-        Ok(suspect)
-    }
-
-    fn suspect(&mut self, version: Version, state: Option<Hash>) -> Suspect {
-        let desync = *self.desync.insert(Desync { version, state, agreed: self.mark() });
-        Suspect { desync, agreed: self.store.records().clone(), state: self.store.staged_view() }
-    }
-
-    fn applying(&self) -> Result<&Logged> {
-        let is_applying = matches!(self.step, Step::Applying);
-        let logged = self.log.get(self.applied.version.next()).filter(|_| is_applying);
-        logged.ok_or_else(|| error!(WrongPhase, "no entry is being applied: {}", self.doing()))
-    }
-
-    /// Leaves the store at the last checkpoint that we agreed with.
-    fn stop(&mut self, written: Option<Vec<Key>>) {
-        self.store.discard_staged();
-        self.step = Step::Stopped(written);
     }
 
     fn finish_entry(&mut self) {

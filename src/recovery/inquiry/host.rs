@@ -1,87 +1,19 @@
-//! How a host and a member each get both states of a desync, and compare them.
-//!
-//! The host sends its state as a delta from the last agreed checkpoint, and the member answers with
-//! its own as a delta from that. This goes on beside the repair, and never holds it up.
+//! The host opens each inquiry, once it has heard the witnesses.
 
 use std::collections::VecDeque;
 
 use blake3::Hash;
 
+use super::{Exchange, Finding, MAX_OPEN};
 use crate::codec::Malformed;
 use crate::codes::Evidence;
 use crate::config::Limits;
 use crate::ids::{MemberId, Version};
 use crate::job::{Jobs, Task};
-use crate::sequence::{Replica, Suspect};
-use crate::store::{Comparison, Differences, Records, Summary, View};
+use crate::sequence::Replica;
+use crate::store::{Records, Summary, View};
 use crate::time::Time;
-use crate::wire::{Case, Desync, Download, Hearing, Message, Packs, Piece, Upload};
-
-/// How many of one member's desyncs may be waiting for their report. Further ones get none.
-const MAX_OPEN: usize = 4;
-
-/// What an inquiry found.
-pub(crate) struct Finding {
-    pub case: Case,
-    pub evidence: Evidence,
-    pub differences: Differences,
-}
-
-/// One side's part: sending its own state, and receiving the other's.
-struct Exchange {
-    number: u32,
-    case: Case,
-    /// What goes before our pieces.
-    opening: Option<Hearing>,
-    upload: Option<Upload>,
-    download: Option<Download>,
-    comparison: Option<Task<Differences>>,
-    /// Set when there is nothing to compare.
-    gap: Option<Evidence>,
-}
-
-impl Exchange {
-    fn new(number: u32, case: Case) -> Self {
-        let gap = case.state.is_none().then_some(Evidence::HostForgot);
-        Self { number, case, opening: None, upload: None, download: None, comparison: None, gap }
-    }
-
-    fn next_message(&mut self) -> Option<Message> {
-        let piece = || Some(Hearing::Piece(self.upload.as_mut()?.next_piece()?));
-        Some(Message::Inquiry(self.number, self.opening.take().or_else(piece)?))
-    }
-
-    fn handle_piece(&mut self, piece: Piece, jobs: &mut Jobs) -> Result<(), Malformed> {
-        self.download.as_mut().map_or(Ok(()), |download| download.handle_piece(piece, jobs))
-    }
-
-    /// The other side's state, once, when it has come.
-    fn take_theirs(&mut self) -> Result<Option<Records>, Malformed> {
-        let Some(result) = self.download.as_ref().and_then(Download::result) else {
-            return Ok(None);
-        };
-        let records = result.as_ref().map_err(Malformed::clone)?.records.clone();
-        self.download = None;
-        Ok(Some(records))
-    }
-
-    fn compare(&mut self, host: View, member: View, jobs: &mut Jobs) {
-        let mut comparison = Comparison::new(host, member);
-        self.comparison = Some(jobs.spawn(move || comparison.step()));
-    }
-
-    /// The finding, once.
-    fn take_finding(&mut self) -> Option<Finding> {
-        let (evidence, differences) = match self.gap.take() {
-            Some(gap) => (gap, Differences::default()),
-            None => {
-                let done = self.comparison.take_if(|task| task.result().is_some())?;
-                (Evidence::Compared, done.result()?.clone())
-            }
-        };
-        Some(Finding { case: self.case.clone(), evidence, differences })
-    }
-}
+use crate::wire::{Case, Desync, Download, Hearing, Message, Packs};
 
 /// A host's inquiries into one member's desyncs. They are heard one at a time.
 #[derive(Default)]
@@ -228,73 +160,4 @@ fn is_plausible(theirs: &Summary, ours: &Records) -> bool {
     let ours = ours.totals();
     theirs.bytes <= 2 * ours.bytes as u64 + (1 << 20)
         && theirs.records <= 2 * ours.records as u64 + 1024
-}
-
-/// A member's side of the inquiries into its desyncs.
-#[derive(Default)]
-pub(crate) struct Answering {
-    suspects: VecDeque<Suspect>,
-    current: Option<(Exchange, Option<View>)>,
-}
-
-impl Answering {
-    /// Drops the inquiry of a link that has gone.
-    pub fn adjourn(&mut self) {
-        self.current = None;
-    }
-
-    pub fn keep(&mut self, suspect: Suspect) {
-        self.suspects.truncate(MAX_OPEN - 1);
-        self.suspects.push_front(suspect);
-    }
-
-    pub fn handle(
-        &mut self,
-        number: u32,
-        hearing: Hearing,
-        limits: &Limits,
-        jobs: &mut Jobs,
-    ) -> Result<(), Malformed> {
-        match (hearing, &mut self.current) {
-            (Hearing::Open(case), _) => {
-                let index = self.suspects.iter().position(|ours| ours.desync == case.desync);
-                let suspect = index.and_then(|index| self.suspects.remove(index));
-                let mut exchange = Exchange::new(number, *case);
-                match (exchange.case.state, &suspect) {
-                    (Some(state), Some(Suspect { agreed, .. })) => {
-                        exchange.download =
-                            Some(Download::new(state, Some(agreed.clone()), limits)?);
-                    }
-                    (Some(_), None) => {
-                        exchange.opening = Some(Hearing::Answer(None));
-                        exchange.gap = Some(Evidence::MemberSilent);
-                    }
-                    (None, _) => {}
-                }
-                self.current = Some((exchange, suspect.map(|suspect| suspect.state)));
-                Ok(())
-            }
-            (Hearing::Piece(piece), Some((exchange, _))) if exchange.number == number => {
-                exchange.handle_piece(piece, jobs)
-            }
-            _ => Err(Malformed("a step of an inquiry was not due".into())),
-        }
-    }
-
-    pub fn advance(&mut self, jobs: &mut Jobs) -> Result<Option<Finding>, Malformed> {
-        let Some((exchange, ours)) = &mut self.current else { return Ok(None) };
-        if let Some(theirs) = exchange.take_theirs()?.map(View::from)
-            && let Some(ours) = ours.take()
-        {
-            exchange.opening = Some(Hearing::Answer(Some(ours.summary())));
-            exchange.upload =
-                Some(Packs::default().upload(ours.clone(), Some(theirs.clone()), jobs));
-            exchange.compare(theirs, ours, jobs);
-        }
-        Ok(exchange.take_finding())
-    }
-
-    pub fn next_message(&mut self) -> Option<Message> {
-        self.current.as_mut()?.0.next_message()
-    }
 }

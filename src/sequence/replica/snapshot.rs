@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use super::replica::{Replica, Step};
+use super::{Replica, Step};
 use crate::action_log::Ledger;
 use crate::error::{Result, ensure, error};
 use crate::store::{Records, Store};

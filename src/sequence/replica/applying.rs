@@ -1,0 +1,105 @@
+//! The game executing the log's entries, and what happens when its state is then not the log's.
+
+use blake3::Hash;
+
+use super::{Replica, Step};
+use crate::action_log::{Body, Entry, Logged};
+use crate::error::{Result, ensure, error};
+use crate::event::{Event, Events};
+use crate::ids::Version;
+use crate::store::{Key, Records, View};
+use crate::wire::Desync;
+
+/// What a peer does when its hash is not the log's.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum OnMismatch {
+    Stop,
+    PlayOn,
+    /// Makes its own hash the log's. A host has nobody to be repaired from.
+    Prevail,
+}
+
+/// Our state at a desync, kept for the report.
+pub(crate) struct Suspect {
+    pub desync: Desync,
+    pub agreed: Records,
+    pub state: View,
+}
+
+impl Replica {
+    /// The next entry for the game, once the library has applied its own that come before it.
+    pub fn peek_entry(&mut self, events: &mut Events) -> Result<Option<&Entry>> {
+        ensure!(
+            !matches!(self.step, Step::Applying),
+            WrongPhase,
+            "{}; say that it was applied, or that it failed",
+            self.doing()
+        );
+        self.apply_own_entries(events);
+        let next = self.log.get(self.applied.version.next()).filter(|_| self.is_idle());
+        Ok(next.map(|logged| &logged.entry))
+    }
+
+    /// Applies the library's entries, up to the next that is the game's.
+    pub fn apply_own_entries(&mut self, events: &mut Events) {
+        while let Some(logged) = self.log.get(self.applied.version.next())
+            && self.is_idle()
+            && !logged.entry.is_for_game()
+        {
+            self.applied.apply(logged);
+            if let Entry { version, body: Body::Seat { seat, holder, is_ai }, .. } = logged.entry {
+                events.push(Event::SeatChanged { seat, holder, is_ai, version });
+            }
+        }
+    }
+
+    /// Starts on the entry that [`Self::peek_entry`] gave.
+    pub fn start_applying(&mut self) {
+        self.start(Step::Applying);
+    }
+
+    /// Finishes an entry, and gives our state if this is where it first differed.
+    pub fn applied(&mut self, on_mismatch: OnMismatch) -> Result<Option<Suspect>> {
+        let Logged { entry: Entry { version, .. }, state, .. } = *self.applying()?;
+        let ours = state.map(|_| self.store.staged_hash());
+        let Some(ours) = ours.filter(|_| ours != state) else {
+            self.finish_entry();
+            return Ok(None);
+        };
+        let suspect = self.desync.is_none().then(|| self.suspect(version, Some(ours)));
+        match on_mismatch {
+            OnMismatch::Stop => self.stop(Some(self.store.staged_keys().cloned().collect())),
+            OnMismatch::PlayOn => self.finish_entry(),
+            OnMismatch::Prevail => {
+                self.log.restate(version, ours);
+                self.desync = None;
+                self.finish_entry();
+            }
+        }
+        Ok(suspect)
+    }
+
+    /// Gives up on an entry.
+    pub fn failed(&mut self) -> Result<Suspect> {
+        let suspect = self.suspect(self.applying()?.entry.version, None);
+        self.stop(None);
+        Ok(suspect)
+    }
+
+    fn suspect(&mut self, version: Version, state: Option<Hash>) -> Suspect {
+        let desync = *self.desync.insert(Desync { version, state, agreed: self.mark() });
+        Suspect { desync, agreed: self.store.records().clone(), state: self.store.staged_view() }
+    }
+
+    fn applying(&self) -> Result<&Logged> {
+        let is_applying = matches!(self.step, Step::Applying);
+        let logged = self.log.get(self.applied.version.next()).filter(|_| is_applying);
+        logged.ok_or_else(|| error!(WrongPhase, "no entry is being applied: {}", self.doing()))
+    }
+
+    /// Leaves the store at the last checkpoint that we agreed with.
+    fn stop(&mut self, written: Option<Vec<Key>>) {
+        self.store.discard_staged();
+        self.step = Step::Stopped(written);
+    }
+}
