@@ -111,6 +111,10 @@ impl Sides {
         Ok(None)
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.links.is_empty()
+    }
+
     pub fn get_mut(&mut self, id: MemberId) -> Option<&mut Side> {
         self.links.get_mut(&id)
     }

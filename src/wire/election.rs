@@ -16,8 +16,13 @@ pub struct Word {
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Stance {
-    /// It is the epoch's host, and its game has or has not stopped calling.
-    Hosting { is_stalled: bool },
+    /// It is the epoch's host.
+    Hosting {
+        /// Its game has stopped calling.
+        is_stalled: bool,
+        /// So many of its players are with it that it yields to nobody.
+        is_upheld: bool,
+    },
     /// It is with the epoch's host, who is to be found here.
     Following(Contact),
     /// It has lost its host.
@@ -71,6 +76,11 @@ impl Word {
             Stance::Seeking(bid) => Some(bid),
             _ => None,
         }
+    }
+
+    /// Whether the sender hosts, and could take a member.
+    pub(crate) fn is_of_live_host(&self) -> bool {
+        matches!(self.stance, Stance::Hosting { is_stalled: false, .. })
     }
 
     /// The highest epoch's number that the word names.

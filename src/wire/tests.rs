@@ -209,7 +209,10 @@ fn a_hosts_match_messages() {
 #[test]
 fn the_messages_of_an_election() {
     let word = |stance| Message::Word(Word { lineage: Lineage(3), epoch: EPOCH, stance });
-    assert_bytes(word(Stance::Hosting { is_stalled: true }), "05 03 0009 00 01");
+    assert_bytes(
+        word(Stance::Hosting { is_stalled: true, is_upheld: false }),
+        "05 03 0009 00 01 00",
+    );
     assert_bytes(word(Stance::Following(Contact("X".into()))), "05 03 0009 01 0158");
     let bid = Bid {
         match_id: MATCH,

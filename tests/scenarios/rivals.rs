@@ -84,8 +84,10 @@ fn a_member_that_claims_to_be_the_host_is_not_believed() {
     let liar = table[3].id;
     table[3].tap.rewrite(move |message| match message {
         Message::Word(_) => {
-            let (epoch, stance) =
-                (Epoch { number: 50, host: liar }, Stance::Hosting { is_stalled: false });
+            let (epoch, stance) = (
+                Epoch { number: 50, host: liar },
+                Stance::Hosting { is_stalled: false, is_upheld: false },
+            );
             Some(Message::Word(Word { lineage: Lineage(0), epoch, stance }))
         }
         Message::Hello { .. } => None,
@@ -119,10 +121,64 @@ fn those_who_have_left_are_no_majority_for_a_liar() {
     (3..6).for_each(|index| table[index].peer().leave_lobby());
     table.run(secs(1));
     let (epoch, stance) =
-        (Epoch { number: 5, host: table[5].id }, Stance::Hosting { is_stalled: false });
+        (Epoch { number: 5, host: table[5].id }, Stance::Hosting { is_stalled: false, is_upheld: false });
     let lie = Message::Word(Word { lineage: Lineage(0), epoch, stance });
     table[5].tap.rewrite(move |_| Some(lie.clone()));
     table[5].join(&table[HOST].invite(), "");
     table.run(secs(30));
     assert!((0..3).all(|index| table[index].host_news().is_empty()));
+}
+
+/// Cuts `group` off from a lobby until the rest have a host of their own, and has each side's host
+/// start a match for its side.
+fn split_into_two_matches(table: &mut Table, group: &[usize], rest: &[usize]) {
+    table.set_apart(group, true);
+    table.run(secs(40));
+    for side in [group, rest] {
+        let seats = (0..).map(Seat).zip(side.iter().map(|&index| Some(table[index].id))).collect();
+        table[side[0]].start_match(side[0] as u64, seats, Vec::new());
+    }
+    table.run(secs(1));
+}
+
+#[test]
+fn two_hosts_that_each_have_their_players_leave_each_other_alone() {
+    let mut table = Table::lobby(5);
+    split_into_two_matches(&mut table, &[HOST, 1], &[2, 3, 4]);
+    table.set_apart(&[HOST, 1], false);
+    let positions = [HOST, 2].map(|index| table[index].position());
+    table.run(secs(60));
+    assert_eq!([HOST, 2].map(|index| table[index].position()), positions);
+    assert_eq!((table.until_united(0..2), table.until_united(2..5)), (HOST, 2));
+}
+
+#[test]
+fn a_match_that_an_old_host_started_alone_is_not_taken_for_its_successors() {
+    let mut table = Table::new();
+    (0..3).for_each(|_| _ = table.add(config("Player")));
+    table[HOST].peer().create_lobby(&options(|options| options.late_join = true)).unwrap();
+    table.frame();
+    (1..3).for_each(|index| table.join(index, ""));
+    table.run(secs(1));
+    split_into_two_matches(&mut table, &[HOST], &[1, 2]);
+    table.set_apart(&[HOST], false);
+    table.until(|table| !table[HOST].peer().is_host());
+    assert_eq!(table.until_united(0..3), 1);
+    assert_eq!(table[HOST].match_ends(), [MatchEnd::LeftBehind]);
+    assert_eq!(table[HOST].loads(), [LoadCause::Start, LoadCause::Join]);
+}
+
+#[test]
+fn an_old_host_is_told_of_its_lost_entries_when_they_are_too_old_to_check() {
+    let small_log = |config: &mut Config| {
+        (config.limits.payload_bytes, config.limits.log_bytes) = (1 << 10, 64 << 10);
+    };
+    let mut table = Table::lobby_with(3, small_log).started();
+    table.set_apart(&[HOST], true);
+    table[HOST].act(Some(Seat(0)), MOVE);
+    table.until_united(1..3);
+    (0..100).for_each(|_| table[1].act(None, &[0; 1000]));
+    table.set_apart(&[HOST], false);
+    assert_eq!(table.until_united(0..3), 1);
+    assert_eq!(table[HOST].loads(), [LoadCause::Superseded]);
 }

@@ -99,7 +99,7 @@ impl Liar {
             _ => (bid.is_owner, bid.has_quorum, bid.place) = (true, true, 0),
         }
         (word.epoch, word.stance) = match dice.within(0..=4) {
-            0 => (own, Stance::Hosting { is_stalled: false }),
+            0 => (own, Stance::Hosting { is_stalled: false, is_upheld: dice.one_in(2) }),
             1 => (others, Stance::Following(Contact::default())),
             _ => (word.epoch, Stance::Seeking(bid)),
         };

@@ -144,7 +144,9 @@ impl World<'_> {
         let host = self.host_of(machine)?;
         let is_rival = |other: &&Machine| other.id != id && other.glance(Peer::is_host);
         if let Some(rival) = self.kin(machine).filter(|_| host.id == id).find(is_rival) {
-            require!(!self.can_meet(machine, rival), "peers {id} and {} both host", rival.id);
+            let is_split = !self.can_meet(machine, rival)
+                || [machine, rival].iter().all(|it| it.glance(is_upheld));
+            require!(is_split, "peers {id} and {} both host", rival.id);
         }
         require!(host.glance(Peer::is_host_ready), "host {} is not ready", host.id);
         if machine.player.match_end == Some(MatchEnd::Quit) {
@@ -228,4 +230,16 @@ fn is_in_lobby(peer: &Peer) -> bool {
 fn home(peer: &Peer) -> Option<(LobbyId, Lineage)> {
     let lobby = peer.lobby().ok().filter(|_| is_in_lobby(peer))?;
     Some((lobby.entrance.lobby, lobby.lineage))
+}
+
+/// Whether a host has half of its match's other players with it. Two that both do have matches with
+/// different players, and neither is the one to give up.
+fn is_upheld(host: &Peer) -> bool {
+    let (Ok(lobby), Ok(info)) = (host.lobby(), host.match_info()) else { return false };
+    let mut others = BTreeSet::from_iter(info.roster.holders().filter(|&id| id != host.id()));
+    if others.is_empty() {
+        others.extend(lobby.members.iter().map(|member| member.id).filter(|&id| id != host.id()));
+    }
+    let with_it = lobby.present().filter(|member| others.contains(&member.id)).count();
+    with_it > 0 && 2 * with_it >= others.len()
 }

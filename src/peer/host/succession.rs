@@ -116,16 +116,23 @@ impl Host {
         self.sides.reach(cx, wanted, |_| (DIAL_PAUSE, DIAL_PAUSE));
 
         self.outbid_minority(cx);
+        let is_upheld = !self.sides.is_empty() && self.is_upheld(cx);
         self.sides.tell(cx, || {
-            let stance = Stance::Hosting { is_stalled: cx.is_stalled() };
+            let stance = Stance::Hosting { is_stalled: cx.is_stalled(), is_upheld };
             Word { lineage: self.lobby.lineage, epoch: self.lobby.epoch(), stance }
         });
     }
 
     /// A higher epoch that most players are not with is a lie, or is left over from an election
     /// that fell apart. We raise ours above it, once those who did leave have had time to say so.
+    ///
+    /// A rival that is upheld too has other players, in a match of its own. Both go on.
     fn outbid_minority(&mut self, cx: &mut Context) {
-        let highest = self.sides.words(&self.lobby).map(|(_, word)| word.epoch).max();
+        let would_come = |word: &&Word| {
+            matches!(word.stance, Stance::Seeking(_) | Stance::Hosting { is_upheld: false, .. })
+        };
+        let words = self.sides.words(&self.lobby).map(|(_, word)| word);
+        let highest = words.filter(would_come).map(|word| word.epoch).max();
         let Some(rival) = highest.filter(|&rival| rival > self.lobby.epoch() && self.is_upheld(cx))
         else {
             self.challenged_at = None;
@@ -153,7 +160,7 @@ impl Host {
     /// The epoch of a host that has replaced us.
     pub(super) fn successor(&self, cx: &Context) -> Option<Epoch> {
         let hosts = self.sides.words(&self.lobby);
-        let hosts = hosts.filter(|(_, word)| word.stance == Stance::Hosting { is_stalled: false });
+        let hosts = hosts.filter(|(_, word)| word.is_of_live_host());
         let rival =
             hosts.map(|(_, word)| word.epoch).max().filter(|&it| it > self.lobby.epoch())?;
         // One other member alone cannot have replaced a lobby's first host. Spectators count, as

@@ -150,8 +150,7 @@ impl Member {
                     || cx.now >= search.gathered_at(cx) && !is_upheld(ours, epoch.host)
             }
         };
-        let hosting =
-            words().filter(|(_, word)| word.stance == Stance::Hosting { is_stalled: false });
+        let hosting = words().filter(|(_, word)| word.is_of_live_host());
         hosting.map(|(_, word)| word.epoch).filter(|&epoch| is_credible(epoch)).max()
     }
 
