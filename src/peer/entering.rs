@@ -113,7 +113,9 @@ impl Joining {
             _ if notice.link() != other => {}
             Notice::Unreached(_) => self.pause(cx, "the lobby's host cannot be reached"),
             Notice::Closed(_, ending) => match ending.reason {
-                Reason::Reconnected | Reason::HostChanged => self.pause(cx, &ending.detail),
+                Reason::Reconnected | Reason::HostChanged | Reason::Unreachable => {
+                    self.pause(cx, &ending.detail)
+                }
                 _ => return Err(Parting::Reported(ending)),
             },
             Notice::Message(_, lane, bytes) => {

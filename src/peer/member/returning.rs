@@ -130,6 +130,8 @@ impl Member {
             }
             // Our word tells it where to go.
             Message::Hello { .. } => Ok(()),
+            // Our host may have queued it for the link that this one replaced.
+            Message::ToMember(_) if from == self.lobby.host => Ok(()),
             // What is unreliable may overtake a welcome.
             other if other.lane() == Lane::Unreliable => Ok(()),
             _ => Err(Malformed("that message is not for a peer's side link".into())),
