@@ -7,7 +7,7 @@ use instep::ids::Lineage;
 use instep::time::Time;
 use instep::*;
 
-use crate::checks::Voters;
+use crate::checks::{Voters, log_rank};
 use crate::dice::{ms, secs};
 use crate::machine::Machine;
 use crate::scene::Stage;
@@ -101,17 +101,20 @@ impl World<'_> {
         self.machines.values().filter(move |other| other.glance(self::home) == home)
     }
 
-    /// Nobody whom it knows hosts or has a host, and too few have lost theirs.
+    /// Nobody whom it knows hosts or has a host, and by the best log too few have lost theirs.
     fn check_stranded(&self, machine: &Machine) {
         let id = machine.id;
-        let known = self.kin(machine).filter(|other| self.can_meet(machine, other));
+        let known =
+            self.kin(machine).filter(|other| other.id == id || self.can_meet(machine, other));
         let (lost, placed): (Vec<_>, Vec<_>) =
             known.partition(|other| other.glance(Peer::host_state) != HostState::Present);
         if let Some(other) = placed.first() {
             panic!("peer {id} is stranded, though peer {} has a host or is one", other.id);
         }
+        let best =
+            lost.iter().max_by_key(|other| other.glance(|peer| log_rank(peer, None))).unwrap();
         let lost = BTreeSet::from_iter(lost.iter().map(|other| other.id));
-        let are_most = machine.glance(|it| Voters::known_to(it).unwrap().are_most(&lost, it, None));
+        let are_most = best.glance(|it| Voters::known_to(it).unwrap().are_most(&lost, it, None));
         assert!(!are_most, "peer {id} is stranded, though {lost:?} are a majority");
     }
 

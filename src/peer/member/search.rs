@@ -220,7 +220,9 @@ impl Member {
         let won = search.election.advance(bid, &poll);
 
         let is_hopeless = !bid.has_quorum && bid.backs.is_none() && !has_goodbye;
-        if is_hopeless && cx.now >= search.stranded_at(cx) && !search.is_stranded {
+        // A quorum by our roster is none if those with a newer one disagree.
+        let is_overdue = cx.now >= search.since + cx.config.timings.link;
+        if (is_hopeless && cx.now >= search.stranded_at(cx) || is_overdue) && !search.is_stranded {
             search.is_stranded = true;
             cx.events.push(Event::Stranded);
         }

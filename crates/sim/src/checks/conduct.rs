@@ -160,7 +160,7 @@ impl Conduct {
             assert!(is_majority, "peer {id} took over with only {backers:?}");
         }
 
-        let ours = inherited(peer, epoch);
+        let ours = log_rank(peer, Some(epoch));
         for (backer, bid) in backers.filter(|(id, _)| !scene.plan.liars.contains(id)) {
             let theirs = rank(bid.match_id, bid.log.map(|log| (log.epoch, log.head)));
             assert!(
@@ -194,19 +194,19 @@ impl Conduct {
 }
 
 /// Orders logs from worst to best.
-type Rank = (Epoch, MatchId, Option<Version>);
+pub type Rank = (Epoch, MatchId, Option<Version>);
 
 fn rank(match_id: MatchId, last: Option<(Epoch, Version)>) -> Rank {
     (last.map_or(match_id.epoch, |(epoch, _)| epoch), match_id, last.map(|(_, version)| version))
 }
 
-/// The rank of the log with which a host began `epoch`, unless that has been trimmed since.
-fn inherited(peer: &Peer, epoch: Epoch) -> Option<Rank> {
+/// The rank of a peer's log without the entries of `epoch`, unless it has no others left.
+pub fn log_rank(peer: &Peer, epoch: Option<Epoch>) -> Option<Rank> {
     let match_id = peer.lobby().ok()?.match_id;
     let Ok(info) = peer.match_info() else { return Some(rank(match_id, None)) };
     let newest_first = (info.oldest.0..=info.received.0).rev().map(Version);
     let mut entries = newest_first.map(|version| peer.log_entry(version).unwrap());
-    let last = entries.find(|entry| entry.epoch != epoch)?;
+    let last = entries.find(|entry| Some(entry.epoch) != epoch)?;
     // It may still hold an earlier match.
     Some(rank(match_id, Some((last.epoch, last.version)).filter(|_| last.epoch >= match_id.epoch)))
 }

@@ -6,6 +6,6 @@ mod history;
 mod voters;
 
 pub use self::account::Account;
-pub use self::conduct::Conduct;
+pub use self::conduct::{Conduct, log_rank};
 pub use self::history::{History, check_bounds};
 pub use self::voters::Voters;
