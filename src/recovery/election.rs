@@ -75,8 +75,9 @@ pub(crate) struct Election {
     highest: u32,
     /// While we have a quorum, until when we defer to those who have none.
     defers_until: Option<Time>,
-    /// Those who held the election up. Nobody waits for them or their logs.
-    doubted: BTreeSet<MemberId>,
+    /// Those who held the election up, and until when we wait neither for them nor for their logs.
+    /// The fault may have been a link's, and theirs the only log that can win.
+    doubted: BTreeMap<MemberId, Time>,
     /// Whom we are waiting for, how long our log was when we began to, and until when.
     awaited: Option<(MemberId, Option<Version>, Time)>,
 }
@@ -89,7 +90,7 @@ impl Election {
             backs: None,
             highest: 0,
             defers_until: None,
-            doubted: BTreeSet::new(),
+            doubted: BTreeMap::new(),
             awaited: None,
         }
     }
@@ -112,9 +113,10 @@ impl Election {
         };
         ours.has_quorum = is_quorum(&|id| id == us || bids.contains_key(&id));
         if let Some((slow, ..)) = self.awaited.take_if(|(.., until)| poll.now >= *until) {
-            self.doubted.insert(slow);
+            self.doubted.insert(slow, poll.now + 2 * self.patience);
         }
-        let trusted = bids.iter().filter(|(id, _)| !self.doubted.contains(id));
+        self.doubted.retain(|_, until| poll.now < *until);
+        let trusted = bids.iter().filter(|(id, _)| !self.doubted.contains_key(id));
         let trusted: Vec<_> = trusted.map(|(&id, bid)| (id, *bid)).collect();
 
         self.defers_until =

@@ -316,3 +316,15 @@ fn a_host_of_two_that_restarts_hands_over_by_coming_back() {
     table.until(|table| !table[1].is_ai(0));
     assert_eq!(table[HOST].game.actions, 1);
 }
+
+#[test]
+fn a_backer_whose_entries_never_come_is_not_counted() {
+    let mut table = Table::playing(3);
+    table.wires.set_cut(table[HOST].id, table[1].id, true);
+    table[HOST].act(Some(Seat(0)), MOVE);
+    table.run(ms(200));
+    table[2].tap.rewrite(|it| (!matches!(it, Message::Handover(..))).then_some(it));
+    table.crash(HOST);
+    table.until_united(1..3);
+    assert_eq!((table[1].game.actions, table[2].loads()), (1, vec![]));
+}

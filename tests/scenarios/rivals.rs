@@ -120,8 +120,10 @@ fn those_who_have_left_are_no_majority_for_a_liar() {
     let mut table = Table::playing(6);
     (3..6).for_each(|index| table[index].peer().leave_lobby());
     table.run(secs(1));
-    let (epoch, stance) =
-        (Epoch { number: 5, host: table[5].id }, Stance::Hosting { is_stalled: false, is_upheld: false });
+    let (epoch, stance) = (
+        Epoch { number: 5, host: table[5].id },
+        Stance::Hosting { is_stalled: false, is_upheld: false },
+    );
     let lie = Message::Word(Word { lineage: Lineage(0), epoch, stance });
     table[5].tap.rewrite(move |_| Some(lie.clone()));
     table[5].join(&table[HOST].invite(), "");
