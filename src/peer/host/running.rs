@@ -193,6 +193,7 @@ impl Host {
 
     pub(super) fn advance_match(&mut self, cx: &mut Context) {
         if self.running.is_none() {
+            cx.turn_timer.pause(cx.now);
             return cx.finish_alone(MatchEnd::HostLost);
         }
         // There is nobody left to step down for.
