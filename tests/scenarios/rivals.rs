@@ -184,3 +184,20 @@ fn an_old_host_is_told_of_its_lost_entries_when_they_are_too_old_to_check() {
     assert_eq!(table.until_united(0..3), 1);
     assert_eq!(table[HOST].loads(), [LoadCause::Superseded]);
 }
+
+#[test]
+fn an_end_that_an_old_host_was_still_waiting_on_is_undone() {
+    let mut table = Table::playing(5);
+    table.set_apart(&[HOST, 1], true);
+    table.run(secs(40));
+    table[1].holds_entries = true;
+    table[HOST].end_match();
+    table.set_apart(&[HOST, 1], false);
+    table.until(|table| !table[HOST].peer().is_host());
+    table[1].holds_entries = false;
+    assert_eq!(table.until_united(0..5), 2);
+    assert_eq!(
+        (table[HOST].match_ends(), table[HOST].loads()),
+        (vec![], vec![LoadCause::Superseded])
+    );
+}

@@ -226,7 +226,9 @@ impl Member {
     /// Gives our mandate, if we have won an election.
     pub fn advance(&mut self, cx: &mut Context) -> Result<Option<Mandate>, Parting> {
         self.watch_host(cx);
-        if let Some(following) = &mut self.following {
+        // What our hello said of the match must still be true when it is answered.
+        let is_applying = self.search.as_ref().is_some_and(|search| search.applied_to.is_some());
+        if let Some(following) = self.following.as_mut().filter(|_| !is_applying) {
             following.advance(cx)?;
         }
         if let Some(finding) = cx.answering.advance(&mut cx.jobs)? {
