@@ -42,9 +42,10 @@ impl World<'_> {
             world.machines.values().try_for_each(|machine| world.has_played(machine))
         });
         let playing = self.machines.values().filter(|it| it.player.match_end.is_none());
-        let playing = Vec::from_iter(playing.filter(|it| it.glance(is_in_lobby)).map(|it| it.id));
+        let playing = playing.filter(|it| it.glance(is_in_lobby));
+        let playing = Vec::from_iter(playing.map(|it| (it.id, self.host_of(it).unwrap().id)));
         self.stage(Stage::Ending, |world| {
-            playing.iter().try_for_each(|id| world.has_finished(&world.machines[id]))?;
+            playing.iter().try_for_each(|&(id, host)| world.has_finished(id, host))?;
             world.machines.values().try_for_each(|machine| world.is_at_rest(machine))
         });
     }
@@ -108,7 +109,13 @@ impl World<'_> {
             self.kin(machine).filter(|other| other.id == id || self.can_meet(machine, other));
         let (lost, placed): (Vec<_>, Vec<_>) =
             known.partition(|other| other.glance(Peer::host_state) != HostState::Present);
-        if let Some(other) = placed.first() {
+        // A host of a lower epoch must not be followed, and raises it only with its players behind it.
+        let epoch = |machine: &Machine| machine.glance(|peer| peer.lobby().unwrap().epoch());
+        let could_take_it = |other: &&&Machine| {
+            epoch(other) >= epoch(machine)
+                || self.host_of(other).is_ok_and(|it| it.glance(is_upheld))
+        };
+        if let Some(other) = placed.iter().find(could_take_it) {
             panic!("peer {id} is stranded, though peer {} has a host or is one", other.id);
         }
         let best =
@@ -194,8 +201,13 @@ impl World<'_> {
     }
 
     /// It has applied the end, and has the same history and state as its host.
-    fn has_finished(&self, machine: &Machine) -> Verdict {
-        let (id, host) = (machine.id, self.host_of(machine)?);
+    fn has_finished(&self, id: MemberId, host: MemberId) -> Verdict {
+        let (machine, host) = (&self.machines[&id], &self.machines[&host]);
+        // Two hosts that knew nothing of each other may meet only now.
+        if !host.glance(Peer::is_host) {
+            require!(machine.player.match_end.is_some(), "peer {id} is still in a match");
+            return Ok(());
+        }
         for one in [machine, host] {
             let end = one.player.match_end;
             require!(end == Some(MatchEnd::Finished), "the end for peer {} is {end:?}", one.id);
@@ -239,9 +251,11 @@ fn home(peer: &Peer) -> Option<(LobbyId, Lineage)> {
 /// different players, and neither is the one to give up.
 fn is_upheld(host: &Peer) -> bool {
     let (Ok(lobby), Ok(info)) = (host.lobby(), host.match_info()) else { return false };
-    let mut others = BTreeSet::from_iter(info.roster.holders().filter(|&id| id != host.id()));
-    if others.is_empty() {
-        others.extend(lobby.members.iter().map(|member| member.id).filter(|&id| id != host.id()));
+    let stayed =
+        lobby.members.iter().filter(|it| it.is_present || it.health.state != MemberState::Left);
+    let mut others = BTreeSet::from_iter(stayed.map(|it| it.id).filter(|&id| id != host.id()));
+    if others.iter().any(|&id| info.roster.has_seat(id)) {
+        others.retain(|&id| info.roster.has_seat(id));
     }
     let with_it = lobby.present().filter(|member| others.contains(&member.id)).count();
     with_it > 0 && 2 * with_it >= others.len()

@@ -111,7 +111,7 @@ impl Player {
             return peer.abort().unwrap();
         }
         // The library refuses to leave out a checkpoint that the log needs.
-        let light = (!scene.dice.one_in(scene.plan.checkpoint_odds))
+        let light = (scene.stage < Stage::Proof && !scene.dice.one_in(scene.plan.checkpoint_odds))
             .then(|| peer.commit(self.game.turn(), CheckpointChoice::No).ok());
         let version = light.flatten().unwrap_or_else(|| {
             self.game.write(peer);

@@ -8,6 +8,7 @@ use instep::time::Time;
 use instep::*;
 
 use crate::checks::{Account, check_bounds};
+use crate::dice::secs;
 use crate::game::{Action, Game, Kind};
 use crate::scene::{Scene, Stage};
 
@@ -260,7 +261,7 @@ impl Player {
             return;
         }
         if let Some(lobby) = scene.lobby.filter(|_| is_out) {
-            if self.refusal.is_none() || scene.dice.one_in(5) {
+            if self.refusal.is_none() || scene.now - self.asked_at >= secs(5) {
                 self.asked_at = scene.now;
                 peer.join_lobby(Target::Lobby(lobby), "").unwrap();
             }
