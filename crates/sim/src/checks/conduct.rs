@@ -38,7 +38,14 @@ impl Conduct {
     /// Takes the traffic of one pump or frame, and the peer as that left it.
     pub fn check(&mut self, traffic: &[Traffic], peer: &Peer, now: Time, scene: &mut Scene) {
         if self.is_host && !peer.is_host() && peer.host_state() != HostState::Present {
-            self.check_deposal(traffic, peer, now, scene);
+            // One that was replaced asks its successor for a place at once.
+            match traffic.iter().any(|it| matches!(it, Traffic::Sent(_, Message::Hello { .. }))) {
+                false if scene.history.has_planted_desync => {
+                    self.has_heard_goodbye = true;
+                    scene.count("host stepped down: desynced");
+                }
+                _ => self.check_deposal(traffic, peer, now, scene),
+            }
         }
         traffic.iter().for_each(|traffic| self.handle(traffic, peer, now, scene));
         self.is_host = peer.is_host();
@@ -64,6 +71,10 @@ impl Conduct {
             }
             Traffic::Heard(from, Message::ToHost(ToHost::Report(_))) => {
                 self.reports.insert(*from, now);
+            }
+            // A host that asks to be let in has restarted.
+            Traffic::Heard(from, Message::Hello { .. }) => {
+                self.has_heard_goodbye |= self.reign.is_some_and(|(_, epoch)| epoch.host == *from);
             }
             Traffic::Heard(_, Message::Handover(..)) => scene.count("entry handed to a claimant"),
             Traffic::Heard(_, Message::ToMember(ToMember::Welcome(welcome)))
@@ -172,7 +183,7 @@ impl Conduct {
 
     /// A host does not step down while half the other players are with it.
     fn check_deposal(&self, traffic: &[Traffic], peer: &Peer, now: Time, scene: &mut Scene) {
-        scene.count("host stepped down");
+        scene.count("host stepped down: replaced");
         let Some(info) = peer.match_info().ok().filter(|_| peer.match_phase() != MatchPhase::None)
         else {
             return;
