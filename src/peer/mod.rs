@@ -226,7 +226,11 @@ impl Peer {
 
     /// Ends a call that has changed something.
     fn changed(&mut self) {
-        self.advance();
+        match &mut self.role {
+            // The rest of its round is the pump's, which follows.
+            Role::Host(host) => host.advance_match(&mut self.cx),
+            _ => self.advance(),
+        }
         self.wants_pump = true;
     }
 

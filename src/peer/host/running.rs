@@ -191,7 +191,7 @@ impl Host {
         cx.reload(LoadCause::Abort);
     }
 
-    pub(super) fn advance_match(&mut self, cx: &mut Context) {
+    pub fn advance_match(&mut self, cx: &mut Context) {
         if self.running.is_none() {
             cx.turn_timer.pause(cx.now);
             return cx.finish_alone(MatchEnd::HostLost);
