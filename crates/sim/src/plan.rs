@@ -93,8 +93,8 @@ impl Plan {
 
     /// What the whole run may have in use at once. A peer has a few copies of the state and a log.
     /// Within their limit, it may also retain checkpoints.
-    pub fn most_mib(&self) -> isize {
-        let (maps, entries) = if self.has_small_limits { (8, 50) } else { (24, 1000) };
+    pub fn most_mib(&self, actions: u64) -> isize {
+        let (maps, entries) = if self.has_small_limits { (8, 50) } else { (24, actions) };
         let entry_bytes = 1000 + self.padding_bytes / 2;
         let each = (256 << 10) + maps * self.map_bytes as u64 + entries * entry_bytes;
         1 + ((self.peers * each) >> 20) as isize

@@ -21,7 +21,7 @@ pub fn run<'a>(
 ) -> Result<(), String> {
     let mut dice = Dice::new(seed);
     let plan = Plan::draw(&mut dice);
-    let (storm, most_mib) = (plan.storm, plan.most_mib());
+    let storm = plan.storm;
     let heading = format!("seed {seed}: {plan:?}");
     let mut scene = Scene {
         now: Time::ZERO,
@@ -38,10 +38,12 @@ pub fn run<'a>(
     scene.note(MemberId(0), format_args!("{heading}"));
 
     let play = || {
+        let mut most_mib = 0;
         let peak = peak_mib(|| {
             let mut world = World::new(scene);
             world.run(storm);
             world.settle();
+            most_mib = world.scene.plan.most_mib(world.scene.last_tag.max(1000));
         });
         assert!(peak <= most_mib, "the run took {peak} MiB, where {most_mib} should do");
     };

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use instep::ids::Epoch;
+use instep::ids::{Epoch, Lineage};
 use instep::{Limits, MatchInfo, MemberId, Version};
 
 use crate::game::Game;
@@ -11,15 +11,21 @@ use crate::game::Game;
 pub struct History {
     /// The game's tally for each chain hash.
     tallies: BTreeMap<[u8; 32], u64>,
-    /// The chain hash of each action, by its match's seed, its epoch and its version.
-    chains: BTreeMap<(u64, Epoch, Version), [u8; 32]>,
+    /// The chain hash of each action, by its match's seed, its lineage and epoch, and its version.
+    chains: BTreeMap<(u64, (Lineage, Epoch), Version), [u8; 32]>,
     /// Whether any game's state was ever made to differ.
     pub has_planted_desync: bool,
 }
 
 impl History {
     /// A game has just loaded a checkpoint, or executed an action of `epoch`.
-    pub fn check(&mut self, id: MemberId, game: &Game, info: &MatchInfo, epoch: Option<Epoch>) {
+    pub fn check(
+        &mut self,
+        id: MemberId,
+        game: &Game,
+        info: &MatchInfo,
+        epoch: Option<(Lineage, Epoch)>,
+    ) {
         let MatchInfo { seed, applied, chain_hash, .. } = *info;
         assert!(game.seed == seed, "peer {id} has the state of another match");
         let tally = *self.tallies.entry(chain_hash).or_insert(game.tally);

@@ -250,6 +250,7 @@ impl Player {
         self.account.check_journal(&self.game, journal.len().saturating_sub(1));
         if let Some(info) = peer.match_info().ok().filter(|info| info.applied == version) {
             let epoch = peer.log_entry(version).ok().map(|entry| entry.epoch);
+            let epoch = peer.lobby().ok().map(|lobby| lobby.lineage).zip(epoch);
             scene.history.check(self.id, &self.game, &info, epoch);
         }
     }
