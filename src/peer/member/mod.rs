@@ -21,7 +21,9 @@ use crate::link::{Command, Contact, Ending, Lane, Links, Notice};
 use crate::lobby::Lobby;
 use crate::time::Time;
 use crate::turn::{Outcome, Request};
-use crate::wire::{Change, Message, Outbox, Report, Stance, ToHost, ToMember, Welcome, Word};
+use crate::wire::{
+    Change, Footing, Message, Outbox, Report, Stance, ToHost, ToMember, Welcome, Word,
+};
 
 pub(super) struct Member {
     pub lobby: Lobby,
@@ -45,7 +47,12 @@ impl Member {
         channel: Channel,
         contact: Contact,
     ) -> Result<Self, Malformed> {
-        let last_request = welcome.last_request;
+        let mut last_request = welcome.last_request;
+        // This host's history may yet give way to one that has later requests of our identity's,
+        // from before a restart. They must not be taken for ours.
+        if welcome.footing != Footing::Outside {
+            last_request.0 = last_request.0.saturating_add(cx.secrets.below(1 << 24));
+        }
         let lobby = Lobby::new(welcome, channel.outbox.to())?;
         cx.events.push(Event::LobbyEntered(lobby.entrance.lobby));
         cx.pending.skip_to(last_request);
