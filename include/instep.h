@@ -1850,7 +1850,7 @@ InstepStatus instep_snapshot_cancel(InstepPeer peer);
 // The development check: ends a snapshot by comparing it with the store. EMPTY means that they are
 // the same. OK means that the game has changed its state outside an entry, or has not written a
 // record that it changed; `report` says where, and the caller destroys it. Refused if an action
-// has been applied since the last checkpoint, and the snapshot is then still open.
+// has been applied since the last checkpoint, and even then the snapshot is over.
 InstepStatus instep_snapshot_check(InstepPeer peer, InstepReport *report);
 
 // Gives the match as of the last entry applied, for the caller to export and destroy. Any peer can

@@ -205,6 +205,9 @@ pub enum Command {
     /// Answered by [`Notice::Moved`], with the same id and room code where the platform can, and
     /// with our own invite. Links stay. Outside a lobby it does nothing.
     Host(Advert),
+    /// We have lost our host. Until [`Command::Host`] or [`Command::Follow`], a join that finds no
+    /// host may be led to us, so that those who restart can meet those who stayed.
+    Seek(Advert),
     /// Our host is now this member, in this lobby, which is usually the same one. If we hosted, we
     /// are no longer listed as the host. Links stay.
     Follow(MemberId, LobbyId),

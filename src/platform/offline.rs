@@ -73,7 +73,7 @@ impl Platform for Offline {
                 self.notices.retain(Notice::outlasts_lobby);
             }
             Command::Close(member, _) => self.notices.retain(|it| it.link() != Some(member)),
-            Command::Advertise(_) | Command::Remember(_) => {}
+            Command::Advertise(_) | Command::Remember(_) | Command::Seek(_) => {}
         }
     }
 

@@ -15,6 +15,8 @@ use crate::wire::Bid;
 /// Those whose word decides: the players, without their host.
 pub(crate) struct Electorate {
     voters: BTreeSet<MemberId>,
+    /// Those who have no vote, and can still confirm that the host is out of reach.
+    witnesses: BTreeSet<MemberId>,
     /// The fewest that can be sure that the fault is not their own.
     least: usize,
 }
@@ -30,7 +32,13 @@ impl Electorate {
         if voters.is_empty() {
             voters.extend(members.into_iter().filter(|&id| id != host));
         }
-        Self { voters, least: 2 }
+        Self { voters, witnesses: BTreeSet::new(), least: 2 }
+    }
+
+    /// A seat's holder that is back after dropping out keeps a lone voter company.
+    pub fn with_witnesses(self, holders: impl Iterator<Item = MemberId>) -> Self {
+        let witnesses = holders.filter(|holder| !self.voters.contains(holder)).collect();
+        Self { witnesses, ..self }
     }
 
     /// The host has said goodbye, so even one alone can be sure that it is gone.
@@ -40,8 +48,9 @@ impl Electorate {
 
     /// Whether those for whom `is_among` holds are enough to replace the host.
     pub fn is_quorum(&self, is_among: impl Fn(MemberId) -> bool) -> bool {
-        let count = self.voters.iter().filter(|&&voter| is_among(voter)).count();
-        count >= self.least && 2 * count > self.voters.len()
+        let count = |all: &BTreeSet<_>| all.iter().filter(|&&id| is_among(id)).count();
+        let votes = count(&self.voters);
+        votes + count(&self.witnesses) >= self.least && 2 * votes > self.voters.len()
     }
 
     pub fn is_all(&self, is_among: impl Fn(MemberId) -> bool) -> bool {

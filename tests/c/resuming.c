@@ -102,6 +102,8 @@ static void between_checkpoints_a_save_needs_a_snapshot(void) {
     OK(instep_snapshot_begin(host->peer));
     write_state(host);
     REFUSED(instep_snapshot_check(host->peer, &number), WRONG_PHASE, "after a checkpoint");
+    OK(instep_snapshot_begin(host->peer));
+    write_state(host);
     InstepSave save = save_and_reopen(host);
     EQUAL(save_info(save).version, 1);
     OK(instep_save_read(save, TEXT("game"), 0, &number, sizeof number, &len));

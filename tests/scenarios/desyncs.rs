@@ -206,7 +206,7 @@ fn nothing_moves_during_a_snapshot_and_a_check_needs_a_checkpoint() {
     host.begin_snapshot().unwrap();
     assert_refused(host.begin_action(None, MOVE), Status::WrongPhase, "a snapshot was begun");
     assert_refused(host.check_snapshot(), Status::WrongPhase, "action 1 is not in the store");
-    host.cancel_snapshot().unwrap();
+    assert!(host.is_host_ready(), "a refused check ends the snapshot too");
     assert_refused(host.cancel_snapshot(), Status::WrongPhase, "no snapshot was begun");
 }
 

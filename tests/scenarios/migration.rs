@@ -282,6 +282,7 @@ fn a_successor_that_goes_wrong_while_catching_up_steps_down_for_a_healthy_one() 
         table.until(|table| table[2].host_news().len() == 2);
         mishap(&mut table[1]);
         table[1].holds_entries = false;
+        assert!(table.until(|table| table[2].peer().is_host()) < secs(3));
 
         assert_eq!(table.until_united(1..players), 2);
         assert_eq!(
@@ -327,4 +328,17 @@ fn a_backer_whose_entries_never_come_is_not_counted() {
     table.crash(HOST);
     table.until_united(1..3);
     assert_eq!((table[1].game.actions, table[2].loads()), (1, vec![]));
+}
+
+#[test]
+fn a_successor_waits_for_those_who_are_still_loading_the_start() {
+    let mut table = Table::lobby(3);
+    table[2].holds_loads = true;
+    table.start(Vec::new());
+    table.run(secs(1));
+    table.crash(HOST);
+    table.run(secs(20));
+    assert!(table[1].peer().is_host() && !table[1].has_seen(&Event::MatchStarted));
+    table[2].holds_loads = false;
+    table.until_united(1..3);
 }

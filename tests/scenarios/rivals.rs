@@ -201,3 +201,17 @@ fn an_end_that_an_old_host_was_still_waiting_on_is_undone() {
         (vec![], vec![LoadCause::Superseded])
     );
 }
+
+#[test]
+fn an_old_host_that_meets_only_its_successors_survivor_helps_that_one_take_over() {
+    let mut table = Table::playing(3);
+    table.set_apart(&[HOST], true);
+    table[HOST].act(Some(Seat(0)), MOVE);
+    table.until_united(1..3);
+    (0..2).for_each(|_| table[1].act(None, MOVE));
+    table.run(secs(20));
+    table.crash(1);
+    table.set_apart(&[HOST], false);
+    assert_eq!(table.until_united([HOST, 2]), 2);
+    assert_eq!((table[HOST].loads(), table[HOST].game.actions), (vec![LoadCause::Superseded], 2));
+}

@@ -772,7 +772,7 @@ namespace Instep
         ///  The development check: ends a snapshot by comparing it with the store. EMPTY means that they are
         ///  the same. OK means that the game has changed its state outside an entry, or has not written a
         ///  record that it changed; `report` says where, and the caller destroys it. Refused if an action
-        ///  has been applied since the last checkpoint, and the snapshot is then still open.
+        ///  has been applied since the last checkpoint, and even then the snapshot is over.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_snapshot_check", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_snapshot_check(ulong peer, ulong* report);

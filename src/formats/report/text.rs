@@ -113,7 +113,7 @@ impl DesyncReport {
             Evidence::HostForgot => writeln!(
                 f,
                 "\nNo records were compared: the host no longer held that checkpoint. A larger \
-                 `retained_bytes` keeps more."
+                 `retained_bytes` keeps more, unless it had only just taken over."
             )?,
             Evidence::MemberSilent => {
                 writeln!(f, "\nNo records were compared: the member did not send its state.")?;

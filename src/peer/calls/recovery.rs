@@ -36,11 +36,12 @@ impl Peer {
     }
 
     /// Ends a snapshot by comparing it with the store, and gives a report if they differ: the game
-    /// has changed its state outside an entry, or has not written a record that it changed.
+    /// has changed its state outside an entry, or has not written a record that it changed. If the
+    /// store lacks the last action the check is refused, and the snapshot is over all the same.
     pub fn check_snapshot(&mut self) -> Result<Option<Arc<DesyncReport>>> {
-        let written = self.cx.play.require_mut()?.end_snapshot_for_check()?;
+        let written = self.cx.play.require_mut()?.end_snapshot_for_check();
         self.changed();
-        let (cx, replica) = (&self.cx, self.cx.play.require()?);
+        let (written, cx, replica) = (written?, &self.cx, self.cx.play.require()?);
         if written.totals().hash() == replica.state_hash() {
             return Ok(None);
         }

@@ -123,7 +123,8 @@ impl Host {
 
     /// Whether the entries that we are applying are another host's, which others may follow better.
     pub fn is_on_probation(&self) -> bool {
-        let is_behind = |it: &Running| it.is_heir && matches!(it.gate, Gate::CatchingUp);
+        let is_behind =
+            |it: &Running| it.is_heir && matches!(it.gate, Gate::Loading(_) | Gate::CatchingUp);
         self.running.as_ref().is_some_and(is_behind) && self.lobby.present().count() > 1
     }
 
@@ -164,7 +165,11 @@ impl Host {
             }
         }
         let is_heir = replica.desync().is_none();
-        self.running = Some(Running { is_heir, ..Running::new(match_id, Gate::CatchingUp) });
+        let gate = match cx.standing {
+            Standing::Starting => Gate::Loading(self.expected.keys().copied().collect()),
+            _ => Gate::CatchingUp,
+        };
+        self.running = Some(Running { is_heir, ..Running::new(match_id, gate) });
     }
 
     fn set_playing(&mut self, cx: &mut Context, match_id: MatchId, is_playing: bool) {

@@ -33,7 +33,7 @@ pub(in crate::peer) enum Mandate {
 
 /// Why a host becomes a member.
 pub(in crate::peer) enum Downfall {
-    /// It has met the host of this higher epoch.
+    /// It has met this higher epoch.
     Replaced(Epoch),
     Unfit,
 }
@@ -92,7 +92,10 @@ impl Host {
                     cx,
                     member,
                     None,
-                    Ending::new(Reason::Left, "the host went on alone, as a separate match"),
+                    Ending::new(
+                        Reason::Left,
+                        "it is not in this match, which one player has gone on with alone",
+                    ),
                 );
             }
         } else if host.expected.remove(&predecessor).is_some() {
@@ -157,12 +160,11 @@ impl Host {
         !electorate.is_all(|id| !is_with_us(id)) && !electorate.is_quorum(|id| !is_with_us(id))
     }
 
-    /// The epoch of a host that has replaced us.
+    /// The epoch that has replaced ours, if we have met its host or one who has lost that host.
     pub(super) fn successor(&self, cx: &Context) -> Option<Epoch> {
-        let hosts = self.sides.words(&self.lobby);
-        let hosts = hosts.filter(|(_, word)| word.is_of_live_host());
-        let rival =
-            hosts.map(|(_, word)| word.epoch).max().filter(|&it| it > self.lobby.epoch())?;
+        let words = self.sides.words(&self.lobby).map(|(_, word)| word);
+        let words = words.filter(|word| word.is_of_live_host() || word.bid().is_some());
+        let rival = words.map(|word| word.epoch).max().filter(|&it| it > self.lobby.epoch())?;
         // One other member alone cannot have replaced a lobby's first host. Spectators count, as
         // they vote if they never heard of our match.
         let known = self.lobby.reachable().map(|member| member.id);

@@ -273,13 +273,17 @@ impl Member {
 
         let state = self.lobby.member(host).map(|host| host.health.state);
         if state != Some(MemberState::Timeout) {
-            self.search.take().into_iter().for_each(|_| cx.events.push(Event::HostFound));
+            if self.search.take().is_some() {
+                cx.commands.push_back(Command::Follow(host, self.lobby.entrance.lobby));
+                cx.events.push(Event::HostFound);
+            }
         } else if self.search.is_none() {
             let detail = match is_silent {
                 true => format!("the host has been silent for {:?}", cx.config.timings.silence),
                 false => "the host's game has stopped".into(),
             };
-            self.search = Some(Search::start(cx, Ending::new(Reason::TimedOut, detail)));
+            self.search =
+                Some(Search::start(cx, &self.lobby, Ending::new(Reason::TimedOut, detail)));
         }
     }
 

@@ -24,7 +24,9 @@ impl Member {
         let mut member = Self::unlinked(cx, lobby, sides);
         member.following = member.lobby.is_playing.then(|| Following::of(member.lobby.match_id));
         member.lose_link(cx, LinkState::Connecting, downfall.ending());
-        if let Downfall::Replaced(successor) = downfall {
+        if let Downfall::Replaced(successor) = downfall
+            && member.sides.word_of(successor.host).is_some_and(Word::is_of_live_host)
+        {
             member.apply_to(cx, successor);
         }
         member
@@ -46,7 +48,8 @@ impl Member {
     pub(super) fn lose_link(&mut self, cx: &mut Context, state: LinkState, ending: Ending) {
         self.drop_transfers(cx);
         cx.set_link_state(state);
-        let search = self.search.get_or_insert_with(|| Search::start(cx, ending.clone()));
+        let search =
+            self.search.get_or_insert_with(|| Search::start(cx, &self.lobby, ending.clone()));
         match ending.reason {
             Reason::HostLeft => search.loss = ending,
             Reason::HostChanged => search.not_before = cx.now + cx.config.timings.silence,

@@ -8,7 +8,8 @@ use super::Member;
 use crate::codes::{HostState, LinkState, Reason};
 use crate::event::Event;
 use crate::ids::{Epoch, MemberId, Version};
-use crate::link::Ending;
+use crate::link::{Command, Ending};
+use crate::lobby::Lobby;
 use crate::peer::Parting;
 use crate::peer::context::Context;
 use crate::peer::host::Mandate;
@@ -36,7 +37,8 @@ pub(super) struct Search {
 }
 
 impl Search {
-    pub fn start(cx: &mut Context, loss: Ending) -> Self {
+    pub fn start(cx: &mut Context, lobby: &Lobby, loss: Ending) -> Self {
+        cx.commands.push_back(Command::Seek(lobby.advert()));
         cx.events.push(Event::HostLost(loss.clone()));
         cx.turn_timer.hold();
         Self {
@@ -181,12 +183,16 @@ impl Member {
         let host = self.lobby.host;
         match self.held_match(cx).map(|held| held.head_ledger()).filter(|last| !last.ended) {
             Some(last) => {
-                let members = last.roster.members.iter().copied();
-                Electorate::new(
-                    members.clone().filter(|&id| last.roster.has_seat(id)),
-                    members,
-                    host,
-                )
+                // One who said goodbye had told us who was gone, even if it had not logged that.
+                let has_goodbye = self.search.as_ref().is_some_and(Search::has_goodbye);
+                let members = last
+                    .roster
+                    .members
+                    .iter()
+                    .copied()
+                    .filter(|&id| !has_goodbye || self.lobby.is_present(id));
+                let players = members.clone().filter(|&id| last.roster.has_seat(id));
+                Electorate::new(players, members, host).with_witnesses(last.roster.holders())
             }
             None => Electorate::new([], self.lobby.present().map(|member| member.id), host),
         }

@@ -56,7 +56,8 @@ impl Join {
             let span = if is_ours { now } else { now + HEAD_START }..deadline;
             let lookup = join.lookup.insert(Lookup::new(span, nonce, to, pin.lobby, Some(pin.key)));
             if is_ours {
-                let detail = "the invite is our own, and nobody on this network has taken over";
+                let detail =
+                    "the invite is our own, and nobody on this network is still in its lobby";
                 join.failure = Ending::new(Reason::Unreachable, detail);
                 return join;
             }

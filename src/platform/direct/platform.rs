@@ -1,4 +1,5 @@
-//! Puts the parts together: gives each command, datagram and link's event to the one that it is for.
+//! Puts the parts together: gives each command, datagram and link's event to the one that it is
+//! for.
 
 use std::collections::VecDeque;
 use std::net::SocketAddr;
@@ -14,7 +15,7 @@ use super::lan::{self, Datagram, Responder, Search};
 use super::mesh::{Mesh, Verdict};
 use super::route::{self, LobbyKey, Pin};
 use crate::codec;
-use crate::codes::{LinkState, Reason};
+use crate::codes::{LinkState, Reason, Visibility};
 use crate::error::Result;
 use crate::ids::MemberId;
 use crate::link::{Advert, Command, Ending, Entrance, Full, Lane, Links, Notice, RoomCode, Target};
@@ -53,7 +54,7 @@ struct Stay {
     mesh: Mesh,
     /// Our own, until our host tells us the lobby's.
     key: LobbyKey,
-    /// While we host.
+    /// While we host, or have no host.
     responder: Option<Responder>,
 }
 
@@ -78,7 +79,7 @@ impl<S: Sockets> Direct<S> {
         self.open_search_port()?;
         let lobby = RoomCode::generate(&mut self.random).lobby();
         self.enter(Mesh::new(lobby));
-        let entrance = self.host(advert);
+        let entrance = self.answer(advert, Some(self.now));
         self.notices.extend(entrance.map(Notice::Created));
         Ok(())
     }
@@ -93,19 +94,25 @@ impl<S: Sockets> Direct<S> {
         })
     }
 
+    /// With no port free, the match goes on, and only our invite leads to it.
+    fn reopen_search_port(&mut self) {
+        self.sockets.close_search_port();
+        _ = self.open_search_port();
+    }
+
     fn enter(&mut self, mesh: Mesh) {
         let key = LobbyKey::new(self.endpoint.identity(), mesh.lobby);
         self.role = Role::Inside(Box::new(Stay { mesh, key, responder: None }));
     }
 
-    /// Starts to answer for the lobby that we are in.
-    fn host(&mut self, advert: Advert) -> Option<Entrance> {
+    /// Starts to answer for the lobby that we are in: as its host, or as a last resort.
+    fn answer(&mut self, advert: Advert, hosted_since: Option<Time>) -> Option<Entrance> {
         let Role::Inside(stay) = &mut self.role else { return None };
         let lobby = stay.mesh.lobby;
         let pin = Pin { lobby, host: self.endpoint.identity().fingerprint(), key: stay.key };
         let invite = route::invite(self.sockets.advertised_address(), pin);
         let entrance = Entrance { lobby, room_code: RoomCode::of(lobby).to_string(), invite };
-        stay.responder = Some(Responder::new(self.now, pin, entrance.clone(), advert));
+        stay.responder = Some(Responder::new(hosted_since, pin, entrance.clone(), advert));
         Some(entrance)
     }
 
@@ -267,11 +274,13 @@ impl<S: Sockets> Platform for Direct<S> {
                 stay.key = LobbyKey::of_invite(&entrance.invite).unwrap_or(stay.key);
             }
             (Command::Host(advert), Role::Inside(_)) => {
-                self.sockets.close_search_port();
-                // With no port free, the match goes on, and only our invite leads to it.
-                _ = self.open_search_port();
-                let entrance = self.host(advert);
+                self.reopen_search_port();
+                let entrance = self.answer(advert, Some(now));
                 self.notices.extend(entrance.map(Notice::Moved));
+            }
+            (Command::Seek(advert), Role::Inside(_)) => {
+                self.reopen_search_port();
+                self.answer(Advert { visibility: Visibility::Private, ..advert }, None);
             }
             // A direct lobby never changes its id.
             (Command::Follow(..), Role::Inside(stay)) => {
@@ -302,7 +311,7 @@ impl<S: Sockets> Platform for Direct<S> {
                 self.leave(&ending);
             }
             (Command::Advertise(_) | Command::Remember(_), _) => {}
-            (Command::Host(_) | Command::Follow(..), _) => {}
+            (Command::Host(_) | Command::Seek(_) | Command::Follow(..), _) => {}
             (Command::Admit(_) | Command::Social(_), _) => {}
         }
     }

@@ -282,7 +282,7 @@ impl Platform for SteamPlatform {
             }
             Command::Advertise(advert) => self.membership.advertise(advert),
             Command::Admit(admitted) => self.admitted = admitted,
-            Command::Remember(_) => {}
+            Command::Remember(_) | Command::Seek(_) => {}
             Command::Host(advert) => {
                 let lobby = self.membership.take_over(now, advert);
                 let entrance = lobby.map(|lobby| target::entrance(self.app_id, lobby, self.id));

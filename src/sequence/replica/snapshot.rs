@@ -38,16 +38,18 @@ impl Replica {
         }
     }
 
-    /// Ends the snapshot, and gives what was written if the store should hold the same.
+    /// Ends the snapshot, whatever else happens, and gives what was written if the store should
+    /// hold the same.
     pub fn end_snapshot_for_check(&mut self) -> Result<Records> {
+        let written = self.end_snapshot()?;
         ensure!(
-            !self.is_in_snapshot() || self.is_store_current(),
+            self.is_store_current(),
             WrongPhase,
             "action {} is not in the store, which is that of version {}; check after a checkpoint",
             self.applied.last_action,
             self.checkpoint.version
         );
-        self.end_snapshot()
+        Ok(written)
     }
 
     /// The newest state that we can vouch for. A snapshot ends here.

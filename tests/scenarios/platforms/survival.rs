@@ -47,6 +47,8 @@ macro_rules! survival_stories {
             a_restarted_member_finds_the_successor_by_the_old_invite,
             a_restarted_host_returns_by_its_old_room_code,
             a_host_that_restarts_at_once_returns_by_its_old_invite,
+            a_host_of_two_that_restarts_finds_the_stranded_survivor,
+
         );
     };
     ($venue:ty: $($story:ident,)+) => {
@@ -77,7 +79,8 @@ pub fn until_succeeded(table: &mut Table, survivors: &[usize]) -> usize {
     *survivors.iter().find(|&&index| [table[index].id] == *chosen).unwrap()
 }
 
-/// Has a player move for its seat out of turn, and checks that all of `players` agree on the result.
+/// Has a player move for its seat out of turn, and checks that all of `players` agree on the
+/// result.
 #[track_caller]
 pub fn assert_plays(table: &mut Table, index: usize, seat: u32, players: &[usize]) {
     let waivers = Waivers { out_of_turn: true, any_version: true };
@@ -194,4 +197,14 @@ pub fn a_host_that_restarts_at_once_returns_by_its_old_invite<V: Venue>() {
     let restarted = table.restart(HOST);
     rejoin(table, restarted, &invite, 0);
     assert_plays(table, restarted, 0, &[1, 2]);
+}
+
+pub fn a_host_of_two_that_restarts_finds_the_stranded_survivor<V: Venue>() {
+    let table = &mut V::playing(2);
+    let invite = table[HOST].invite();
+    table.crash(HOST);
+    table.until(|table| table[1].has_seen(&Event::Stranded));
+    let restarted = table.restart(HOST);
+    rejoin(table, restarted, &invite, 0);
+    assert_plays(table, restarted, 0, &[1]);
 }

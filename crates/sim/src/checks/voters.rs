@@ -52,10 +52,13 @@ impl Voters {
         });
         let members = roster.as_ref().map_or(&self.present, |roster| &roster.members);
         let mut voters = BTreeSet::from_iter(members.iter().copied().filter(|&id| id != self.host));
-        if let Some(roster) = roster.filter(|it| voters.iter().any(|&id| it.has_seat(id))) {
+        if let Some(roster) = roster.as_ref().filter(|it| voters.iter().any(|&id| it.has_seat(id)))
+        {
             voters.retain(|&id| roster.has_seat(id));
         }
         let votes = voters.intersection(backers).count();
-        votes >= 2 && 2 * votes > voters.len()
+        let has_seat = |id: MemberId| roster.as_ref().is_some_and(|roster| roster.has_seat(id));
+        let witnesses = backers.iter().filter(|&&id| voters.contains(&id) || has_seat(id)).count();
+        witnesses >= 2 && 2 * votes > voters.len()
     }
 }

@@ -20,7 +20,8 @@ const DATAGRAMS_IN_ALL: usize = 512;
 /// Answers questions about one lobby, at a bounded rate.
 pub struct Responder {
     pin: Pin,
-    since: Time,
+    /// `None` for a member that has lost its host, to whom any host is preferred.
+    since: Option<Time>,
     entrance: Entrance,
     advert: Advert,
     period_ends: Time,
@@ -28,8 +29,8 @@ pub struct Responder {
 }
 
 impl Responder {
-    pub fn new(now: Time, pin: Pin, entrance: Entrance, advert: Advert) -> Self {
-        Self { pin, since: now, entrance, advert, period_ends: Time::ZERO, sent: BTreeMap::new() }
+    pub fn new(since: Option<Time>, pin: Pin, entrance: Entrance, advert: Advert) -> Self {
+        Self { pin, since, entrance, advert, period_ends: Time::ZERO, sent: BTreeMap::new() }
     }
 
     pub fn advertise(&mut self, advert: Advert) {
@@ -64,7 +65,7 @@ impl Responder {
             // Whoever has the code needs only the way here, and one datagram is seldom lost.
             listing.data = LobbyData::new();
         }
-        let hosted_ms = (now - self.since).as_millis() as u64;
+        let hosted_ms = self.since.map_or(u64::MAX, |since| (now - since).as_millis() as u64);
         let claim = lobby.map(|_| Claim { voucher: key.voucher(host), hosted_ms });
         let parts = Answer { host, listing, claim }.parts(nonce);
         *self.sent.entry(asker).or_default() += parts.len();
@@ -82,7 +83,7 @@ mod tests {
         let entrance = Entrance { lobby: LobbyId(9), room_code: "9".into(), invite: String::new() };
         let advert = Advert { visibility, members: 1, max_members: 4, data: LobbyData::new() };
         let pin = Pin { lobby: LobbyId(9), host: Fingerprint([1; 16]), key: LobbyKey([2; 16]) };
-        Responder::new(Time::ZERO, pin, entrance, advert)
+        Responder::new(Some(Time::ZERO), pin, entrance, advert)
     }
 
     #[test]
