@@ -8,7 +8,7 @@ use crate::codes::{LinkState, LoadCause, MatchEnd, Rejection, RequestKind};
 use crate::config::{Config, GAME_STATE_MENU};
 use crate::error::{Error, Result, error};
 use crate::event::{Event, Events};
-use crate::ids::{LoadId, MemberId, Version};
+use crate::ids::{LoadId, LobbyId, MemberId, Version};
 use crate::job::Jobs;
 use crate::link::{Command, Ending};
 use crate::lobby::Lobby;
@@ -34,6 +34,9 @@ pub(super) struct Context {
     pub link_state: LinkState,
     /// The platform has made us the owner of its lobby.
     pub is_owner: bool,
+    /// The lobby that we last took over, and our epoch's number there. If we leave it and join it
+    /// again under an older host, that epoch must not get a second history.
+    pub last_reign: (LobbyId, u32),
     pub standing: Standing,
     /// Outlives the match and the lobby, so that the game can finish its step and read the result.
     pub play: Play,
@@ -111,6 +114,7 @@ impl Context {
             game_state: GAME_STATE_MENU,
             link_state: LinkState::None,
             is_owner: false,
+            last_reign: Default::default(),
             standing: Standing::None,
             play: Play::None,
             is_play_outdated: false,

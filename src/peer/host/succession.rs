@@ -69,6 +69,7 @@ impl Host {
         let (Mandate::Elected(epoch) | Mandate::Alone(epoch)) = mandate;
         let predecessor = lobby.host;
         lobby.set_epoch(epoch);
+        cx.last_reign = (lobby.entrance.lobby, epoch.number);
         cx.set_link_state(LinkState::None);
         cx.events.push(Event::HostChanged(cx.id));
         cx.commands.push_back(Command::Host(lobby.advert()));
@@ -142,15 +143,18 @@ impl Host {
             return;
         };
         if cx.now >= *self.challenged_at.get_or_insert(cx.now) + cx.config.timings.silence {
-            self.change(cx, Change::Outbid(rival.number.saturating_add(1)));
+            let number = rival.number.saturating_add(1);
+            cx.last_reign = (self.lobby.entrance.lobby, number);
+            self.change(cx, Change::Outbid(number));
         }
     }
 
-    /// Those whom we have or miss. Who left by choice is on nobody's side.
+    /// Who left by choice, or was kicked, is on nobody's side.
     fn electorate(&self, cx: &Context) -> Electorate {
+        let players = self.lobby.reachable().map(|member| member.id).filter(|&id| cx.has_seat(id));
         let members =
-            || self.lobby.present().map(|member| member.id).chain(self.missing.keys().copied());
-        Electorate::new(members().filter(|&id| cx.has_seat(id)), members(), cx.id)
+            self.lobby.present().map(|member| member.id).chain(self.missing.keys().copied());
+        Electorate::new(players, members, cx.id)
     }
 
     /// Whether so many are with us that the rest could not replace us.

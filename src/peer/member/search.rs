@@ -41,11 +41,14 @@ impl Search {
         cx.commands.push_back(Command::Seek(lobby.advert()));
         cx.events.push(Event::HostLost(loss.clone()));
         cx.turn_timer.hold();
+        let mut election = Election::new(cx.id, 2 * cx.config.timings.silence);
+        let (reigned_in, number) = cx.last_reign;
+        election.hear_of(if reigned_in == lobby.entrance.lobby { number } else { 0 });
         Self {
             loss,
             since: cx.now,
             not_before: cx.now,
-            election: Election::new(cx.id, 2 * cx.config.timings.silence),
+            election,
             applied_to: None,
             is_stranded: false,
             handed: None,
