@@ -37,7 +37,7 @@ id! {
     Version(u64)
 }
 id! {
-    /// Counts one peer's requests, from 1.
+    /// One of a peer's requests. Later ones are higher, and none is 0.
     RequestId(u64)
 }
 id! {

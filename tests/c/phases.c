@@ -116,8 +116,8 @@ static void each_role_is_refused_the_calls_of_the_other(void) {
     HOST_CALLS(NOT_THE_HOST, guest->peer);
     WRONG(instep_match_quit(host->peer), "the host cannot quit");
     WRONG(instep_match_request_force_update(host->peer), "nobody to ask");
-    EMPTY(instep_lobby_go_on_alone(host->peer));
-    EMPTY(instep_lobby_go_on_alone(guest->peer));
+    GIVES(instep_lobby_go_on_alone(host->peer), EMPTY);
+    GIVES(instep_lobby_go_on_alone(guest->peer), EMPTY);
 
     InstepSave save;
     OK(instep_match_save(guest->peer, &save));

@@ -223,7 +223,7 @@ static void a_stranded_player_that_waits_finds_its_host_again(void) {
     AWAIT(guest, STRANDED);
     isolate(guest, false);
     AWAIT(guest, HOST_FOUND);
-    EMPTY(instep_lobby_go_on_alone(guest->peer));
+    GIVES(instep_lobby_go_on_alone(guest->peer), EMPTY);
     play_ms(1000);
     check_match_goes_on();
 }
