@@ -232,7 +232,7 @@ impl<R: Read> Reader<R> {
 fn read_up_to(source: &mut impl Read, count: usize) -> Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(count);
     let read = source.take(count as u64).read_to_end(&mut bytes);
-    read.map_err(|cause| error!(PlatformFailed, "the file cannot be read: {cause}"))?;
+    read.map_err(|cause| error!(FileFailed, "the file cannot be read: {cause}"))?;
     Ok(bytes)
 }
 
