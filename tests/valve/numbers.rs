@@ -34,11 +34,11 @@ const PIECES: &[(&str, &[&str])] = &[
     ("api/lobbies.rs", &["MAX_KEY_BYTES: usize = `k_nMaxLobbyKeyLength`;"]),
     ("link.rs", &["FIRST_APP_CODE: i32 = `k_ESteamNetConnectionEnd_App_Min`;"]),
     (
-        "membership.rs",
+        "membership/answers.rs",
         &[
             "SUCCESS: u32 = `k_EChatRoomEnterResponseSuccess`;",
             "DOES_NOT_EXIST: u32 = `k_EChatRoomEnterResponseDoesntExist`;",
-            " `k_EChatRoomEnterResponseNotAllowed` => (Reason::NoSuchLobby",
+            "NOT_ALLOWED: u32 = `k_EChatRoomEnterResponseNotAllowed`;",
             " `k_EChatRoomEnterResponseFull` => (Reason::LobbyFull",
             " `k_EChatRoomEnterResponseBanned` | `k_EChatRoomEnterResponseMemberBlockedYou` \
              | `k_EChatRoomEnterResponseYouBlockedMember` => { (Reason::Banned",
