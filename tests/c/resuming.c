@@ -48,7 +48,7 @@ static void a_member_hosts_its_save_another_day_and_the_old_host_joins_late(void
     OK(instep_match_begin_resume(guest->peer, save, NULL, 0));
     commit_with_the_turn_of(save, guest);
     CHECK(guest->state == state && match_info(guest).seed == MATCH_SEED);
-    EQUAL(match_info(guest).applied, saved.version + 1);
+    EQUAL(match_info(guest).checkpoint, saved.version + 1);
     CHECK(turn_clock(guest).left_ms > 57500 && turn_clock(guest).left_ms < 58500);
     CHECK(seat_info(guest, 0).holder == host->id && seat_info(guest, 0).is_ai);
 
@@ -101,7 +101,8 @@ static void between_checkpoints_a_save_needs_a_snapshot(void) {
 
     OK(instep_snapshot_begin(host->peer));
     write_state(host);
-    REFUSED(instep_snapshot_check(host->peer, &number), WRONG_PHASE, "after a checkpoint");
+    FAILS(instep_snapshot_check(host->peer, &number), WRONG_PHASE, "after a checkpoint");
+    CHECK(peer_info(host).is_host_ready);
     OK(instep_snapshot_begin(host->peer));
     write_state(host);
     InstepSave save = save_and_reopen(host);
