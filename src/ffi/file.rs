@@ -5,8 +5,10 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use super::args::{self, Buffer};
+use super::args::{self, Buffer, Out};
 use super::config::{InstepText, set};
+use super::guard::guard;
+use crate::codes::Status;
 use crate::config::Limits;
 use crate::error::{Result, check_size};
 
@@ -25,13 +27,23 @@ pub struct InstepOpenOptions {
     pub store_records: u32,
 }
 
-pub(super) unsafe fn options<'a>(options: *const InstepOpenOptions) -> Result<(&'a str, Limits)> {
-    let options = args::sized("options", options)?;
-    args::reserved(options.reserved)?;
-    let mut limits = Limits::default();
-    set(&mut limits.store_bytes, options.store_bytes, |bytes| bytes as usize);
-    set(&mut limits.store_records, options.store_records, |count| count as usize);
-    Ok((options.game.get("game")?, limits))
+/// The body of a call that opens one. `open` gets the game's name and the limits, and gives a
+/// handle.
+pub(super) unsafe fn open(
+    options: *const InstepOpenOptions,
+    (name, handle): (&'static str, *mut u64),
+    open: impl FnOnce(&str, &Limits) -> Result<u64>,
+) -> Status {
+    guard(|| {
+        let options = args::sized("options", options)?;
+        args::reserved(options.reserved)?;
+        let mut limits = Limits::default();
+        set(&mut limits.store_bytes, options.store_bytes, |bytes| bytes as usize);
+        set(&mut limits.store_records, options.store_records, |count| count as usize);
+        let (game, handle) = (options.game.get("game")?, Out::new(name, handle)?);
+        handle.set(open(game, &limits)?);
+        Ok(())
+    })
 }
 
 /// A save or a report behind a handle. Neither changes, so reading one takes no lock.

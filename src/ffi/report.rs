@@ -8,7 +8,7 @@ use strum::FromRepr;
 
 use super::args::{self, Buffer, Out};
 use super::file::{self, Held, InstepOpenOptions};
-use super::guard::{guard, with_report};
+use super::guard::with_report;
 use super::handles::{self, Object};
 use super::matches::INSTEP_NO_SEAT;
 use crate::codes::{DesyncCause, Evidence, Status};
@@ -106,11 +106,8 @@ pub unsafe extern "C" fn instep_report_open(
     options: *const InstepOpenOptions,
     report: *mut InstepReport,
 ) -> Status {
-    guard(|| {
-        let ((game, limits), report) = (file::options(options)?, Out::new("report", report)?);
-        let data = args::bytes("data", data, data_len)?;
-        report.set(insert(DesyncReport::from_bytes(data, game, &limits)?)?);
-        Ok(())
+    file::open(options, ("report", report), |game, limits| {
+        insert(DesyncReport::from_bytes(args::bytes("data", data, data_len)?, game, limits)?)
     })
 }
 
@@ -122,11 +119,8 @@ pub unsafe extern "C" fn instep_report_open_file(
     options: *const InstepOpenOptions,
     report: *mut InstepReport,
 ) -> Status {
-    guard(|| {
-        let ((game, limits), report) = (file::options(options)?, Out::new("report", report)?);
-        let path = args::text("path", path, path_len)?;
-        report.set(insert(DesyncReport::read_file(path, game, &limits)?)?);
-        Ok(())
+    file::open(options, ("report", report), |game, limits| {
+        insert(DesyncReport::read_file(args::text("path", path, path_len)?, game, limits)?)
     })
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::args::{self, Buffer, Out};
 use super::file::{self, Held, InstepOpenOptions};
-use super::guard::{guard, with_save};
+use super::guard::with_save;
 use super::handles::{self, Object};
 use super::matches::{INSTEP_AI, InstepSeat};
 use crate::codes::Status;
@@ -55,10 +55,8 @@ pub unsafe extern "C" fn instep_save_open(
     options: *const InstepOpenOptions,
     save: *mut InstepSave,
 ) -> Status {
-    guard(|| {
-        let ((game, limits), save) = (file::options(options)?, Out::new("save", save)?);
-        save.set(insert(Save::from_bytes(args::bytes("data", data, data_len)?, game, &limits)?)?);
-        Ok(())
+    file::open(options, ("save", save), |game, limits| {
+        insert(Save::from_bytes(args::bytes("data", data, data_len)?, game, limits)?)
     })
 }
 
@@ -70,10 +68,8 @@ pub unsafe extern "C" fn instep_save_open_file(
     options: *const InstepOpenOptions,
     save: *mut InstepSave,
 ) -> Status {
-    guard(|| {
-        let ((game, limits), save) = (file::options(options)?, Out::new("save", save)?);
-        save.set(insert(Save::read_file(args::text("path", path, path_len)?, game, &limits)?)?);
-        Ok(())
+    file::open(options, ("save", save), |game, limits| {
+        insert(Save::read_file(args::text("path", path, path_len)?, game, limits)?)
     })
 }
 

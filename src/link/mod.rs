@@ -115,6 +115,11 @@ impl Ending {
         )
     }
 
+    /// Whether a member that its host tells this is out of the lobby, and looks for no host.
+    pub(crate) fn is_final(&self) -> bool {
+        !self.is_loss() && self.reason != Reason::HostLeft
+    }
+
     pub(crate) fn platform_gone() -> Self {
         Self::new(
             Reason::PlatformFailed,

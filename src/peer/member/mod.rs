@@ -99,7 +99,7 @@ impl Member {
                 }
             }
             (Notice::Closed(_, ending), Some(_)) => {
-                if !ending.is_loss() && ending.reason != Reason::HostLeft {
+                if ending.is_final() {
                     return Err(Parting::Reported(ending));
                 }
                 self.channel = None;

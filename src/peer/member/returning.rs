@@ -69,9 +69,7 @@ impl Member {
                 // Why a stranger was turned away is no news to a member's game.
                 let _ = self.sides.handle_connected(cx, &self.lobby, (id, contact));
             }
-            Notice::Closed(_, ending)
-                if is_from_host && !ending.is_loss() && ending.reason != Reason::HostLeft =>
-            {
+            Notice::Closed(_, ending) if is_from_host && ending.is_final() => {
                 return Err(Parting::Reported(ending));
             }
             Notice::Closed(id, _) | Notice::Unreached(id) => {

@@ -126,8 +126,9 @@ impl Member {
     fn dial_everyone(&mut self, cx: &mut Context) {
         let (us, host) = (cx.id, self.lobby.host);
         let known = self.lobby.reachable().map(|member| (member.id, member.contact.clone()));
-        let mut wanted: BTreeMap<_, _> = self.sides.leads(&self.lobby).chain(known).collect();
-        let leads: Vec<_> = self.sides.leads(&self.lobby).map(|(id, _)| id).collect();
+        let mut wanted: BTreeMap<_, _> = self.sides.leads(&self.lobby).collect();
+        let leads: Vec<_> = wanted.keys().copied().collect();
+        wanted.extend(known);
         let has_goodbye = self.search.as_ref().is_some_and(Search::has_goodbye);
         if self.channel.is_some() || has_goodbye {
             wanted.remove(&host);
