@@ -12,8 +12,8 @@ const PREAMBLE: &str = "src/ffi/preamble.h";
 /// The files that export something, in the order in which a reader needs them.
 const SUBJECTS: &[&str] = &[
     "library", "config", "peer", "event", "lobby", "search", "member", "talk", "matches",
-    "request", "entry", "store", "file", "save", "report", "recovery", "snapshot", "random",
-    "network", "steam",
+    "request", "entry", "store", "file", "save", "report", "recovery", "snapshot", "fixed",
+    "vector", "random", "network", "steam",
 ];
 
 fn main() -> Result<(), Box<dyn Error>> {

@@ -6,6 +6,7 @@
 // - The library never calls the game. The game polls events, requests and entries.
 // - A function returns an InstepStatus. After a negative one the library has changed nothing, and
 //   instep_last_error names the cause. The one exception is instep_snapshot_check.
+// - Fixed-point and vector arithmetic cannot fail, so it takes values and returns its result.
 // - Any thread may call, and no call waits on the network. Only destroying a peer waits, for at
 //   most 250 ms, until its goodbyes have arrived. On Steam, making, updating and destroying a peer
 //   also call the Steam client.
@@ -69,6 +70,21 @@
 
 // A waiver: the sender need not have applied the latest action, as in simultaneous turns.
 #define INSTEP_WAIVE_VERSION 2
+
+// 1.
+#define INSTEP_FIXED_ONE 4294967296
+
+// A quarter turn, in radians.
+#define INSTEP_FIXED_HALF_PI 6746518852
+
+// A half turn, in radians.
+#define INSTEP_FIXED_PI 13493037705
+
+// A whole turn, in radians.
+#define INSTEP_FIXED_TAU 26986075409
+
+// The most bytes that `instep_fixed_format` writes.
+#define INSTEP_FIXED_TEXT_BYTES 22
 
 // What a call returns: 0 for success, positive for "nothing to read", negative for an error.
 // A call that fails changes nothing, and `instep_last_error` names the cause.
@@ -1215,6 +1231,24 @@ typedef struct InstepByteRange {
   uint32_t member_end;
 } InstepByteRange;
 
+// A number times 2 to the 32, whose results are the same on every machine. Compare two as
+// integers. A result is rounded to the nearest value, with halves away from zero, and stops at
+// INT64_MIN or INT64_MAX. docs/fixed-point.md has every edge case.
+typedef int64_t InstepFixed;
+
+// A point or a direction in the plane.
+typedef struct InstepVec2 {
+  InstepFixed x;
+  InstepFixed y;
+} InstepVec2;
+
+// A point or a direction in space.
+typedef struct InstepVec3 {
+  InstepFixed x;
+  InstepFixed y;
+  InstepFixed z;
+} InstepVec3;
+
 // A random stream that belongs to no match.
 typedef uint64_t InstepStream;
 
@@ -1880,6 +1914,196 @@ InstepStatus instep_match_begin_imported(InstepPeer peer,
                                          const struct InstepSeat *seats,
                                          uint32_t seat_count);
 
+// A whole number.
+InstepFixed instep_fixed_from_int(int32_t value);
+
+// The whole part, rounded towards zero.
+int32_t instep_fixed_to_int(InstepFixed value);
+
+// The nearest value to a fraction of two integers.
+InstepFixed instep_fixed_from_ratio(int64_t numerator, int64_t denominator);
+
+// The nearest value, or zero for NaN. It is for tools and constants: the conversion is the same
+// everywhere, but a double that was computed may not be.
+InstepFixed instep_fixed_from_double(double value);
+
+// The nearest double, for drawing.
+double instep_fixed_to_double(InstepFixed value);
+
+// Reads a decimal number of any length, such as "-12.5", "+3" or ".25", to the nearest value.
+// Blanks around it are ignored. Other text, or a number out of range, is
+// INSTEP_STATUS_BAD_ARGUMENT.
+InstepStatus instep_fixed_parse(const char *text, uint32_t text_len, InstepFixed *value);
+
+// Writes the shortest text that parses back to `value`.
+InstepStatus instep_fixed_format(InstepFixed value, char *buffer, uint32_t capacity, uint32_t *len);
+
+// The sum.
+InstepFixed instep_fixed_add(InstepFixed a, InstepFixed b);
+
+// `a` minus `b`.
+InstepFixed instep_fixed_sub(InstepFixed a, InstepFixed b);
+
+// The product.
+InstepFixed instep_fixed_mul(InstepFixed a, InstepFixed b);
+
+// `a` over `b`. Division by zero gives the limit that has the sign of `a`, or zero for zero.
+InstepFixed instep_fixed_div(InstepFixed a, InstepFixed b);
+
+// The remainder of `a` over `b`, with the sign of `a`, or zero if `b` is zero.
+InstepFixed instep_fixed_rem(InstepFixed a, InstepFixed b);
+
+// `value * factor / divisor`, rounded once and with no overflow in between.
+InstepFixed instep_fixed_mul_div(InstepFixed value, InstepFixed factor, InstepFixed divisor);
+
+// The number with the other sign.
+InstepFixed instep_fixed_neg(InstepFixed value);
+
+// The number without its sign.
+InstepFixed instep_fixed_abs(InstepFixed value);
+
+// The lesser.
+InstepFixed instep_fixed_min(InstepFixed a, InstepFixed b);
+
+// The greater.
+InstepFixed instep_fixed_max(InstepFixed a, InstepFixed b);
+
+// The nearest value from `min` to `max`, or `min` if that is the greater.
+InstepFixed instep_fixed_clamp(InstepFixed value, InstepFixed min, InstepFixed max);
+
+// Rounds down to a whole number.
+InstepFixed instep_fixed_floor(InstepFixed value);
+
+// Rounds up to a whole number.
+InstepFixed instep_fixed_ceil(InstepFixed value);
+
+// Rounds to the nearest whole number, with halves away from zero.
+InstepFixed instep_fixed_round(InstepFixed value);
+
+// Rounds towards zero, to a whole number.
+InstepFixed instep_fixed_trunc(InstepFixed value);
+
+// The square root, or zero for a negative number.
+InstepFixed instep_fixed_sqrt(InstepFixed value);
+
+// The value that is the fraction `t` of the way from `a` to `b`. `t` is clamped to 0 to 1.
+InstepFixed instep_fixed_lerp(InstepFixed a, InstepFixed b, InstepFixed t);
+
+// The sine of an angle in radians, within one unit in the last place.
+InstepFixed instep_fixed_sin(InstepFixed angle);
+
+// The cosine of an angle in radians, within one unit in the last place.
+InstepFixed instep_fixed_cos(InstepFixed angle);
+
+// The tangent of an angle in radians, within one unit in the last place.
+InstepFixed instep_fixed_tan(InstepFixed angle);
+
+// The angle from -pi/2 to pi/2 that has this sine, which is clamped to -1 to 1.
+InstepFixed instep_fixed_asin(InstepFixed sine);
+
+// The angle from 0 to pi that has this cosine, which is clamped to -1 to 1.
+InstepFixed instep_fixed_acos(InstepFixed cosine);
+
+// The angle of a point, from -pi to pi. That of the origin is zero.
+InstepFixed instep_fixed_atan2(InstepFixed y, InstepFixed x);
+
+// The sum.
+struct InstepVec2 instep_vec2_add(struct InstepVec2 a, struct InstepVec2 b);
+
+// `a` minus `b`.
+struct InstepVec2 instep_vec2_sub(struct InstepVec2 a, struct InstepVec2 b);
+
+// Multiplies each component.
+struct InstepVec2 instep_vec2_mul(struct InstepVec2 vector, InstepFixed factor);
+
+// Divides each component.
+struct InstepVec2 instep_vec2_div(struct InstepVec2 vector, InstepFixed divisor);
+
+// The dot product, rounded once.
+InstepFixed instep_vec2_dot(struct InstepVec2 a, struct InstepVec2 b);
+
+// The cross product, rounded once. It is positive if the shorter turn from `a` to `b` is from x
+// towards y.
+InstepFixed instep_vec2_cross(struct InstepVec2 a, struct InstepVec2 b);
+
+// The length, even if its square is out of range.
+InstepFixed instep_vec2_length(struct InstepVec2 vector);
+
+// The length of the way from `a` to `b`.
+InstepFixed instep_vec2_distance(struct InstepVec2 a, struct InstepVec2 b);
+
+// The same direction with a length of 1. Zero stays zero.
+struct InstepVec2 instep_vec2_normalize(struct InstepVec2 vector);
+
+// The same direction with this length, or the opposite if it is negative. Zero stays zero.
+struct InstepVec2 instep_vec2_with_length(struct InstepVec2 vector, InstepFixed length);
+
+// `instep_fixed_lerp` of each component.
+struct InstepVec2 instep_vec2_lerp(struct InstepVec2 a, struct InstepVec2 b, InstepFixed t);
+
+// The point that is `step` nearer to `target`, or exactly `target` if it is within reach. A
+// negative step moves away.
+struct InstepVec2 instep_vec2_move_towards(struct InstepVec2 point,
+                                           struct InstepVec2 target,
+                                           InstepFixed step);
+
+// Turns by an angle in radians, from x towards y.
+struct InstepVec2 instep_vec2_rotate(struct InstepVec2 vector, InstepFixed angle);
+
+// The angle from the x axis, from -pi to pi.
+InstepFixed instep_vec2_angle(struct InstepVec2 vector);
+
+// The turn from the direction of `a` to that of `b`, from -pi to pi, or zero if either is zero.
+InstepFixed instep_vec2_angle_to(struct InstepVec2 a, struct InstepVec2 b);
+
+// The sum.
+struct InstepVec3 instep_vec3_add(struct InstepVec3 a, struct InstepVec3 b);
+
+// `a` minus `b`.
+struct InstepVec3 instep_vec3_sub(struct InstepVec3 a, struct InstepVec3 b);
+
+// Multiplies each component.
+struct InstepVec3 instep_vec3_mul(struct InstepVec3 vector, InstepFixed factor);
+
+// Divides each component.
+struct InstepVec3 instep_vec3_div(struct InstepVec3 vector, InstepFixed divisor);
+
+// The dot product, rounded once.
+InstepFixed instep_vec3_dot(struct InstepVec3 a, struct InstepVec3 b);
+
+// The cross product, with each component rounded once.
+struct InstepVec3 instep_vec3_cross(struct InstepVec3 a, struct InstepVec3 b);
+
+// The length, even if its square is out of range.
+InstepFixed instep_vec3_length(struct InstepVec3 vector);
+
+// The length of the way from `a` to `b`.
+InstepFixed instep_vec3_distance(struct InstepVec3 a, struct InstepVec3 b);
+
+// The same direction with a length of 1. Zero stays zero.
+struct InstepVec3 instep_vec3_normalize(struct InstepVec3 vector);
+
+// The same direction with this length, or the opposite if it is negative. Zero stays zero.
+struct InstepVec3 instep_vec3_with_length(struct InstepVec3 vector, InstepFixed length);
+
+// `instep_fixed_lerp` of each component.
+struct InstepVec3 instep_vec3_lerp(struct InstepVec3 a, struct InstepVec3 b, InstepFixed t);
+
+// The point that is `step` nearer to `target`, or exactly `target` if it is within reach. A
+// negative step moves away.
+struct InstepVec3 instep_vec3_move_towards(struct InstepVec3 point,
+                                           struct InstepVec3 target,
+                                           InstepFixed step);
+
+// Turns by an angle in radians about an axis of any length: about z, that is from x towards y. A
+// zero axis changes nothing.
+struct InstepVec3 instep_vec3_rotate(struct InstepVec3 vector,
+                                     struct InstepVec3 axis,
+                                     InstepFixed angle);
+
+// The angle between two directions, from 0 to pi, or zero if either is zero.
+InstepFixed instep_vec3_angle_to(struct InstepVec3 a, struct InstepVec3 b);
+
 // Draws 64 bits from `source`, which is a peer or a stream. During an entry, a peer's draws are
 // the same on every peer. At any other time they are local, so previews and AI thinking do no
 // harm. A worker thread, which cannot know whether an entry is open, must draw from a stream.
@@ -1887,6 +2111,13 @@ InstepStatus instep_random_next(uint64_t source, uint64_t *value);
 
 // Draws a number from `min` up to but not including `max`, without bias. See `instep_random_next`.
 InstepStatus instep_random_range(uint64_t source, int64_t min, int64_t max, int64_t *value);
+
+// Draws a fixed-point number from `min` up to but not including `max`, without bias. See
+// `instep_random_next`.
+InstepStatus instep_random_fixed(uint64_t source,
+                                 InstepFixed min,
+                                 InstepFixed max,
+                                 InstepFixed *value);
 
 // Fills all of `buffer`, with one 64-bit draw for each eight bytes or part of them. See
 // `instep_random_next`.

@@ -77,6 +77,7 @@ pub mod ids;
 mod job;
 #[doc(hidden)]
 pub mod link;
+mod math;
 #[doc(hidden)]
 pub mod random;
 #[doc(hidden)]
@@ -98,6 +99,7 @@ pub use self::{
     ids::{LoadId, LobbyId, MemberId, RequestId, Seat, Version},
     link::{Avatar, Ending, Entrance, Friend, Listing, LobbyData, Target, keys},
     lobby::{Lobby, LobbyOptions, Member},
+    math::{Fixed, Vec2, Vec3},
     peer::{MatchInfo, Peer, Seats},
     platform::direct::{DirectConfig, Identity},
     platform::pipe::Conditions,

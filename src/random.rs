@@ -6,6 +6,7 @@ use rand_chacha::rand_core::{Rng, SeedableRng};
 
 use crate::error::{Result, ensure};
 use crate::ids::Version;
+use crate::math::Fixed;
 
 /// A stream of random numbers that is the same on every machine.
 #[derive(Debug, Clone)]
@@ -53,6 +54,12 @@ impl Random {
     pub fn range(&mut self, min: i64, max: i64) -> Result<i64> {
         ensure!(min < max, BadArgument, "the range from {min} up to {max} is empty");
         Ok(min.wrapping_add_unsigned(self.below(max.abs_diff(min))))
+    }
+
+    /// A fixed-point number from `min` up to but not including `max`, without bias.
+    pub fn fixed_range(&mut self, min: Fixed, max: Fixed) -> Result<Fixed> {
+        ensure!(min < max, BadArgument, "the range from {min} up to {max} is empty");
+        self.range(min.raw(), max.raw()).map(Fixed::from_raw)
     }
 
     /// Fills `bytes`, using one 64-bit draw for each eight bytes or part of them.
@@ -105,6 +112,21 @@ mod tests {
         assert_eq!(
             random.range(5, 5).unwrap_err().to_string(),
             "the range from 5 up to 5 is empty"
+        );
+    }
+
+    #[test]
+    fn a_fixed_range_has_its_lower_end_and_not_its_upper() {
+        let mut random = Random::from_seed(1);
+        let mut seen = [0; 3];
+        for _ in 0..900 {
+            let value = random.fixed_range(Fixed::from_raw(-1), Fixed::from_raw(2)).unwrap();
+            seen[(value.raw() + 1) as usize] += 1;
+        }
+        assert!(seen.iter().all(|count| (250..350).contains(count)), "{seen:?}");
+        assert_eq!(
+            random.fixed_range(Fixed::ONE, Fixed::HALF).unwrap_err().to_string(),
+            "the range from 1 up to 0.5 is empty"
         );
     }
 

@@ -1,5 +1,6 @@
 //! The one way out of an export: an error or a panic becomes a status and a message.
 
+use std::any::Any;
 use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -7,7 +8,7 @@ use super::file::Held;
 use super::handles::{self, Player};
 use crate::codes::Status;
 use crate::driver::{PeerGuard, panic_message};
-use crate::error::{Result, error};
+use crate::error::{Error, Result, error};
 use crate::formats::{DesyncReport, Save};
 
 thread_local! {
@@ -32,17 +33,27 @@ impl Success for Option<()> {
 }
 
 pub fn guard<T: Success>(body: impl FnOnce() -> Result<T>) -> Status {
-    let result = catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|panic| {
-        Err(error!(Panicked, "a bug in Instep: {}", panic_message(&*panic)))
-    });
-    match result {
-        Ok(success) => success.status(),
-        Err(error) => {
-            // A thread that is ending has nowhere to keep it.
-            let _ = LAST_ERROR.try_with(|last| last.replace(error.to_string()));
-            error.status()
-        }
-    }
+    let result = catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|panic| Err(bug(panic)));
+    result.map_or_else(report, Success::status)
+}
+
+/// Guards a call that has a result for every argument, and so no status. A panic gives zero.
+#[inline]
+pub fn total<T: Default>(body: impl FnOnce() -> T) -> T {
+    catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|panic| {
+        report(bug(panic));
+        T::default()
+    })
+}
+
+fn bug(panic: Box<dyn Any + Send>) -> Error {
+    error!(Panicked, "a bug in Instep: {}", panic_message(&*panic))
+}
+
+fn report(error: Error) -> Status {
+    // A thread that is ending has nowhere to keep it.
+    let _ = LAST_ERROR.try_with(|last| last.replace(error.to_string()));
+    error.status()
 }
 
 pub fn last_error() -> String {
@@ -102,5 +113,11 @@ mod tests {
         assert_eq!(last_error(), "a bug in Instep stopped this peer: planted");
         assert_eq!(with_peer(other, |_| Ok(())), Status::Ok);
         assert_eq!(handles::remove(broken), Ok(()));
+    }
+
+    #[test]
+    fn a_panic_in_a_call_with_no_status_gives_zero_and_leaves_its_message() {
+        assert_eq!(total::<i64>(|| panic!("planted")), 0);
+        assert_eq!(last_error(), "a bug in Instep: planted");
     }
 }

@@ -122,6 +122,12 @@ layout! {
     report::InstepByteRange: 16 {
         host_start: 0..4, host_end: 4..8, member_start: 8..12, member_end: 12..16,
     }
+    vector::InstepVec2: 16 {
+        x: 0..8, y: 8..16,
+    }
+    vector::InstepVec3: 24 {
+        x: 0..8, y: 8..16, z: 16..24,
+    }
     network::InstepConditions: 24 {
         struct_size: 0..4, delay_ms: 4..8, jitter_ms: 8..12, loss_per_million: 12..16,
         bytes_per_second: 16..20, buffer_bytes: 20..24,

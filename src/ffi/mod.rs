@@ -15,6 +15,7 @@ mod config;
 mod entry;
 mod event;
 mod file;
+mod fixed;
 mod guard;
 mod handles;
 #[cfg(target_pointer_width = "64")]
@@ -35,3 +36,4 @@ mod snapshot;
 mod steam;
 mod store;
 mod talk;
+mod vector;

@@ -6,10 +6,12 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 
 use super::args::{self, Out};
+use super::fixed::InstepFixed;
 use super::guard::guard;
 use super::handles::{self, Object};
 use crate::codes::Status;
 use crate::error::Result;
+use crate::math::Fixed;
 use crate::random::Random;
 
 /// A random stream that belongs to no match.
@@ -38,6 +40,22 @@ pub unsafe extern "C" fn instep_random_range(
     draw(source, |random| {
         let value = Out::new("value", value)?;
         value.set(random.range(min, max)?);
+        Ok(())
+    })
+}
+
+/// Draws a fixed-point number from `min` up to but not including `max`, without bias. See
+/// `instep_random_next`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn instep_random_fixed(
+    source: u64,
+    min: InstepFixed,
+    max: InstepFixed,
+    value: *mut InstepFixed,
+) -> Status {
+    draw(source, |random| {
+        let value = Out::new("value", value)?;
+        value.set(random.fixed_range(Fixed::from_raw(min), Fixed::from_raw(max))?.raw());
         Ok(())
     })
 }

@@ -165,7 +165,14 @@ static void a_short_buffer_gets_the_size_of_a_steam_friends_name(void) {
     OUT_IS("Bob");
 }
 
+static void a_short_buffer_gives_the_size_of_a_number(void) {
+    SHORT(char, instep_fixed_format, -INT64_MAX);
+    OUT_IS("-2147483647.9999999998");
+    EQUAL(len, INSTEP_FIXED_TEXT_BYTES);
+}
+
 void buffer_tests(void) {
+    RUN(a_short_buffer_gives_the_size_of_a_number);
     RUN(a_short_buffer_leaves_an_event_request_or_entry_in_its_queue);
     RUN(a_short_buffer_gets_the_size_of_anything_in_a_lobby);
     RUN(a_short_buffer_gets_the_size_of_anything_in_a_match);

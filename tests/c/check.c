@@ -57,6 +57,7 @@ int main(int argc, char **argv) {
     if (argc > 1) filter = argv[1];
 
     number_tests();
+    vector_tests();
     lobby_tests();
     match_tests();
     recovery_tests();

@@ -49,6 +49,7 @@ void struct_tests(void);
 void text_tests(void);
 void thread_tests(void);
 void value_tests(void);
+void vector_tests(void);
 
 // The tests of those files that need Steam.
 void steam_buffer_tests(void);

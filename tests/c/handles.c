@@ -137,6 +137,7 @@ static void refuse_as_report(uint64_t bad, const char *words) {
 static void refuse_as_random_source(uint64_t bad, const char *words) {
     BAD(instep_random_next(bad, &number));
     BAD(instep_random_range(bad, 0, 6, &(int64_t){0}));
+    BAD(instep_random_fixed(bad, 0, 6, &(InstepFixed){0}));
     BAD(instep_random_fill(bad, out, 8));
 }
 

@@ -54,6 +54,10 @@ static void null_is_refused_outside_a_lobby(void) {
     NULL_OUTPUTS(instep_event_next, peer, SIZED(InstepEvent));
     NULL_IS("value", instep_random_next(peer, NULL));
     NULL_IS("value", instep_random_range(peer, 0, 1, NULL));
+    NULL_IS("value", instep_random_fixed(peer, 0, 1, NULL));
+    NULL_IS("value", instep_fixed_parse(TEXT("1"), NULL));
+    NULL_IS("text", instep_fixed_parse(NULL, 1, &(InstepFixed){0}));
+    NULL_OUTPUTS(instep_fixed_format, INSTEP_FIXED_PI);
     NULL_IS("buffer", instep_random_fill(peer, NULL, 1));
     NULL_IS("data", instep_steam_callback(peer, 513, NULL, 12));
     NULL_IS("info", instep_friend_info(peer, 0, NULL));

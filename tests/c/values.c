@@ -99,6 +99,7 @@ static void senseless_values_are_refused_in_a_match(void) {
     BAD(instep_match_force_update(peer, host->id), "on itself");
     OK(instep_action_begin(peer, 0, TEXT("move")));
     BAD(instep_random_range(peer, 7, 1, &(int64_t){0}), "from 7 up to 1");
+    BAD(instep_random_fixed(peer, INSTEP_FIXED_ONE, 0, &(InstepFixed){0}), "from 1 up to 0 is");
     execute(host, TEXT("move"));
     BAD(instep_store_write(peer, NULL, 0, 0, TEXT("content")), "name is empty");
     BAD(instep_entry_commit(peer, NULL, 0, 1, 3), "`checkpoint` is 3");

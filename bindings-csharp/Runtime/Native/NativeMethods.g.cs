@@ -59,6 +59,26 @@ namespace Instep
         ///  A waiver: the sender need not have applied the latest action, as in simultaneous turns.
         /// </summary>
         internal const uint INSTEP_WAIVE_VERSION = 2;
+        /// <summary>
+        ///  1.
+        /// </summary>
+        internal const long INSTEP_FIXED_ONE = 4294967296;
+        /// <summary>
+        ///  A quarter turn, in radians.
+        /// </summary>
+        internal const long INSTEP_FIXED_HALF_PI = 6746518852;
+        /// <summary>
+        ///  A half turn, in radians.
+        /// </summary>
+        internal const long INSTEP_FIXED_PI = 13493037705;
+        /// <summary>
+        ///  A whole turn, in radians.
+        /// </summary>
+        internal const long INSTEP_FIXED_TAU = 26986075409;
+        /// <summary>
+        ///  The most bytes that `instep_fixed_format` writes.
+        /// </summary>
+        internal const uint INSTEP_FIXED_TEXT_BYTES = 22;
 
 
 
@@ -807,6 +827,367 @@ namespace Instep
         internal static extern Status instep_match_begin_imported(ulong peer, ulong seed, ulong version, InstepSeat* seats, uint seat_count);
 
         /// <summary>
+        ///  A whole number.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_fixed_from_int", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern long instep_fixed_from_int(int value);
+
+        /// <summary>
+        ///  The whole part, rounded towards zero.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_fixed_to_int", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int instep_fixed_to_int(long value);
+
+        /// <summary>
+        ///  The nearest value to a fraction of two integers.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_fixed_from_ratio", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern long instep_fixed_from_ratio(long numerator, long denominator);
+
+        /// <summary>
+        ///  The nearest value, or zero for NaN. It is for tools and constants: the conversion is the same
+        ///  everywhere, but a double that was computed may not be.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_fixed_from_double", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern long instep_fixed_from_double(double value);
+
+        /// <summary>
+        ///  The nearest double, for drawing.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_fixed_to_double", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern double instep_fixed_to_double(long value);
+
+        /// <summary>
+        ///  Reads a decimal number of any length, such as "-12.5", "+3" or ".25", to the nearest value.
+        ///  Blanks around it are ignored. Other text, or a number out of range, is
+        ///  INSTEP_STATUS_BAD_ARGUMENT.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_fixed_parse", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_fixed_parse(byte* text, uint text_len, long* value);
+
+        /// <summary>
+        ///  Writes the shortest text that parses back to `value`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_fixed_format", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_fixed_format(long value, byte* buffer, uint capacity, uint* len);
+
+        /// <summary>
+        ///  The sum.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_fixed_add", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern long instep_fixed_add(long a, long b);
+
+        /// <summary>
+        ///  `a` minus `b`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_fixed_sub", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern long instep_fixed_sub(long a, long b);
+
+        /// <summary>
+        ///  The product.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_fixed_mul", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern long instep_fixed_mul(long a, long b);
+
+        /// <summary>
+        ///  `a` over `b`. Division by zero gives the limit that has the sign of `a`, or zero for zero.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_fixed_div", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern long instep_fixed_div(long a, long b);
+
+        /// <summary>
+        ///  The remainder of `a` over `b`, with the sign of `a`, or zero if `b` is zero.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_fixed_rem", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern long instep_fixed_rem(long a, long b);
+
+        /// <summary>
+        ///  `value * factor / divisor`, rounded once and with no overflow in between.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_fixed_mul_div", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern long instep_fixed_mul_div(long value, long factor, long divisor);
+
+        /// <summary>
+        ///  The number with the other sign.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_fixed_neg", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern long instep_fixed_neg(long value);
+
+        /// <summary>
+        ///  The number without its sign.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_fixed_abs", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern long instep_fixed_abs(long value);
+
+        /// <summary>
+        ///  The lesser.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_fixed_min", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern long instep_fixed_min(long a, long b);
+
+        /// <summary>
+        ///  The greater.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_fixed_max", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern long instep_fixed_max(long a, long b);
+
+        /// <summary>
+        ///  The nearest value from `min` to `max`, or `min` if that is the greater.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_fixed_clamp", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern long instep_fixed_clamp(long value, long min, long max);
+
+        /// <summary>
+        ///  Rounds down to a whole number.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_fixed_floor", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern long instep_fixed_floor(long value);
+
+        /// <summary>
+        ///  Rounds up to a whole number.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_fixed_ceil", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern long instep_fixed_ceil(long value);
+
+        /// <summary>
+        ///  Rounds to the nearest whole number, with halves away from zero.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_fixed_round", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern long instep_fixed_round(long value);
+
+        /// <summary>
+        ///  Rounds towards zero, to a whole number.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_fixed_trunc", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern long instep_fixed_trunc(long value);
+
+        /// <summary>
+        ///  The square root, or zero for a negative number.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_fixed_sqrt", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern long instep_fixed_sqrt(long value);
+
+        /// <summary>
+        ///  The value that is the fraction `t` of the way from `a` to `b`. `t` is clamped to 0 to 1.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_fixed_lerp", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern long instep_fixed_lerp(long a, long b, long t);
+
+        /// <summary>
+        ///  The sine of an angle in radians, within one unit in the last place.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_fixed_sin", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern long instep_fixed_sin(long angle);
+
+        /// <summary>
+        ///  The cosine of an angle in radians, within one unit in the last place.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_fixed_cos", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern long instep_fixed_cos(long angle);
+
+        /// <summary>
+        ///  The tangent of an angle in radians, within one unit in the last place.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_fixed_tan", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern long instep_fixed_tan(long angle);
+
+        /// <summary>
+        ///  The angle from -pi/2 to pi/2 that has this sine, which is clamped to -1 to 1.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_fixed_asin", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern long instep_fixed_asin(long sine);
+
+        /// <summary>
+        ///  The angle from 0 to pi that has this cosine, which is clamped to -1 to 1.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_fixed_acos", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern long instep_fixed_acos(long cosine);
+
+        /// <summary>
+        ///  The angle of a point, from -pi to pi. That of the origin is zero.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_fixed_atan2", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern long instep_fixed_atan2(long y, long x);
+
+        /// <summary>
+        ///  The sum.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_vec2_add", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern InstepVec2 instep_vec2_add(InstepVec2 a, InstepVec2 b);
+
+        /// <summary>
+        ///  `a` minus `b`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_vec2_sub", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern InstepVec2 instep_vec2_sub(InstepVec2 a, InstepVec2 b);
+
+        /// <summary>
+        ///  Multiplies each component.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_vec2_mul", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern InstepVec2 instep_vec2_mul(InstepVec2 vector, long factor);
+
+        /// <summary>
+        ///  Divides each component.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_vec2_div", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern InstepVec2 instep_vec2_div(InstepVec2 vector, long divisor);
+
+        /// <summary>
+        ///  The dot product, rounded once.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_vec2_dot", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern long instep_vec2_dot(InstepVec2 a, InstepVec2 b);
+
+        /// <summary>
+        ///  The cross product, rounded once. It is positive if the shorter turn from `a` to `b` is from x
+        ///  towards y.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_vec2_cross", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern long instep_vec2_cross(InstepVec2 a, InstepVec2 b);
+
+        /// <summary>
+        ///  The length, even if its square is out of range.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_vec2_length", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern long instep_vec2_length(InstepVec2 vector);
+
+        /// <summary>
+        ///  The length of the way from `a` to `b`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_vec2_distance", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern long instep_vec2_distance(InstepVec2 a, InstepVec2 b);
+
+        /// <summary>
+        ///  The same direction with a length of 1. Zero stays zero.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_vec2_normalize", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern InstepVec2 instep_vec2_normalize(InstepVec2 vector);
+
+        /// <summary>
+        ///  The same direction with this length, or the opposite if it is negative. Zero stays zero.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_vec2_with_length", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern InstepVec2 instep_vec2_with_length(InstepVec2 vector, long length);
+
+        /// <summary>
+        ///  `instep_fixed_lerp` of each component.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_vec2_lerp", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern InstepVec2 instep_vec2_lerp(InstepVec2 a, InstepVec2 b, long t);
+
+        /// <summary>
+        ///  The point that is `step` nearer to `target`, or exactly `target` if it is within reach. A
+        ///  negative step moves away.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_vec2_move_towards", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern InstepVec2 instep_vec2_move_towards(InstepVec2 point, InstepVec2 target, long step);
+
+        /// <summary>
+        ///  Turns by an angle in radians, from x towards y.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_vec2_rotate", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern InstepVec2 instep_vec2_rotate(InstepVec2 vector, long angle);
+
+        /// <summary>
+        ///  The angle from the x axis, from -pi to pi.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_vec2_angle", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern long instep_vec2_angle(InstepVec2 vector);
+
+        /// <summary>
+        ///  The turn from the direction of `a` to that of `b`, from -pi to pi, or zero if either is zero.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_vec2_angle_to", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern long instep_vec2_angle_to(InstepVec2 a, InstepVec2 b);
+
+        /// <summary>
+        ///  The sum.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_vec3_add", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern InstepVec3 instep_vec3_add(InstepVec3 a, InstepVec3 b);
+
+        /// <summary>
+        ///  `a` minus `b`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_vec3_sub", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern InstepVec3 instep_vec3_sub(InstepVec3 a, InstepVec3 b);
+
+        /// <summary>
+        ///  Multiplies each component.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_vec3_mul", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern InstepVec3 instep_vec3_mul(InstepVec3 vector, long factor);
+
+        /// <summary>
+        ///  Divides each component.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_vec3_div", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern InstepVec3 instep_vec3_div(InstepVec3 vector, long divisor);
+
+        /// <summary>
+        ///  The dot product, rounded once.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_vec3_dot", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern long instep_vec3_dot(InstepVec3 a, InstepVec3 b);
+
+        /// <summary>
+        ///  The cross product, with each component rounded once.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_vec3_cross", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern InstepVec3 instep_vec3_cross(InstepVec3 a, InstepVec3 b);
+
+        /// <summary>
+        ///  The length, even if its square is out of range.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_vec3_length", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern long instep_vec3_length(InstepVec3 vector);
+
+        /// <summary>
+        ///  The length of the way from `a` to `b`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_vec3_distance", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern long instep_vec3_distance(InstepVec3 a, InstepVec3 b);
+
+        /// <summary>
+        ///  The same direction with a length of 1. Zero stays zero.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_vec3_normalize", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern InstepVec3 instep_vec3_normalize(InstepVec3 vector);
+
+        /// <summary>
+        ///  The same direction with this length, or the opposite if it is negative. Zero stays zero.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_vec3_with_length", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern InstepVec3 instep_vec3_with_length(InstepVec3 vector, long length);
+
+        /// <summary>
+        ///  `instep_fixed_lerp` of each component.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_vec3_lerp", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern InstepVec3 instep_vec3_lerp(InstepVec3 a, InstepVec3 b, long t);
+
+        /// <summary>
+        ///  The point that is `step` nearer to `target`, or exactly `target` if it is within reach. A
+        ///  negative step moves away.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_vec3_move_towards", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern InstepVec3 instep_vec3_move_towards(InstepVec3 point, InstepVec3 target, long step);
+
+        /// <summary>
+        ///  Turns by an angle in radians about an axis of any length: about z, that is from x towards y. A
+        ///  zero axis changes nothing.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_vec3_rotate", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern InstepVec3 instep_vec3_rotate(InstepVec3 vector, InstepVec3 axis, long angle);
+
+        /// <summary>
+        ///  The angle between two directions, from 0 to pi, or zero if either is zero.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_vec3_angle_to", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern long instep_vec3_angle_to(InstepVec3 a, InstepVec3 b);
+
+        /// <summary>
         ///  Draws 64 bits from `source`, which is a peer or a stream. During an entry, a peer's draws are
         ///  the same on every peer. At any other time they are local, so previews and AI thinking do no
         ///  harm. A worker thread, which cannot know whether an entry is open, must draw from a stream.
@@ -819,6 +1200,13 @@ namespace Instep
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_random_range", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_random_range(ulong source, long min, long max, long* value);
+
+        /// <summary>
+        ///  Draws a fixed-point number from `min` up to but not including `max`, without bias. See
+        ///  `instep_random_next`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_random_fixed", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_random_fixed(ulong source, long min, long max, long* value);
 
         /// <summary>
         ///  Fills all of `buffer`, with one 64-bit draw for each eight bytes or part of them. See
@@ -1634,6 +2022,27 @@ namespace Instep
         public uint host_end;
         public uint member_start;
         public uint member_end;
+    }
+
+    /// <summary>
+    ///  A point or a direction in the plane.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct InstepVec2
+    {
+        public long x;
+        public long y;
+    }
+
+    /// <summary>
+    ///  A point or a direction in space.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct InstepVec3
+    {
+        public long x;
+        public long y;
+        public long z;
     }
 
     /// <summary>
