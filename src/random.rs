@@ -5,7 +5,6 @@ use rand_chacha::ChaCha20Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
 use crate::error::{Result, ensure};
-use crate::ids::Version;
 use crate::math::Fixed;
 
 /// A stream of random numbers that is the same on every machine.
@@ -25,9 +24,11 @@ impl Random {
         Self::new(seed, Domain::Detached, 0, 0)
     }
 
-    /// The shared stream of one entry. It restarts at each, so there is no position to save.
-    pub(crate) fn for_entry(match_seed: u64, version: Version, salt: Option<u64>) -> Self {
-        Self::new(match_seed, Domain::Entry, salt.unwrap_or(0), version.0)
+    /// The shared stream of the action with this number. It restarts at each, so there is no
+    /// position to save. The version would not do: the library's own entries take versions too, so
+    /// a player could roll again by reconnecting, and a forger by adding some to a replay.
+    pub(crate) fn for_entry(match_seed: u64, action: u64, salt: Option<u64>) -> Self {
+        Self::new(match_seed, Domain::Entry, salt.unwrap_or(0), action)
     }
 
     /// A stream for the library's own secrets, which no game can draw from.
@@ -98,7 +99,7 @@ mod tests {
 
     #[test]
     fn rolls_are_pinned() {
-        let mut random = Random::for_entry(2024, Version(7), None);
+        let mut random = Random::for_entry(2024, 7, None);
         assert_eq!(random.next_u64(), 0xd0e7b2d69574df96);
         let dice: Vec<_> = (0..8).map(|_| random.range(1, 7).unwrap()).collect();
         assert_eq!(dice, [4, 1, 2, 5, 6, 4, 4, 6]);

@@ -1,4 +1,7 @@
 //! One step of a match.
+//!
+//! The chain hash is of an entry's encoding, and replays hold it. So a kind of entry can be added
+//! at the end, and nothing else here may change its bytes.
 
 use blake3::{Hash, Hasher};
 use bytes::Bytes;
@@ -24,9 +27,10 @@ pub struct Entry {
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Body {
-    /// `follows` is the chain hash of the save that the match resumes.
+    /// A match that resumes a save has had `actions` already, and `follows` the save's chain hash.
     Start {
         seed: u64,
+        actions: u64,
         roster: Box<Roster>,
         turn: Turn,
         follows: Option<Hash>,

@@ -16,6 +16,8 @@ pub struct Ledger {
     pub epoch: Epoch,
     pub chain: Hash,
     pub seed: u64,
+    /// How many actions the match has had, over all its saves. With the seed it keys the rolls.
+    pub actions: u64,
     pub roster: Arc<Roster>,
     pub turn: Turn,
     /// The latest entry that changed the game's state. A request from before it is stale.
@@ -49,8 +51,8 @@ impl Receipts {
     }
 }
 
-/// Who is in a match, and who may come in.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+/// Who is in a match, and who is kept out.
+#[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Roster {
     /// In the order of joining, without those who departed.
     pub members: Vec<MemberId>,
@@ -58,29 +60,26 @@ pub struct Roster {
     pub seats: BTreeMap<Seat, Option<MemberId>>,
     /// The seats that the AI plays for their holders.
     pub taken_over: BTreeSet<Seat>,
-    pub admission: Admission,
+    pub bans: Bans,
 }
 
-/// The host's terms for letting someone in.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Admission {
-    pub max_members: u32,
-    /// Whether a stranger may come in while a match is running.
-    pub late_join: bool,
-    /// Derived from the password, if there is one.
-    pub password_key: Option<Hash>,
-    /// Oldest first.
-    pub bans: VecDeque<MemberId>,
-}
+/// Who may not join, oldest ban first.
+#[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Bans(pub VecDeque<MemberId>);
 
-impl Admission {
+impl Bans {
     /// Past this many the oldest is forgotten, so that a roster always fits in a message.
-    pub const MAX_BANS: usize = 2048;
-    pub fn ban(&mut self, member: MemberId) {
-        if self.bans.len() >= Self::MAX_BANS {
-            self.bans.pop_front();
+    pub const MAX: usize = 2048;
+
+    pub fn add(&mut self, member: MemberId) {
+        if self.0.len() >= Self::MAX {
+            self.0.pop_front();
         }
-        self.bans.push_back(member);
+        self.0.push_back(member);
+    }
+
+    pub fn contains(&self, member: MemberId) -> bool {
+        self.0.contains(&member)
     }
 }
 
@@ -106,7 +105,7 @@ impl Roster {
 impl Ledger {
     /// The ledger after a match's first entry.
     pub(crate) fn start(logged: &Logged) -> Self {
-        let Body::Start { seed, roster, turn, .. } = &logged.entry.body else {
+        let Body::Start { seed, actions, roster, turn, .. } = &logged.entry.body else {
             unreachable!("a match opens with its start");
         };
         Self {
@@ -114,6 +113,7 @@ impl Ledger {
             epoch: logged.entry.epoch,
             chain: logged.chain,
             seed: *seed,
+            actions: *actions,
             roster: Arc::new(Roster::clone(roster)),
             turn: turn.clone(),
             last_action: logged.entry.version,
@@ -135,6 +135,7 @@ impl Ledger {
             Body::Start { .. } => unreachable!("the log takes no second start"),
             Body::Action { action, turn } => {
                 self.last_action = self.version;
+                self.actions = self.actions.wrapping_add(1);
                 self.turn.id = turn.id;
                 self.turn.active.clone_from(&turn.active);
                 if let Some(from) = action.origin {
@@ -144,7 +145,7 @@ impl Ledger {
             Body::Departure(member) => {
                 Arc::make_mut(&mut self.roster).members.retain(|other| other != member);
             }
-            Body::Ban(member) => Arc::make_mut(&mut self.roster).admission.ban(*member),
+            Body::Ban(member) => Arc::make_mut(&mut self.roster).bans.add(*member),
             &Body::Arrival(member) => {
                 let members = &mut Arc::make_mut(&mut self.roster).members;
                 members.retain(|&other| other != member);

@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use blake3::Hash;
 
 pub use self::entry::{Action, Body, Entry, Origin, Turn, Waivers};
-pub use self::ledger::{Admission, Ledger, Receipts, Roster};
+pub use self::ledger::{Bans, Ledger, Receipts, Roster};
 use crate::codec::Malformed;
 use crate::ids::Version;
 

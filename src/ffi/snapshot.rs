@@ -75,8 +75,8 @@ pub unsafe extern "C" fn instep_match_begin_resume(
 }
 
 /// Host: as `instep_match_begin`, for a save in the game's own format: write its state, then commit
-/// with whose turn it is. The first entry has `version`. The AI plays for a holder who is not in
-/// the lobby, until that one joins.
+/// with whose turn it is. The first entry has `version`, and the match rolls as if it had had that
+/// many actions. The AI plays for a holder who is not in the lobby, until that one joins.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn instep_match_begin_imported(
     peer: InstepPeer,

@@ -25,6 +25,8 @@ pub struct Save {
     pub game_version: String,
     /// The seed of the shared randomness.
     pub seed: u64,
+    /// How many actions the match has had, from which its rolls go on.
+    pub actions: u64,
     /// The last entry that the records include.
     pub version: Version,
     /// The hash of the entries up to that one.
@@ -139,6 +141,7 @@ struct Head {
     settings: Bytes,
     turn_limit_ns: Option<u64>,
     turn_left_ns: u64,
+    actions: u64,
 }
 
 impl From<&Save> for Head {
@@ -158,6 +161,7 @@ impl From<&Save> for Head {
             settings: save.settings.clone(),
             turn_limit_ns: save.turn_limit.map(nanos),
             turn_left_ns: nanos(save.turn_left),
+            actions: save.actions,
         }
     }
 }
@@ -168,6 +172,7 @@ impl From<Head> for Save {
             game: head.game,
             game_version: head.game_version,
             seed: head.seed,
+            actions: head.actions,
             version: Version(head.version),
             chain_hash: head.chain_hash,
             seats: head.seats.iter().map(|&(seat, by)| (Seat(seat), by.map(MemberId))).collect(),

@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use blake3::Hash;
 
 use super::LobbyOptions;
-use crate::action_log::Admission;
 use crate::codec;
 use crate::codes::Reason;
 use crate::config::{Config, MAX_MEMBERS};
@@ -13,7 +12,7 @@ use crate::error::{Result, check_size, ensure};
 use crate::ids::{MatchId, MemberId};
 use crate::link::Ending;
 use crate::typed;
-use crate::wire::{Application, Held, Message, PROTOCOL_VERSION};
+use crate::wire::{Admission, Application, Held, Message, PROTOCOL_VERSION};
 
 const MAX_PASSWORD_BYTES: usize = 1024;
 
@@ -93,7 +92,7 @@ pub(crate) fn check(
             format!("the host speaks protocol {PROTOCOL_VERSION}, and the joiner {protocol}");
         return refuse(Reason::OtherProtocol, detail);
     }
-    if terms.bans.contains(&parties.applicant) {
+    if terms.bans.contains(parties.applicant) {
         return refuse(Reason::Banned, "this player was kicked from the lobby".into());
     }
 

@@ -9,13 +9,12 @@ use std::collections::VecDeque;
 use bytes::Bytes;
 
 pub use self::members::Member;
-use crate::action_log::Admission;
 use crate::codec::Malformed;
 use crate::codes::Visibility;
 use crate::event::{Event, Events};
 use crate::ids::{Epoch, Lineage, MatchId, MemberId, RequestId};
 use crate::link::{Advert, Ending, Entrance, LobbyData};
-use crate::wire::{Change, Footing, Welcome};
+use crate::wire::{Admission, Change, Footing, Welcome};
 
 /// How to open a lobby.
 #[derive(Debug, Clone)]
@@ -147,7 +146,7 @@ impl Lobby {
     }
 
     pub(crate) fn is_banned(&self, id: MemberId) -> bool {
-        self.terms.bans.contains(&id)
+        self.terms.bans.contains(id)
     }
 
     pub(crate) fn apply(&mut self, change: Change, events: &mut Events) -> Result<(), Malformed> {
@@ -174,7 +173,7 @@ impl Lobby {
                 self.unlist_absent();
             }
             Change::Awaited(id, name) => self.add_absent(id, name),
-            Change::Banned(id) => self.terms.ban(id),
+            Change::Banned(id) => self.terms.bans.add(id),
             Change::Outbid(number) => self.epoch_number = number,
         }
         Ok(())

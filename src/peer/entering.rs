@@ -9,7 +9,6 @@ use super::context::Context;
 use super::host::Host;
 use super::member::Member;
 use super::{Parting, Role};
-use crate::action_log::Admission;
 use crate::codec::Malformed;
 use crate::codes::{LinkState, Reason};
 use crate::event::Event;
@@ -17,7 +16,7 @@ use crate::ids::MemberId;
 use crate::link::{Advert, Command, Contact, Ending, Lane, Links, Notice, Target};
 use crate::lobby::admission::{self, Parties};
 use crate::time::Time;
-use crate::wire::{Message, Stance, ToMember, Word};
+use crate::wire::{Admission, Message, Stance, ToMember, Word};
 
 /// How long a lobby that is between hosts is left alone.
 const PAUSE: Duration = Duration::from_secs(1);

@@ -17,6 +17,8 @@ use crate::wire::Reading;
 #[derive(Default)]
 pub(crate) struct Outset {
     pub seed: u64,
+    /// How many there have been before.
+    pub actions: u64,
     /// Of the first entry.
     pub version: Version,
     /// The rest is a save's.
@@ -37,6 +39,7 @@ pub(crate) struct Legacy {
 /// The first entry in the making. The game writes the opening state into its store.
 pub(crate) struct Opening {
     seed: u64,
+    actions: u64,
     version: Version,
     follows: Option<Hash>,
     pub legacy: Legacy,
@@ -47,15 +50,15 @@ pub(crate) struct Opening {
 
 impl Opening {
     pub fn new(outset: Outset, roster: Roster, limits: Limits) -> Self {
-        let Outset { seed, version, records, follows, legacy } = outset;
+        let Outset { seed, actions, version, records, follows, legacy } = outset;
         let store = Store::new(version, records, limits);
-        let random = Random::for_entry(seed, version, None);
-        Self { seed, version, follows, legacy, roster, store, random }
+        let random = Random::for_entry(seed, actions, None);
+        Self { seed, actions, version, follows, legacy, roster, store, random }
     }
 
     pub fn commit(self, epoch: Epoch, turn: Turn) -> Checkpoint {
-        let Self { seed, version, follows, roster, mut store, .. } = self;
-        let body = Body::Start { seed, roster: Box::new(roster), turn, follows };
+        let Self { seed, actions, version, follows, roster, mut store, .. } = self;
+        let body = Body::Start { seed, actions, roster: Box::new(roster), turn, follows };
         let entry = Entry { version, epoch, is_checkpoint: true, body };
         store.checkpoint(version);
         let chain = entry.chain_after(None);

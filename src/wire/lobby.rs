@@ -6,12 +6,23 @@ use blake3::Hash;
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
-use crate::action_log::Admission;
+use crate::action_log::Bans;
 use crate::codes::{LoadCause, MemberState, Visibility};
 use crate::config::{Limits, MAX_UNRELIABLE_BYTES};
 use crate::error::{Result, check_size};
 use crate::ids::{Epoch, Lineage, MatchId, MemberId, RequestId, Version};
 use crate::link::{Contact, Ending, Entrance, Lane, LobbyData};
+
+/// The host's terms for letting someone in.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Admission {
+    pub max_members: u32,
+    /// Whether a stranger may come in while a match is running.
+    pub late_join: bool,
+    /// Derived from the password, if there is one. It stays out of the log, which replays pass on.
+    pub password_key: Option<Hash>,
+    pub bans: Bans,
+}
 
 /// What a peer says of itself in order to be admitted.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -17,7 +17,9 @@ use serde::{Deserialize, Serialize};
 
 pub use self::election::{Bid, Fitness, Span, Stance, Word};
 pub use self::inquiry::{Case, Hearing};
-pub use self::lobby::{Application, Audience, Change, Footing, Health, Held, Talk, Welcome};
+pub use self::lobby::{
+    Admission, Application, Audience, Change, Footing, Health, Held, Talk, Welcome,
+};
 pub(crate) use self::outbox::Outbox;
 pub use self::play::{
     Chunk, Desync, Mark, Offer, Position, Progress, Proposal, Reading, Report, Stage,

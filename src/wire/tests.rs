@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::*;
-use crate::action_log::{Action, Admission, Body, Ledger, Origin, Receipts, Roster, Turn, Waivers};
+use crate::action_log::{Action, Bans, Body, Ledger, Origin, Receipts, Roster, Turn, Waivers};
 use crate::codes::{LoadCause, MemberState, Reason, Visibility};
 use crate::config::Limits;
 use crate::ids::{Epoch, Lineage, LobbyId, Seat, TransferId, Version};
@@ -36,7 +36,12 @@ fn turn() -> Turn {
 }
 
 fn terms() -> Admission {
-    Admission { max_members: 4, late_join: true, password_key: None, bans: [MemberId(7)].into() }
+    Admission {
+        max_members: 4,
+        late_join: true,
+        password_key: None,
+        bans: Bans([MemberId(7)].into()),
+    }
 }
 
 fn piece() -> Piece {
@@ -155,14 +160,15 @@ fn a_hosts_match_messages() {
         members: vec![MemberId(9)],
         seats: [(Seat(2), Some(MemberId(8)))].into(),
         taken_over: [Seat(2)].into(),
-        admission: terms(),
+        bans: terms().bans,
     };
-    let roster_bytes = "0109 01 02 0108 0102 04 01 00 0107";
+    let roster_bytes = "0109 01 02 0108 0102 0107";
     let ledger = Ledger {
         version: Version(5),
         epoch: EPOCH,
         chain: HASH,
         seed: 1,
+        actions: 3,
         roster: Arc::new(roster.clone()),
         turn: turn(),
         last_action: Version(4),
@@ -170,14 +176,19 @@ fn a_hosts_match_messages() {
         ended: false,
     };
     let (match_id, transfer, cause) = (MATCH, TransferId(2), LoadCause::Start);
-    let start =
-        entry(Body::Start { seed: 1, roster: Box::new(roster), turn: turn(), follows: Some(HASH) });
+    let start = entry(Body::Start {
+        seed: 1,
+        actions: 3,
+        roster: Box::new(roster),
+        turn: turn(),
+        follows: Some(HASH),
+    });
     let offer = Offer { match_id, transfer, cause, entry: start, ledger, state: SUMMARY };
     assert_bytes(
         ToMember::Offer(Box::new(offer)),
         &format!(
-            "0406 000901 02 01  05 0009 01 00 01 {roster_bytes} 030102 01#  \
-             05 0009 # 01 {roster_bytes} 030102 04 01080605 00  02 0a #"
+            "0406 000901 02 01  05 0009 01 00 01 03 {roster_bytes} 030102 01#  \
+             05 0009 # 01 03 {roster_bytes} 030102 04 01080605 00  02 0a #"
         ),
     );
     let chunk = Chunk { match_id, transfer, piece: piece() };

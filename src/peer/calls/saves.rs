@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bytes::Bytes;
 
-use crate::action_log::{Admission, Ledger};
+use crate::action_log::{Bans, Ledger};
 use crate::error::{Result, check_size, ensure};
 use crate::formats::Save;
 use crate::ids::{MemberId, Version};
@@ -50,7 +50,7 @@ impl Peer {
     /// action. A peer that is loading or has desynced saves its last checkpoint.
     pub fn save(&mut self) -> Result<Save> {
         let (ledger, records) = self.cx.play.require_mut()?.savable()?;
-        let Ledger { seed, version, chain, roster, turn, .. } = ledger.clone();
+        let Ledger { seed, actions, version, chain, roster, turn, .. } = ledger.clone();
         self.changed();
 
         let config = &self.cx.config;
@@ -63,11 +63,12 @@ impl Peer {
             game: config.game.clone(),
             game_version: config.game_version.clone(),
             seed,
+            actions,
             version,
             chain_hash: chain.into(),
             seats: roster.seats.clone(),
             names,
-            bans: roster.admission.bans.iter().copied().collect(),
+            bans: roster.bans.0.iter().copied().collect(),
             settings,
             turn_limit: clock.map(|reading| reading.limit),
             turn_left: clock.map(left).unwrap_or_default(),
@@ -105,12 +106,13 @@ impl Peer {
             |(&id, name): (_, &String)| Some((id, limits.check_name("", name).ok()?.into()));
         let legacy = Legacy {
             clock: save.turn_limit.map(|limit| Reading { limit, turn_id, left, is_running: false }),
-            bans: save.bans[save.bans.len().saturating_sub(Admission::MAX_BANS)..].into(),
+            bans: save.bans[save.bans.len().saturating_sub(Bans::MAX)..].into(),
             names: save.names.iter().filter_map(shown).collect(),
             settings: save.settings.clone(),
         };
         let outset = Outset {
             seed: save.seed,
+            actions: save.actions,
             version: check_version(save.version)?.next(),
             records: save.records.clone(),
             follows: Some(save.chain_hash.into()),
@@ -120,9 +122,11 @@ impl Peer {
     }
 
     /// Begins a match's first entry at `version`, for a save in the game's own format. Write its
-    /// state, then commit with whose turn it is. Holders need not be in the lobby.
+    /// state, then commit with whose turn it is. Holders need not be in the lobby. It rolls as
+    /// if it had had `version` actions.
     pub fn begin_imported(&mut self, seed: u64, version: Version, seats: Seats) -> Result<()> {
-        let outset = Outset { seed, version: check_version(version)?, ..Outset::default() };
+        let version = check_version(version)?;
+        let outset = Outset { seed, actions: version.0, version, ..Outset::default() };
         self.as_host(|host, cx| host.begin_match(cx, outset, seats))
     }
 }

@@ -37,7 +37,7 @@ impl Host {
             members: self.lobby.present().map(|member| member.id).collect(),
             taken_over: seats.iter().filter(|(_, it)| is_away(it)).map(|(&seat, _)| seat).collect(),
             seats,
-            admission: self.lobby.terms.clone(),
+            bans: self.lobby.terms.bans.clone(),
         };
         cx.play = Play::Opening(Box::new(Opening::new(outset, roster, cx.config.limits)));
         Ok(())

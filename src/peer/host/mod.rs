@@ -23,7 +23,6 @@ pub(super) use self::succession::{Downfall, Estate, Mandate};
 use super::channel::Channel;
 use super::context::Context;
 use super::sides::Sides;
-use crate::action_log::Admission;
 use crate::codec::Malformed;
 use crate::codes::Reason;
 use crate::config::MAX_CHOICE_BYTES;
@@ -36,7 +35,7 @@ use crate::lobby::Lobby;
 use crate::recovery::Inquiries;
 use crate::time::Time;
 use crate::turn::{Inbox, Request};
-use crate::wire::{Change, Footing, Message, Outbox, Report, ToHost, ToMember, Welcome};
+use crate::wire::{Admission, Change, Footing, Message, Outbox, Report, ToHost, ToMember, Welcome};
 
 pub(super) struct Host {
     pub lobby: Lobby,

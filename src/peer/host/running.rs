@@ -157,11 +157,11 @@ impl Host {
             return;
         };
         // A backer may have handed us a ban that the lobby had not yet heard of.
-        let logged = replica.head_ledger().roster.admission.bans.clone();
-        let terms = &mut self.lobby.terms;
-        for member in mem::replace(&mut terms.bans, logged) {
-            if !terms.bans.contains(&member) {
-                terms.ban(member);
+        let logged = replica.head_ledger().roster.bans.clone();
+        let bans = &mut self.lobby.terms.bans;
+        for member in mem::replace(bans, logged).0 {
+            if !bans.contains(member) {
+                bans.add(member);
             }
         }
         let is_heir = replica.desync().is_none();

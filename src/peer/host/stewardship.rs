@@ -37,7 +37,7 @@ impl Host {
     }
 
     fn roster_change(&self, us: MemberId, ledger: &Ledger, fan_out: &FanOut) -> Option<Body> {
-        let (logged, bans) = (&ledger.roster, &self.lobby.terms.bans);
+        let (logged, bans) = (&ledger.roster, &self.lobby.terms.bans.0);
         let is_out =
             |id: &MemberId| *id != us && !fan_out.is_open(*id) && !self.expected.contains_key(id);
         let departure = || logged.members.iter().copied().find(is_out).map(Body::Departure);
@@ -47,8 +47,7 @@ impl Host {
         };
         // The lobby's bans are the logged ones, and then any newer.
         let ban = || {
-            let newer =
-                bans.iter().rev().take_while(|&id| Some(id) != logged.admission.bans.back());
+            let newer = bans.iter().rev().take_while(|&id| Some(id) != logged.bans.0.back());
             newer.last().copied().map(Body::Ban)
         };
         departure().or_else(arrival).or_else(ban)

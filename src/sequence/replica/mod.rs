@@ -113,13 +113,14 @@ impl Replica {
 
     /// The shared stream, during an entry.
     pub fn random(&mut self) -> Option<&mut Random> {
-        let (seed, version) = (self.applied.seed, self.executing()?);
+        let (seed, number) = (self.applied.seed, self.applied.actions.wrapping_add(1));
+        let version = self.executing()?;
         let action = match &self.step {
             Step::Authoring(Draft::Action(action)) => Some(action),
             _ => self.log.get(version).and_then(|logged| logged.entry.action()),
         };
         let salt = action.and_then(|action| action.salt);
-        Some(self.random.get_or_insert_with(|| Random::for_entry(seed, version, salt)))
+        Some(self.random.get_or_insert_with(|| Random::for_entry(seed, number, salt)))
     }
 
     fn start(&mut self, step: Step) {

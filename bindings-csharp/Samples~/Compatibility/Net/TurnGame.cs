@@ -50,7 +50,7 @@ namespace TH1_Logic.Net
             Map = map;
             try
             {
-                // Rolls are keyed by Instep's version, so a resumed match must not start that over.
+                // Rolls are keyed by the count of actions, so a resumed match must not start that over.
                 session.Loop.StartImported((uint)map.Net.RandomSeed, map.Net.GetActionVersion(), seats);
             }
             catch
