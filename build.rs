@@ -11,9 +11,33 @@ const PREAMBLE: &str = "src/ffi/preamble.h";
 
 /// The files that export something, in the order in which a reader needs them.
 const SUBJECTS: &[&str] = &[
-    "library", "config", "peer", "event", "lobby", "search", "member", "talk", "matches",
-    "request", "entry", "store", "file", "save", "report", "recovery", "snapshot", "fixed",
-    "vector", "random", "network", "steam",
+    "library",
+    "config",
+    "peer",
+    "event",
+    "lobby",
+    "search",
+    "member",
+    "talk",
+    "matches",
+    "request",
+    "entry",
+    "store",
+    "file",
+    "save",
+    "report",
+    "recovery",
+    "snapshot",
+    "recording",
+    "replay",
+    "playback",
+    "verify",
+    "sync_test",
+    "fixed",
+    "vector",
+    "random",
+    "network",
+    "steam",
 ];
 
 fn main() -> Result<(), Box<dyn Error>> {

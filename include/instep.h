@@ -71,6 +71,9 @@
 // A waiver: the sender need not have applied the latest action, as in simultaneous turns.
 #define INSTEP_WAIVE_VERSION 2
 
+// In place of a percentage: every entry as soon as the game takes it.
+#define INSTEP_FULL_SPEED UINT32_MAX
+
 // 1.
 #define INSTEP_FIXED_ONE 4294967296
 
@@ -135,6 +138,8 @@ enum InstepStatus
   INSTEP_STATUS_FILE_OF_OTHER_GAME = -18,
   // The file could not be read or written, as when the disk is full or the file is read-only.
   INSTEP_STATUS_FILE_FAILED = -19,
+  // The replay is from another version of the game, or from other content.
+  INSTEP_STATUS_FILE_OF_OTHER_BUILD = -20,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -237,6 +242,8 @@ enum InstepMode
   INSTEP_MODE_MULTI = 2,
   // It is in the match online, with no seat.
   INSTEP_MODE_SPECTATOR = 3,
+  // It plays, verifies or tests a replay, and nobody can act.
+  INSTEP_MODE_REPLAY = 4,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -396,6 +403,13 @@ enum InstepEventKind
   // `member` has run out of repairs. It keeps its seat, and a force update tries once more. The
   // member and the host are told.
   INSTEP_EVENT_KIND_REPAIR_FAILED = 42,
+  // The recording's file is closed. `status` is OK, with its last entry as `version`; EMPTY, if
+  // there was no match to record; or an error, with a sentence in the buffer. What was written
+  // before a failure can be played.
+  INSTEP_EVENT_KIND_RECORDING_ENDED = 43,
+  // Playback has nothing after `version`. `status` is OK, or says how the file is damaged there,
+  // with a sentence in the buffer. MATCH_ENDED follows, unless playback holds at the end.
+  INSTEP_EVENT_KIND_PLAYBACK_ENDED = 44,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -524,6 +538,10 @@ enum InstepLoadCause
   INSTEP_LOAD_CAUSE_SUPERSEDED = 8,
   // A member's repair did not hold, so everyone loads the same bytes, the host too.
   INSTEP_LOAD_CAUSE_RELOAD_ALL = 9,
+  // A replay goes on from another point: after a seek, a resumed save, or a gap.
+  INSTEP_LOAD_CAUSE_SEEK = 10,
+  // A sync test reloads the game. Keep nothing of its earlier state, as one who has just joined.
+  INSTEP_LOAD_CAUSE_SYNC_TEST = 11,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -588,6 +606,8 @@ enum InstepMatchEnd
   INSTEP_MATCH_END_LEFT_BEHIND = 4,
   // The host is gone, and none of the survivors holds the match.
   INSTEP_MATCH_END_HOST_LOST = 5,
+  // The replay stops short of the match's end, fails its verification, or has been tested.
+  INSTEP_MATCH_END_REPLAY_ENDED = 6,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -680,6 +700,12 @@ enum InstepDesyncCause
   INSTEP_DESYNC_CAUSE_FAILURE = 1,
   // A development check found that a game's state differs from its own store.
   INSTEP_DESYNC_CAUSE_CHECK = 2,
+  // In a sync test, an action did something else after a reload. The host's side is the run that
+  // was not reloaded.
+  INSTEP_DESYNC_CAUSE_SYNC_TEST = 3,
+  // In a sync test, a game wrote back other records than it had loaded. The host's side is what
+  // it loaded.
+  INSTEP_DESYNC_CAUSE_RELOAD = 4,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -701,12 +727,40 @@ enum InstepEvidence
   INSTEP_EVIDENCE_HOST_FORGOT = 1,
   // The member did not send its state.
   INSTEP_EVIDENCE_MEMBER_SILENT = 2,
+  // A sync test ran the action again after a reload, and this time it agreed.
+  INSTEP_EVIDENCE_NOT_REPEATED = 3,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
 typedef enum InstepEvidence InstepEvidence;
 #else
 typedef uint32_t InstepEvidence;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What verifying a replay found. The numbers suit a verifier's exit code: none is one that a crash
+// or a wrong option gives.
+enum InstepVerdict
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Every action is legal and gives the recorded state, from the match's start to its end.
+  INSTEP_VERDICT_VERIFIED = 0,
+  // An action is illegal or gives another state, or the match is not the one that was required.
+  INSTEP_VERDICT_DIVERGED = 10,
+  // The replay is from another game, version or content. That says nothing of its honesty.
+  INSTEP_VERDICT_OTHER_BUILD = 11,
+  // All is well as far as it goes, but it lacks part of the match, or the steps ran out.
+  INSTEP_VERDICT_INCOMPLETE = 12,
+  // The file is missing, damaged, too large or no replay.
+  INSTEP_VERDICT_UNREADABLE = 13,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum InstepVerdict InstepVerdict;
+#else
+typedef uint32_t InstepVerdict;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -982,7 +1036,7 @@ typedef struct InstepEvent {
   uint32_t seat;
   uint64_t turn_id;
   uint32_t is_ai;
-  uint32_t reserved;
+  InstepStatus status;
 } InstepEvent;
 
 // How to open a lobby.
@@ -1125,9 +1179,14 @@ typedef struct InstepEntry {
   uint32_t seat;
   // 1 if the game must write its state before it calls `instep_entry_applied`.
   uint32_t is_checkpoint;
+  // From `instep_entry_next`: the `INSTEP_WAIVE_` flags of the action's request, which a verifier's
+  // game allows or refuses. One of the host's own is out of turn if its seat is not active.
+  uint32_t waivers;
+  // From `instep_entry_next`: 1 if it need not be shown, as in a seek, where a LOAD will follow.
+  uint32_t is_skipped;
 } InstepEntry;
 
-// What a save or a report must be, in order to open. Only `struct_size` is needed.
+// What a save, a report or a replay must be, in order to open. Only `struct_size` is needed.
 typedef struct InstepOpenOptions {
   uint32_t struct_size;
   // Must be 0.
@@ -1230,6 +1289,116 @@ typedef struct InstepByteRange {
   uint32_t member_start;
   uint32_t member_end;
 } InstepByteRange;
+
+// How to record a match. Only `struct_size` is needed.
+typedef struct InstepRecordOptions {
+  uint32_t struct_size;
+  // A keyframe is written at the first checkpoint this many entries after the last. Fewer make
+  // seeking quicker, and the file larger. 0 is 500.
+  uint32_t keyframe_entries;
+  // The path of an earlier replay of the same match, from before it was saved or this peer
+  // restarted. The new one begins with its entries up to there. It may be the path that is
+  // recorded to.
+  struct InstepText continues;
+} InstepRecordOptions;
+
+// A recorded match, as far as its file is whole. It belongs to no peer and never changes. Several
+// peers may play it at once, and it may be destroyed while they do.
+typedef uint64_t InstepReplay;
+
+// What a replay says of its match.
+typedef struct InstepReplayInfo {
+  uint32_t struct_size;
+  // OK if the file is whole. Otherwise why it cannot be read past `last_version`, which
+  // `instep_replay_damage` puts in words. One that is still being recorded is truncated.
+  InstepStatus damage;
+  // The seed of the shared randomness.
+  uint64_t seed;
+  // The entry that it starts from.
+  uint64_t first_version;
+  // The last entry that can be played.
+  uint64_t last_version;
+  // How many actions it holds.
+  uint64_t action_count;
+  // How long its entries took when they were recorded.
+  uint64_t duration_ms;
+  // The member who began the recording.
+  uint64_t recorded_by;
+  // 1 if its last entry is the match's end.
+  uint32_t is_finished;
+  // 1 if it lacks the match's start, or entries between two keyframes. It plays all the same,
+  // and cannot be verified.
+  uint32_t has_gaps;
+  // The hash of the entries up to `last_version`.
+  uint8_t chain_hash[32];
+} InstepReplayInfo;
+
+// How to play a replay. Only `struct_size` is needed.
+typedef struct InstepPlaybackOptions {
+  uint32_t struct_size;
+  // 100 is as it was recorded, and so is 0. It may be `INSTEP_FULL_SPEED`.
+  uint32_t speed_percent;
+  // A longer wait between two entries, such as a player's thinking, is cut to this. 0 is 2000.
+  uint32_t longest_wait_ms;
+  // 1 to start paused.
+  uint32_t is_paused;
+  // 1 to keep the match open after the last entry, instead of ending it as for a member.
+  uint32_t holds_at_end;
+  // 1 to play one from another version of the game, or from other content. If the rules differ
+  // it desyncs, and is put right at each keyframe.
+  uint32_t any_build;
+} InstepPlaybackOptions;
+
+// Where playback stands.
+typedef struct InstepPlaybackInfo {
+  uint32_t struct_size;
+  uint32_t speed_percent;
+  // The last entry applied.
+  uint64_t version;
+  // The entry that the replay starts from.
+  uint64_t first_version;
+  // The last that can be played.
+  uint64_t last_version;
+  uint32_t is_paused;
+  // 1 while a seek has yet to arrive.
+  uint32_t is_seeking;
+  // 1 if there is nothing more to play.
+  uint32_t is_at_end;
+  // Always 0.
+  uint32_t reserved;
+} InstepPlaybackInfo;
+
+// What a replay has to be, beyond legal. Only `struct_size` is needed.
+typedef struct InstepVerifyOptions {
+  uint32_t struct_size;
+  // 1 to require `seed`. The rolls must then start at the first, unless `chain_hash` is given.
+  uint32_t requires_seed;
+  uint64_t seed;
+  // How many entries to go through at most. 0 is a million.
+  uint64_t max_steps;
+  // Empty, or the 32 bytes that `instep_store_digest` gives for the opening state.
+  struct InstepBytes opening_digest;
+  // Empty, or the 32 bytes of the last entry's chain hash, as a peer that is trusted had it.
+  struct InstepBytes chain_hash;
+} InstepVerifyOptions;
+
+// The outcome of verifying a replay. What was never reached is zero.
+typedef struct InstepVerification {
+  uint32_t struct_size;
+  InstepVerdict verdict;
+  // The entry at fault if it diverged, and otherwise the last that was found good.
+  uint64_t version;
+  // How many entries were gone through.
+  uint64_t steps;
+  // The match's seed.
+  uint64_t seed;
+  // The digest of the opening state, which is the file's word unless it was required.
+  uint8_t opening_digest[32];
+  // The digest of the final state, if it is verified.
+  uint8_t final_digest[32];
+  // The chain hash of the last entry, if it is verified.
+  uint8_t chain_hash[32];
+} InstepVerification;
 
 // A number times 2 to the 32, whose results are the same on every machine. Compare two as
 // integers. A result is rounded to the nearest value, with halves away from zero, and stops at
@@ -1682,6 +1851,10 @@ InstepStatus instep_store_hash_text(InstepPeer peer,
                                     uint32_t capacity,
                                     uint32_t *len);
 
+// Writes the 32 bytes of a hash of the latest checkpoint's records that, unlike the state hash,
+// resists crafted ones. A verdict uses it. It costs in proportion to their number.
+InstepStatus instep_store_digest(InstepPeer peer, uint8_t *out32);
+
 // Opens a save from its bytes, and checks all of them. A refusal is one of the `FILE_` statuses,
 // or `LIMIT_EXCEEDED`. A save from another version of the same game opens.
 InstepStatus instep_save_open(const void *data,
@@ -1906,13 +2079,165 @@ InstepStatus instep_match_begin_resume(InstepPeer peer,
                                        uint32_t seat_count);
 
 // Host: as `instep_match_begin`, for a save in the game's own format: write its state, then commit
-// with whose turn it is. The first entry has `version`. The AI plays for a holder who is not in
-// the lobby, until that one joins.
+// with whose turn it is. The first entry has `version`, and the match rolls as if it had had that
+// many actions. The AI plays for a holder who is not in the lobby, until that one joins.
 InstepStatus instep_match_begin_imported(InstepPeer peer,
                                          uint64_t seed,
                                          uint64_t version,
                                          const struct InstepSeat *seats,
                                          uint32_t seat_count);
+
+// Records the match that the peer is in, from its latest checkpoint on, or else its next. To have
+// all of a match, call this no later than on MATCH_STARTING. A thread appends to the file as the
+// match runs. The recording ends with the match, and exactly one RECORDING_ENDED follows. A file at
+// `path` is replaced only once there is a match to put there.
+InstepStatus instep_recording_start(InstepPeer peer,
+                                    const char *path,
+                                    uint32_t path_len,
+                                    const struct InstepRecordOptions *options);
+
+// Ends any recording, and waits until the disk has it all, as destroying the peer does. An error
+// is the one that its RECORDING_ENDED has too.
+InstepStatus instep_recording_stop(InstepPeer peer);
+
+// Opens a replay from its bytes, which it copies, and checks every checksum. It is refused, with
+// one of the `FILE_` statuses or `LIMIT_EXCEEDED`, only if nothing of it can be played. A replay
+// from another version of the same game opens.
+InstepStatus instep_replay_open(const void *data,
+                                uint32_t data_len,
+                                const struct InstepOpenOptions *options,
+                                InstepReplay *replay);
+
+// Opens a replay from a file, as `instep_replay_open` does. It keeps the file open, and holds only
+// an index of its keyframes. Not found if there is no such file.
+InstepStatus instep_replay_open_file(const char *path,
+                                     uint32_t path_len,
+                                     const struct InstepOpenOptions *options,
+                                     InstepReplay *replay);
+
+// Frees a replay.
+InstepStatus instep_replay_destroy(InstepReplay replay);
+
+// Reads what a replay says of its match.
+InstepStatus instep_replay_info(InstepReplay replay, struct InstepReplayInfo *info);
+
+// Reads a sentence that says where a replay is damaged, and how. Empty if it is whole.
+InstepStatus instep_replay_damage(InstepReplay replay,
+                                  char *buffer,
+                                  uint32_t capacity,
+                                  uint32_t *len);
+
+// Reads the name of the game that made a replay.
+InstepStatus instep_replay_game(InstepReplay replay,
+                                char *buffer,
+                                uint32_t capacity,
+                                uint32_t *len);
+
+// Reads the version of the game that made a replay.
+InstepStatus instep_replay_game_version(InstepReplay replay,
+                                        char *buffer,
+                                        uint32_t capacity,
+                                        uint32_t *len);
+
+// Reads the settings that the lobby had.
+InstepStatus instep_replay_settings(InstepReplay replay,
+                                    void *buffer,
+                                    uint32_t capacity,
+                                    uint32_t *len);
+
+// Reads who held each seat when the recording began; `capacity` and `len` count seats.
+InstepStatus instep_replay_seats(InstepReplay replay,
+                                 struct InstepSeat *buffer,
+                                 uint32_t capacity,
+                                 uint32_t *len);
+
+// Reads what a member was called. Empty if the replay has no name for it.
+InstepStatus instep_replay_member_name(InstepReplay replay,
+                                       uint64_t member,
+                                       char *buffer,
+                                       uint32_t capacity,
+                                       uint32_t *len);
+
+// Plays a replay, on a peer that is in no lobby. The game gets the events, the loads and the
+// entries that a member would, and the lobby's calls give the replay's names and settings. What it
+// proposes is rejected. `instep_match_quit` stops it. FILE_OF_OTHER_BUILD if the game's version or
+// content is not the replay's.
+InstepStatus instep_playback_start(InstepPeer peer,
+                                   InstepReplay replay,
+                                   const struct InstepPlaybackOptions *options);
+
+// Reads where playback stands.
+InstepStatus instep_playback_info(InstepPeer peer, struct InstepPlaybackInfo *info);
+
+// Pauses playback, or with 0 lets it go on. A seek goes on while it is paused.
+InstepStatus instep_playback_pause(InstepPeer peer, uint32_t is_paused);
+
+// Sets the speed of playback: 100 as it was recorded, or `INSTEP_FULL_SPEED`. The game's own
+// animations still hold entries up.
+InstepStatus instep_playback_set_speed(InstepPeer peer, uint32_t percent);
+
+// Pauses playback, and lets one more of the game's entries through.
+InstepStatus instep_playback_step(InstepPeer peer);
+
+// Takes the game to `version`, or to the nearest before it that the replay has, in either
+// direction. That comes as LOAD events and entries, some of them with `is_skipped`. After
+// MATCH_ENDED, the match starts again.
+InstepStatus instep_playback_seek(InstepPeer peer, uint64_t version);
+
+// Verifies a replay's bytes, on a peer that is in no lobby. It plays at full speed, and the game
+// calls `instep_verify_entry` on each entry. Whatever is wrong with the replay is a verdict, and no
+// error: MATCH_STARTING and MATCH_ENDED always follow.
+InstepStatus instep_verify_start(InstepPeer peer,
+                                 const void *data,
+                                 uint32_t data_len,
+                                 const struct InstepVerifyOptions *options);
+
+// As `instep_verify_start`, for a file, which is read as it is verified.
+InstepStatus instep_verify_start_file(InstepPeer peer,
+                                      const char *path,
+                                      uint32_t path_len,
+                                      const struct InstepVerifyOptions *options);
+
+// Judges the entry just taken, before it is executed. The turn is the one that the game's own
+// state says it is now. `is_legal` is the rules' answer for the entry's seat, bytes and waivers, as
+// a host would give it, and 1 for the end; if 0, `game_code` says why. OK means go on and execute
+// it. EMPTY means that the entry is over, and so is the match.
+InstepStatus instep_verify_entry(InstepPeer peer,
+                                 const uint32_t *active_seats,
+                                 uint32_t active_count,
+                                 uint64_t turn_id,
+                                 uint32_t is_legal,
+                                 uint32_t game_code);
+
+// Reads the verdict, with a sentence in `buffer` that gives its cause. EMPTY until the match has
+// ended, and `verification` then says incomplete, with the progress so far.
+InstepStatus instep_verify_result(InstepPeer peer,
+                                  struct InstepVerification *verification,
+                                  char *buffer,
+                                  uint32_t capacity,
+                                  uint32_t *len);
+
+// Runs the game twice through a replay's actions, on a peer that is in no lobby: once with a LOAD
+// before each, and once without. It comes as a member's match, in which every entry is a
+// checkpoint. On each LOAD the game starts from nothing, reads the store, and writes its whole
+// state back. `max_steps` of 0 is all. The replay's own hashes and build do not count.
+InstepStatus instep_sync_test_start(InstepPeer peer, InstepReplay replay, uint64_t max_steps);
+
+// As `instep_sync_test_start`, with one LOAD of a save and no entry: it shows whether the save's
+// records survive a reload.
+InstepStatus instep_sync_test_start_save(InstepPeer peer, InstepSave save);
+
+// As `instep_sync_test_start_save`, for a save in the game's own format, which the store has as
+// record 0 of `table`. It needs nothing of the game but its serializer.
+InstepStatus instep_sync_test_start_bytes(InstepPeer peer,
+                                          const char *table,
+                                          uint32_t table_len,
+                                          const void *data,
+                                          uint32_t data_len);
+
+// Reads how many steps agreed, and a report on the first that did not, which the caller destroys.
+// `report` is 0 if the test passed. EMPTY until the match has ended.
+InstepStatus instep_sync_test_result(InstepPeer peer, uint64_t *steps, InstepReport *report);
 
 // A whole number.
 InstepFixed instep_fixed_from_int(int32_t value);

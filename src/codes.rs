@@ -54,6 +54,8 @@ pub enum Status {
     FileOfOtherGame = -18,
     /// The file could not be read or written, as when the disk is full or the file is read-only.
     FileFailed = -19,
+    /// The replay is from another version of the game, or from other content.
+    FileOfOtherBuild = -20,
 }
 
 /// Why a link, a membership or an attempt to join ended.
@@ -187,6 +189,8 @@ pub enum Mode {
     Multi = 2,
     /// It is in the match online, with no seat.
     Spectator = 3,
+    /// It plays, verifies or tests a replay, and nobody can act.
+    Replay = 4,
 }
 
 /// Where a peer stands with its match.
@@ -333,6 +337,10 @@ pub enum LoadCause {
     Superseded = 8,
     /// A member's repair did not hold, so everyone loads the same bytes, the host too.
     ReloadAll = 9,
+    /// A replay goes on from another point: after a seek, a resumed save, or a gap.
+    Seek = 10,
+    /// A sync test reloads the game. Keep nothing of its earlier state, as one who has just joined.
+    SyncTest = 11,
 }
 
 /// How a match ended for one peer.
@@ -352,6 +360,8 @@ pub enum MatchEnd {
     LeftBehind = 4,
     /// The host is gone, and none of the survivors holds the match.
     HostLost = 5,
+    /// The replay stops short of the match's end, fails its verification, or has been tested.
+    ReplayEnded = 6,
 }
 
 /// How a desync was found.
@@ -365,6 +375,12 @@ pub enum DesyncCause {
     Failure = 1,
     /// A development check found that a game's state differs from its own store.
     Check = 2,
+    /// In a sync test, an action did something else after a reload. The host's side is the run that
+    /// was not reloaded.
+    SyncTest = 3,
+    /// In a sync test, a game wrote back other records than it had loaded. The host's side is what
+    /// it loaded.
+    Reload = 4,
 }
 
 /// Whether a desync report could compare the two stores.
@@ -378,6 +394,26 @@ pub enum Evidence {
     HostForgot = 1,
     /// The member did not send its state.
     MemberSilent = 2,
+    /// A sync test ran the action again after a reload, and this time it agreed.
+    NotRepeated = 3,
+}
+
+/// What verifying a replay found. The numbers suit a verifier's exit code: none is one that a crash
+/// or a wrong option gives.
+#[repr(u32)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, FromRepr)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// Every action is legal and gives the recorded state, from the match's start to its end.
+    Verified = 0,
+    /// An action is illegal or gives another state, or the match is not the one that was required.
+    Diverged = 10,
+    /// The replay is from another game, version or content. That says nothing of its honesty.
+    OtherBuild = 11,
+    /// All is well as far as it goes, but it lacks part of the match, or the steps ran out.
+    Incomplete = 12,
+    /// The file is missing, damaged, too large or no replay.
+    Unreadable = 13,
 }
 
 /// Whether a platform's own service is there.

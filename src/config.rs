@@ -23,6 +23,8 @@ pub const GAME_STATE_MENU: u32 = 0;
 /// The game state that the library sets when a match has loaded.
 pub const GAME_STATE_PLAYING: u32 = 1;
 
+/// The most that `name_bytes` can be.
+pub(crate) const MAX_NAME_BYTES: usize = 256;
 const MAX_LABEL_BYTES: usize = 255;
 const MAX_CONTENT_ITEMS: usize = 1024;
 
@@ -136,7 +138,7 @@ impl Limits {
             // A payload and a full lobby or roster must fit one message together.
             ("payload_bytes", payload, 1..=350_000),
             ("chat_bytes", self.chat_bytes, 1..=64 << 10),
-            ("name_bytes", self.name_bytes, 1..=256),
+            ("name_bytes", self.name_bytes, 1..=MAX_NAME_BYTES),
             ("store_bytes", self.store_bytes, 1..=LARGEST),
             ("store_records", self.store_records, 1..=LARGEST / 8),
             ("retained_bytes", self.retained_bytes, 0..=LARGEST),
@@ -166,6 +168,10 @@ impl Config {
             timings: Timings::default(),
             limits: Limits::default(),
         }
+    }
+
+    pub(crate) fn content_hashes(&self) -> BTreeMap<String, blake3::Hash> {
+        self.content.iter().map(|(name, value)| (name.clone(), blake3::hash(value))).collect()
     }
 
     /// Refuses what cannot work, and trims the names.

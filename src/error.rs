@@ -20,6 +20,10 @@ impl Error {
         Self { status, message: message.into() }
     }
 
+    pub(crate) fn message(&self) -> &str {
+        &self.message
+    }
+
     /// The kind of refusal, as the C ABI reports it.
     pub fn status(&self) -> Status {
         self.status

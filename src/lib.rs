@@ -1,5 +1,5 @@
-//! The whole netcode of a deterministic game: lobbies, links, ordering, health, hashing, repair
-//! and host migration.
+//! The whole netcode of a deterministic game: lobbies, links, ordering, health, hashing, repair,
+//! host migration and replays.
 //!
 //! The game keeps its rules, its data types and its serializer. It makes a [`Driver`], and calls
 //! the [`Peer`] inside; the library never calls back. Most games use the C ABI in
@@ -48,6 +48,7 @@ pub mod platform;
 
 #[doc(hidden)]
 pub mod quic;
+mod replay;
 mod turn;
 
 mod recovery;
@@ -92,10 +93,10 @@ pub use self::{
     action_log::{Entry, Turn, Waivers},
     codes::*,
     config::{Config, Limits, Timings},
-    driver::{Driver, Network, PeerGuard},
+    driver::{Driver, Network, PeerGuard, RecordOptions},
     error::{Error, Result},
     event::Event,
-    formats::{DesyncReport, ReportedAction, Save, Witness},
+    formats::{DesyncReport, Replay, ReportedAction, Save, Witness},
     ids::{LoadId, LobbyId, MemberId, RequestId, Seat, Version},
     link::{Avatar, Ending, Entrance, Friend, Listing, LobbyData, Target, keys},
     lobby::{Lobby, LobbyOptions, Member},
@@ -104,9 +105,16 @@ pub use self::{
     platform::direct::{DirectConfig, Identity},
     platform::pipe::Conditions,
     random::Random,
+    replay::{
+        FULL_SPEED, PlaybackInfo, PlaybackOptions, SyncTestResult, Verification, VerifyOptions,
+    },
     store::{ByteRange, Difference},
     turn::{Request, TurnClock},
     wire::{Audience, Health},
 };
 #[doc(hidden)]
-pub use self::{driver::VirtualClock, formats::AnyFile};
+pub use self::{
+    driver::VirtualClock,
+    formats::AnyFile,
+    formats::replay::{Cursor, Item, Join, Keyframe, Recorded},
+};

@@ -8,7 +8,7 @@ use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
 use super::Roster;
-use crate::codec;
+use crate::codec::{self, Malformed};
 use crate::codes::EntryKind;
 use crate::ids::{Epoch, MemberId, RequestId, Seat, Version};
 
@@ -151,6 +151,33 @@ impl Entry {
     /// Whether the game applies the entry. The library applies the others by itself.
     pub(crate) fn is_for_game(&self) -> bool {
         matches!(self.body, Body::Action { .. } | Body::End)
+    }
+
+    /// Refuses an entry from another peer or a file that cannot come after `previous`.
+    pub(crate) fn check_after(
+        &self,
+        previous: &Self,
+        state: Option<Hash>,
+    ) -> Result<(), Malformed> {
+        let fault = if previous.body == Body::End {
+            "follows the end"
+        } else if previous.version.0.checked_add(1) != Some(self.version.0) {
+            "is out of order"
+        } else if self.body == Body::Succession && self.epoch <= previous.epoch {
+            "starts no higher epoch"
+        } else if self.body != Body::Succession && self.epoch != previous.epoch {
+            "is from another epoch"
+        } else if self.is_checkpoint != state.is_some() {
+            "needs a state hash exactly if it is a checkpoint"
+        } else {
+            match self.body {
+                Body::Start { .. } => "is a second start",
+                Body::End if !self.is_checkpoint => "ends the match with no checkpoint",
+                _ if self.is_checkpoint && !self.is_for_game() => "cannot be a checkpoint",
+                _ => return Ok(()),
+            }
+        };
+        Err(Malformed(format!("entry {} {fault}", self.version)))
     }
 
     /// The chain hash of a log that ends with this entry. The start follows 32 zero bytes.

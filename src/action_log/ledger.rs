@@ -6,7 +6,7 @@ use std::sync::Arc;
 use blake3::Hash;
 use serde::{Deserialize, Serialize};
 
-use super::{Body, Logged, Turn};
+use super::{Body, Entry, Place, Turn};
 use crate::ids::{Epoch, MemberId, RequestId, Seat, Version};
 
 /// A match as of one version, apart from the game's records.
@@ -104,22 +104,26 @@ impl Roster {
 
 impl Ledger {
     /// The ledger after a match's first entry.
-    pub(crate) fn start(logged: &Logged) -> Self {
-        let Body::Start { seed, actions, roster, turn, .. } = &logged.entry.body else {
+    pub(crate) fn start(entry: &Entry, chain: Hash) -> Self {
+        let Body::Start { seed, actions, roster, turn, .. } = &entry.body else {
             unreachable!("a match opens with its start");
         };
         Self {
-            version: logged.entry.version,
-            epoch: logged.entry.epoch,
-            chain: logged.chain,
+            version: entry.version,
+            epoch: entry.epoch,
+            chain,
             seed: *seed,
             actions: *actions,
             roster: Arc::new(Roster::clone(roster)),
             turn: turn.clone(),
-            last_action: logged.entry.version,
+            last_action: entry.version,
             requests: BTreeMap::new(),
             ended: false,
         }
+    }
+
+    pub(crate) fn place(&self) -> Place {
+        Place { version: self.version, chain: self.chain }
     }
 
     pub(crate) fn receipts(&self, member: MemberId) -> Receipts {
@@ -127,11 +131,11 @@ impl Ledger {
     }
 
     /// Moves on by the next entry.
-    pub(crate) fn apply(&mut self, logged: &Logged) {
-        self.version = logged.entry.version;
-        self.epoch = logged.entry.epoch;
-        self.chain = logged.chain;
-        match &logged.entry.body {
+    pub(crate) fn apply(&mut self, entry: &Entry, chain: Hash) {
+        self.version = entry.version;
+        self.epoch = entry.epoch;
+        self.chain = chain;
+        match &entry.body {
             Body::Start { .. } => unreachable!("the log takes no second start"),
             Body::Action { action, turn } => {
                 self.last_action = self.version;

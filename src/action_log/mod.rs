@@ -6,10 +6,11 @@ mod ledger;
 use std::collections::VecDeque;
 
 use blake3::Hash;
+use serde::{Deserialize, Serialize};
 
 pub use self::entry::{Action, Body, Entry, Origin, Turn, Waivers};
 pub use self::ledger::{Bans, Ledger, Receipts, Roster};
-use crate::codec::Malformed;
+
 use crate::ids::Version;
 
 /// An entry in its place in a log.
@@ -21,6 +22,19 @@ pub(crate) struct Logged {
     pub state: Option<Hash>,
     /// The weight of this log's entries up to and including this one, trimmed ones too.
     end_bytes: u64,
+}
+
+impl Logged {
+    pub fn place(&self) -> Place {
+        Place { version: self.entry.version, chain: self.chain }
+    }
+}
+
+/// One entry of one history. Logs that have the same place are the same up to it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Place {
+    pub version: Version,
+    pub chain: Hash,
 }
 
 /// The newest entries of a match, with no gaps. It is never empty.
@@ -53,28 +67,9 @@ impl ActionLog {
         self.entries.get(index.try_into().ok()?)
     }
 
-    /// Refuses an entry from another peer that cannot be the next.
-    pub fn check_next(&self, entry: &Entry, state: Option<Hash>) -> Result<(), Malformed> {
-        let (head, version) = (&self.head().entry, entry.version);
-        let fault = if self.has_ended() {
-            "follows the end"
-        } else if head.version.0.checked_add(1) != Some(version.0) {
-            "is out of order"
-        } else if entry.body == Body::Succession && entry.epoch <= head.epoch {
-            "starts no higher epoch"
-        } else if entry.body != Body::Succession && entry.epoch != head.epoch {
-            "is from another epoch"
-        } else if entry.is_checkpoint != state.is_some() {
-            "needs a state hash exactly if it is a checkpoint"
-        } else {
-            match entry.body {
-                Body::Start { .. } => "is a second start",
-                Body::End if !entry.is_checkpoint => "ends the match with no checkpoint",
-                _ if entry.is_checkpoint && !entry.is_for_game() => "cannot be a checkpoint",
-                _ => return Ok(()),
-            }
-        };
-        Err(Malformed(format!("entry {version} {fault}")))
+    /// Whether the log has the entry of `place`, after the same history.
+    pub fn holds(&self, place: Place) -> bool {
+        self.get(place.version).is_some_and(|logged| logged.chain == place.chain)
     }
 
     pub fn append(&mut self, entry: Entry, state: Option<Hash>) {
@@ -84,10 +79,12 @@ impl ActionLog {
         self.entries.push_back(Logged { entry, chain, state, end_bytes });
     }
 
-    /// Makes `state` the hash that the others must agree with at a checkpoint.
-    pub fn restate(&mut self, version: Version, state: Hash) {
+    /// Makes an entry a checkpoint or not for this peer alone, and `state` the hash that must be
+    /// agreed with there. Its chain hash stays.
+    pub fn restate(&mut self, version: Version, is_checkpoint: bool, state: Option<Hash>) {
         let index = self.entries.partition_point(|logged| logged.entry.version < version);
-        self.entries[index].state = Some(state);
+        let logged = &mut self.entries[index];
+        (logged.entry.is_checkpoint, logged.state) = (is_checkpoint, state);
     }
 
     /// The held entries after `version`.
@@ -159,8 +156,8 @@ mod tests {
     #[test]
     fn an_entry_that_cannot_be_next_is_refused() {
         let log = log_of(&[b"a"]);
-        let fault = |entry: Entry| log.check_next(&entry, None).unwrap_err().0;
-        assert_eq!(log.check_next(&action(2, b""), None), Ok(()));
+        let fault = |entry: Entry| entry.check_after(&log.head().entry, None).unwrap_err().0;
+        assert_eq!(action(2, b"").check_after(&log.head().entry, None), Ok(()));
         assert_eq!(fault(action(3, b"")), "entry 3 is out of order");
         let epoch = Epoch { number: 1, host: MemberId(1) };
         assert_eq!(fault(Entry { epoch, ..action(2, b"") }), "entry 2 is from another epoch");

@@ -1,7 +1,9 @@
-//! What keeps a peer going: a clock, a lock, and on a real network one thread.
+//! What keeps a peer going: a clock, a lock, on a real network one thread, and while it records
+//! another.
 
 mod clock;
 mod network;
+mod scribe;
 #[cfg(feature = "steam")]
 mod steam;
 mod thread;
@@ -15,6 +17,8 @@ use parking_lot::{Mutex, MutexGuard};
 
 use self::clock::Clock;
 pub use self::network::{Network, VirtualClock};
+pub use self::scribe::RecordOptions;
+use self::scribe::Scribe;
 use self::thread::{Sleep, Thread};
 use crate::config::Config;
 use crate::error::{Result, error};
@@ -32,6 +36,8 @@ use crate::typed;
 pub struct Driver {
     shared: Arc<Shared>,
     thread: Option<Thread>,
+    /// Held while a recording starts or stops, which waits for the disk with the peer unlocked.
+    recording: Mutex<()>,
 }
 
 struct Shared {
@@ -46,6 +52,7 @@ struct State {
     sleep: Sleep,
     /// Only an update pumps. The thread does nothing but the heavy work.
     is_update_only: bool,
+    scribe: Option<Scribe>,
 }
 
 /// The peer, locked. Releasing it sends what the calls made on it have queued.
@@ -78,8 +85,10 @@ impl Driver {
     }
 
     fn new(node: Node, clock: Clock) -> Self {
-        let state = Mutex::new(State { node, sleep: Sleep::Awake, is_update_only: false });
-        Self { shared: Arc::new(Shared { state, clock, panic: OnceLock::new() }), thread: None }
+        let state =
+            Mutex::new(State { node, sleep: Sleep::Awake, is_update_only: false, scribe: None });
+        let shared = Arc::new(Shared { state, clock, panic: OnceLock::new() });
+        Self { shared, thread: None, recording: Mutex::new(()) }
     }
 
     /// Locks the peer for one call or several. The thread waits meanwhile, so hold it briefly.
@@ -130,8 +139,10 @@ impl Shared {
 impl Drop for Driver {
     fn drop(&mut self) {
         if self.check().is_err() || std::thread::panicking() {
-            return;
+            return self.abandon_recording();
         }
+        // Nobody is left to hear of a failure.
+        let _ = self.stop_recording();
         let mut peer = self.peer();
         peer.leave_lobby();
         peer.update();
@@ -153,6 +164,7 @@ impl PeerGuard<'_> {
     pub fn update(&mut self) {
         self.state.node.update(self.driver.shared.clock.now());
         self.pump();
+        self.state.transcribe();
     }
 
     /// As a guest of Steam, takes one of its callbacks for the next update to act on.
@@ -170,10 +182,11 @@ impl PeerGuard<'_> {
         if !self.state.is_update_only && self.take_wants_pump() {
             self.pump();
         }
+        self.state.transcribe();
     }
 
     fn pump(&mut self) {
-        let State { node, sleep, is_update_only } = &mut *self.state;
+        let State { node, sleep, is_update_only, .. } = &mut *self.state;
         let now = self.driver.shared.clock.now();
         let Some(thread) = &self.driver.thread else { return node.pump_to_rest(now) };
         // Sending from the caller's thread saves a wake-up on the way of every action.

@@ -6,6 +6,7 @@ use bytes::Bytes;
 
 pub(crate) use self::queue::Events;
 use crate::codes::{LinkState, LoadCause, MatchEnd, MemberState, PlatformState, Rejection};
+use crate::error::{Error, Result};
 use crate::ids::{LoadId, LobbyId, MemberId, RequestId, Seat, Version};
 use crate::link::{Avatar, Ending};
 
@@ -104,4 +105,9 @@ pub enum Event {
     /// A member has run out of repairs. It keeps its seat, and a force update tries once more. The
     /// member and the host are told.
     RepairFailed { member: MemberId },
+    /// The recording's file is closed: with this last entry, with `None` if there was no match to
+    /// record, or for this cause. What was written before a failure can be played.
+    RecordingEnded(Result<Option<Version>>),
+    /// Playback has nothing after `version`. With the cause, if the file is not whole.
+    PlaybackEnded { version: Version, damage: Option<Error> },
 }

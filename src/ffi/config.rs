@@ -171,7 +171,7 @@ impl InstepText {
 }
 
 impl InstepBytes {
-    unsafe fn get<'a>(self, name: &str) -> Result<&'a [u8]> {
+    pub(super) unsafe fn get<'a>(self, name: &str) -> Result<&'a [u8]> {
         args::bytes(name, self.data, self.len)
     }
 }

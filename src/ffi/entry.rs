@@ -6,9 +6,11 @@ use super::args::{self, Buffer, Out};
 use super::guard::with_peer;
 use super::matches::INSTEP_NO_SEAT;
 use super::peer::InstepPeer;
+use super::request::waiver_flags;
 use crate::action_log::{Entry, Turn};
 use crate::codes::{CheckpointChoice, EntryKind, Status};
 use crate::config::check_seat_count;
+use crate::error::Result;
 use crate::ids::{Seat, Version};
 
 /// One step of a match.
@@ -28,6 +30,11 @@ pub struct InstepEntry {
     pub seat: u32,
     /// 1 if the game must write its state before it calls `instep_entry_applied`.
     pub is_checkpoint: u32,
+    /// From `instep_entry_next`: the `INSTEP_WAIVE_` flags of the action's request, which a verifier's
+    /// game allows or refuses. One of the host's own is out of turn if its seat is not active.
+    pub waivers: u32,
+    /// From `instep_entry_next`: 1 if it need not be shown, as in a seek, where a LOAD will follow.
+    pub is_skipped: u32,
 }
 
 /// Host: begins an action of its own: its player's, the AI's, or with `INSTEP_NO_SEAT` a follow-up
@@ -72,9 +79,7 @@ pub unsafe extern "C" fn instep_entry_commit(
     checkpoint: u32,
 ) -> Status {
     with_peer(peer, |peer| {
-        check_seat_count(active_count as usize)?;
-        let active = args::array("active_seats", active_seats, active_count)?;
-        let turn = Turn { id: turn_id, active: active.iter().copied().map(Seat).collect() };
+        let turn = read_turn(active_seats, active_count, turn_id)?;
         peer.commit(turn, args::variant("checkpoint", checkpoint, CheckpointChoice::from_repr)?)
             .map(drop)
     })
@@ -102,9 +107,10 @@ pub unsafe extern "C" fn instep_entry_next(
 ) -> Status {
     with_peer(peer, |peer| {
         let (out, buffer) = (Out::sized("entry", entry)?, Buffer::new(buffer, capacity, len)?);
-        Ok(peer
-            .next_entry_if(|entry| buffer.set(entry.bytes()))?
-            .map(|entry| out.set(flatten(&entry))))
+        let entry = peer.next_entry_if(|entry| buffer.set(entry.bytes()))?;
+        let (waivers, is_skipped) =
+            (waiver_flags(peer.entry_waivers()), peer.is_entry_skipped().into());
+        Ok(entry.map(|entry| out.set(InstepEntry { waivers, is_skipped, ..flatten(&entry) })))
     })
 }
 
@@ -142,6 +148,12 @@ pub unsafe extern "C" fn instep_log_read(
     })
 }
 
+pub(super) unsafe fn read_turn(active_seats: *const u32, count: u32, id: u64) -> Result<Turn> {
+    check_seat_count(count as usize)?;
+    let active = args::array("active_seats", active_seats, count)?;
+    Ok(Turn { id, active: active.iter().copied().map(Seat).collect() })
+}
+
 fn flatten(entry: &Entry) -> InstepEntry {
     InstepEntry {
         struct_size: 0,
@@ -152,5 +164,7 @@ fn flatten(entry: &Entry) -> InstepEntry {
         turn_id: entry.turn().map_or(0, |turn| turn.id),
         seat: entry.seat().map_or(INSTEP_NO_SEAT, |seat| seat.0),
         is_checkpoint: entry.is_checkpoint.into(),
+        waivers: 0,
+        is_skipped: 0,
     }
 }

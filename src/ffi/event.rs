@@ -8,6 +8,7 @@ use super::peer::InstepPeer;
 use crate::codes::{
     LinkState, LoadCause, MatchEnd, MemberState, PlatformState, Reason, Rejection, Status,
 };
+use crate::error::Error;
 use crate::event::Event;
 use crate::link::{Avatar, Ending};
 
@@ -120,6 +121,13 @@ pub enum EventKind {
     /// `member` has run out of repairs. It keeps its seat, and a force update tries once more. The
     /// member and the host are told.
     RepairFailed = 42,
+    /// The recording's file is closed. `status` is OK, with its last entry as `version`; EMPTY, if
+    /// there was no match to record; or an error, with a sentence in the buffer. What was written
+    /// before a failure can be played.
+    RecordingEnded = 43,
+    /// Playback has nothing after `version`. `status` is OK, or says how the file is damaged there,
+    /// with a sentence in the buffer. MATCH_ENDED follows, unless playback holds at the end.
+    PlaybackEnded = 44,
 }
 
 /// An event. The fields that its kind does not name are 0.
@@ -149,7 +157,7 @@ pub struct InstepEvent {
     pub seat: u32,
     pub turn_id: u64,
     pub is_ai: u32,
-    pub reserved: u32,
+    pub status: Status,
 }
 
 /// Takes the oldest event, with its text or bytes in `buffer`. Empty if there is none. A
@@ -197,12 +205,19 @@ fn of(kind: EventKind) -> InstepEvent {
         seat: 0,
         turn_id: 0,
         is_ai: 0,
-        reserved: 0,
+        status: Status::Ok,
     }
 }
 
 fn ended(kind: EventKind, member: u64, ending: &Ending) -> (InstepEvent, &[u8]) {
     (InstepEvent { member, reason: ending.reason, ..of(kind) }, ending.detail.as_bytes())
+}
+
+/// A path can make the cause longer than an event's sentence may be.
+fn failed(event: InstepEvent, cause: &Error) -> (InstepEvent, &[u8]) {
+    let sentence = cause.message();
+    let end = sentence.floor_char_boundary(Ending::MAX_DETAIL_BYTES);
+    (InstepEvent { status: cause.status(), ..event }, &sentence.as_bytes()[..end])
 }
 
 fn flatten(event: &Event) -> (InstepEvent, &[u8]) {
@@ -227,6 +242,11 @@ fn flatten(event: &Event) -> (InstepEvent, &[u8]) {
         }
         Event::LoadDiffers { ref table, id, count } => {
             return (Flat { record: id, count, ..of(Kind::LoadDiffers) }, table.as_bytes());
+        }
+
+        Event::RecordingEnded(Err(ref cause)) => return failed(of(Kind::RecordingEnded), cause),
+        Event::PlaybackEnded { version, damage: Some(ref cause) } => {
+            return failed(Flat { version: version.0, ..of(Kind::PlaybackEnded) }, cause);
         }
 
         Event::Invited { lobby, from, ref name } => {
@@ -297,6 +317,15 @@ fn flatten(event: &Event) -> (InstepEvent, &[u8]) {
             Flat { member: member.0, version: version.0, ..of(Kind::ReportReady) }
         }
         Event::RepairFailed { member } => Flat { member: member.0, ..of(Kind::RepairFailed) },
+        Event::RecordingEnded(Ok(None)) => {
+            Flat { status: Status::Empty, ..of(Kind::RecordingEnded) }
+        }
+        Event::RecordingEnded(Ok(Some(last))) => {
+            Flat { version: last.0, ..of(Kind::RecordingEnded) }
+        }
+        Event::PlaybackEnded { version, damage: None } => {
+            Flat { version: version.0, ..of(Kind::PlaybackEnded) }
+        }
     };
     (flat, &[])
 }

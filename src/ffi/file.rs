@@ -1,4 +1,4 @@
-//! What the handles of saves and reports share.
+//! What the handles of files share.
 
 use std::ops::Deref;
 use std::sync::Arc;
@@ -12,7 +12,7 @@ use crate::codes::Status;
 use crate::config::Limits;
 use crate::error::{Result, check_size};
 
-/// What a save or a report must be, in order to open. Only `struct_size` is needed.
+/// What a save, a report or a replay must be, in order to open. Only `struct_size` is needed.
 #[repr(C)]
 pub struct InstepOpenOptions {
     pub struct_size: u32,

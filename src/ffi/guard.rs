@@ -9,7 +9,7 @@ use super::handles::{self, Player};
 use crate::codes::Status;
 use crate::driver::{PeerGuard, panic_message};
 use crate::error::{Error, Result, error};
-use crate::formats::{DesyncReport, Save};
+use crate::formats::{DesyncReport, Replay, Save};
 
 thread_local! {
     static LAST_ERROR: RefCell<String> = const { RefCell::new(String::new()) };
@@ -79,6 +79,11 @@ pub fn with_peer<T: Success>(
 /// Guards a call on a save. No lock is held meanwhile.
 pub fn with_save<T: Success>(handle: u64, body: impl FnOnce(&Held<Save>) -> Result<T>) -> Status {
     guard(|| body(&handles::save(handle)?))
+}
+
+/// Guards a call on a replay. No lock is held meanwhile.
+pub fn with_replay<T: Success>(handle: u64, body: impl FnOnce(&Replay) -> Result<T>) -> Status {
+    guard(|| body(&handles::replay(handle)?))
 }
 
 /// Guards a call on a report. No lock is held meanwhile.

@@ -8,7 +8,7 @@ use parking_lot::{Mutex, RwLock};
 use super::file::Held;
 use crate::driver::{Driver, Network};
 use crate::error::{Error, Result, ensure, error};
-use crate::formats::{DesyncReport, Save};
+use crate::formats::{DesyncReport, Replay, Save};
 use crate::random::Random;
 
 const MAX_HANDLES: usize = 1 << 16;
@@ -24,6 +24,7 @@ pub enum Object {
     Stream(Arc<Mutex<Random>>),
     Save(Held<Save>),
     Report(Held<DesyncReport>),
+    Replay(Replay),
 }
 
 pub struct Player {
@@ -130,6 +131,13 @@ pub fn report(handle: u64) -> Result<Held<DesyncReport>> {
     }
 }
 
+pub fn replay(handle: u64) -> Result<Replay> {
+    match get(handle)? {
+        Object::Replay(replay) => Ok(replay),
+        other => Err(other.is_not("replay", handle)),
+    }
+}
+
 impl Object {
     pub fn is_not(&self, wanted: &str, handle: u64) -> Error {
         let kind = match self {
@@ -138,6 +146,7 @@ impl Object {
             Self::Stream(_) => "stream",
             Self::Save(_) => "save",
             Self::Report(_) => "report",
+            Self::Replay(_) => "replay",
         };
         error!(BadHandle, "handle {handle:#x} is a {kind}, and a {wanted} is needed")
     }

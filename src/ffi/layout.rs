@@ -61,7 +61,7 @@ layout! {
         link_state: 76..80, member_state: 80..84, load_cause: 84..88, rejection: 88..92,
         game_code: 92..96, match_end: 96..100, reliable: 100..104, platform_state: 104..108,
         width: 108..112, height: 112..116, seat: 116..120, turn_id: 120..128, is_ai: 128..132,
-        reserved: 132..136,
+        status: 132..136,
     }
     lobby::InstepLobbyOptions: 48 {
         struct_size: 0..4, visibility: 4..8, room_name: 8..24, password: 24..40,
@@ -94,9 +94,9 @@ layout! {
         struct_size: 0..4, kind: 4..8, member: 8..16, request: 16..24, after: 24..32, seat: 32..36,
         waivers: 36..40,
     }
-    entry::InstepEntry: 48 {
+    entry::InstepEntry: 56 {
         struct_size: 0..4, kind: 4..8, version: 8..16, member: 16..24, request: 24..32,
-        turn_id: 32..40, seat: 40..44, is_checkpoint: 44..48,
+        turn_id: 32..40, seat: 40..44, is_checkpoint: 44..48, waivers: 48..52, is_skipped: 52..56,
     }
     file::InstepOpenOptions: 32 {
         struct_size: 0..4, reserved: 4..8, game: 8..24, store_bytes: 24..28, store_records: 28..32,
@@ -121,6 +121,31 @@ layout! {
     }
     report::InstepByteRange: 16 {
         host_start: 0..4, host_end: 4..8, member_start: 8..12, member_end: 12..16,
+    }
+    recording::InstepRecordOptions: 24 {
+        struct_size: 0..4, keyframe_entries: 4..8, continues: 8..24,
+    }
+    replay::InstepReplayInfo: 96 {
+        struct_size: 0..4, damage: 4..8, seed: 8..16, first_version: 16..24, last_version: 24..32,
+        action_count: 32..40, duration_ms: 40..48, recorded_by: 48..56, is_finished: 56..60,
+        has_gaps: 60..64, chain_hash: 64..96,
+    }
+    playback::InstepPlaybackOptions: 24 {
+        struct_size: 0..4, speed_percent: 4..8, longest_wait_ms: 8..12, is_paused: 12..16,
+        holds_at_end: 16..20, any_build: 20..24,
+    }
+    playback::InstepPlaybackInfo: 48 {
+        struct_size: 0..4, speed_percent: 4..8, version: 8..16, first_version: 16..24,
+        last_version: 24..32, is_paused: 32..36, is_seeking: 36..40, is_at_end: 40..44,
+        reserved: 44..48,
+    }
+    verify::InstepVerifyOptions: 56 {
+        struct_size: 0..4, requires_seed: 4..8, seed: 8..16, max_steps: 16..24,
+        opening_digest: 24..40, chain_hash: 40..56,
+    }
+    verify::InstepVerification: 128 {
+        struct_size: 0..4, verdict: 4..8, version: 8..16, steps: 16..24, seed: 24..32,
+        opening_digest: 32..64, final_digest: 64..96, chain_hash: 96..128,
     }
     vector::InstepVec2: 16 {
         x: 0..8, y: 8..16,

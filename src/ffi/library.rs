@@ -69,6 +69,7 @@ pub extern "C" fn instep_shutdown_all() -> Status {
 const _: () = {
     assert!(super::matches::INSTEP_MAX_SEATS as usize == config::MAX_SEATS);
     assert!(super::member::INSTEP_MAX_MEMBERS == config::MAX_MEMBERS);
+    assert!(super::playback::INSTEP_FULL_SPEED == crate::replay::FULL_SPEED);
     assert!(super::peer::INSTEP_GAME_STATE_MENU == config::GAME_STATE_MENU);
     assert!(super::peer::INSTEP_GAME_STATE_PLAYING == config::GAME_STATE_PLAYING);
 };

@@ -243,3 +243,11 @@ pub unsafe extern "C" fn instep_match_active_seats(
         buffer.collect(peer.match_info()?.turn.active.iter().map(|seat| seat.0))
     })
 }
+
+impl InstepSeat {
+    /// A seat of a save or a replay, which the AI plays only if it is nobody's.
+    pub(super) fn of_file((seat, holder): (&Seat, &Option<MemberId>)) -> Self {
+        let is_ai = holder.is_none().into();
+        Self { holder: holder.map_or(INSTEP_AI, |member| member.0), seat: seat.0, is_ai }
+    }
+}

@@ -93,7 +93,6 @@ pub unsafe extern "C" fn instep_request_next(
     with_peer(peer, |peer| {
         let (out, buffer) = (Out::sized("request", request)?, Buffer::new(buffer, capacity, len)?);
         Ok(peer.next_request_if(|request| buffer.set(&request.bytes))?.map(|request| {
-            let Waivers { out_of_turn, any_version } = request.waivers;
             out.set(InstepRequest {
                 struct_size: 0,
                 kind: request.kind(),
@@ -101,8 +100,7 @@ pub unsafe extern "C" fn instep_request_next(
                 request: request.id.0,
                 after: request.after.0,
                 seat: request.seat.map_or(INSTEP_NO_SEAT, |seat| seat.0),
-                waivers: u32::from(out_of_turn) * INSTEP_WAIVE_TURN
-                    + u32::from(any_version) * INSTEP_WAIVE_VERSION,
+                waivers: waiver_flags(request.waivers),
             });
         }))
     })
@@ -130,4 +128,8 @@ pub extern "C" fn instep_request_accept_choice(peer: InstepPeer) -> Status {
 #[unsafe(no_mangle)]
 pub extern "C" fn instep_request_reject(peer: InstepPeer, game_code: u32) -> Status {
     with_peer(peer, |peer| peer.reject_request(game_code))
+}
+
+pub(super) fn waiver_flags(Waivers { out_of_turn, any_version }: Waivers) -> u32 {
+    (u32::from(out_of_turn) * INSTEP_WAIVE_TURN) | (u32::from(any_version) * INSTEP_WAIVE_VERSION)
 }

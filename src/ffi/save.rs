@@ -7,7 +7,7 @@ use super::args::{self, Buffer, Out};
 use super::file::{self, Held, InstepOpenOptions};
 use super::guard::with_save;
 use super::handles::{self, Object};
-use super::matches::{INSTEP_AI, InstepSeat};
+use super::matches::InstepSeat;
 use crate::codes::Status;
 use crate::error::Result;
 use crate::formats::Save;
@@ -154,10 +154,7 @@ pub unsafe extern "C" fn instep_save_seats(
     len: *mut u32,
 ) -> Status {
     with_save(save, |save| {
-        Buffer::of(buffer, capacity, len)?.collect(save.seats.iter().map(|(seat, holder)| {
-            let holder = holder.map_or(INSTEP_AI, |member| member.0);
-            InstepSeat { holder, seat: seat.0, is_ai: (holder == INSTEP_AI).into() }
-        }))
+        Buffer::of(buffer, capacity, len)?.collect(save.seats.iter().map(InstepSeat::of_file))
     })
 }
 

@@ -2,7 +2,7 @@
 
 use std::ffi::{c_char, c_void};
 
-use super::args::{self, Buffer};
+use super::args::{self, Buffer, Out};
 use super::guard::with_peer;
 use super::peer::InstepPeer;
 use crate::codes::Status;
@@ -124,5 +124,15 @@ pub unsafe extern "C" fn instep_store_hash_text(
     with_peer(peer, |peer| {
         let buffer = Buffer::new(buffer, capacity, len)?;
         buffer.set(blake3::Hash::from(peer.match_info()?.state_hash).to_hex().as_bytes())
+    })
+}
+
+/// Writes the 32 bytes of a hash of the latest checkpoint's records that, unlike the state hash,
+/// resists crafted ones. A verdict uses it. It costs in proportion to their number.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn instep_store_digest(peer: InstepPeer, out32: *mut u8) -> Status {
+    with_peer(peer, |peer| {
+        Out::new("out32", out32.cast::<[u8; 32]>())?.set(peer.state_digest()?);
+        Ok(())
     })
 }

@@ -3,7 +3,6 @@
 //! Nothing is believed before its checksum is, so damage to a length or a format number is called
 //! damage. A block needs only the checksum before it, so a file can grow, and be read up to a cut.
 
-use std::collections::VecDeque;
 use std::fmt::Display;
 use std::io::Read;
 
@@ -34,13 +33,15 @@ pub(super) enum Kind {
     Save = 1,
     #[strum(to_string = "desync report")]
     Report = 2,
+    #[strum(to_string = "replay")]
+    Replay = 3,
 }
 
 impl Kind {
     /// The format that we write, and the newest that we read.
     fn format(self) -> u16 {
         match self {
-            Self::Save | Self::Report => 1,
+            Self::Save | Self::Report | Self::Replay => 1,
         }
     }
 }
@@ -53,6 +54,13 @@ fn checksum<const N: usize>(parts: &[&[u8]]) -> [u8; N] {
     *hasher.finalize().as_bytes().first_chunk().expect("a checksum is shorter than a hash")
 }
 
+/// A point between two blocks, from which a file can be read or written on.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Bookmark {
+    pub offset: u64,
+    last: Checksum,
+}
+
 pub(super) struct Writer {
     bytes: Vec<u8>,
     last: Checksum,
@@ -63,6 +71,16 @@ impl Writer {
         let label = [kind as u16, kind.format()].map(u16::to_le_bytes);
         let last = checksum(&[SIGNATURE, label.as_flattened()]);
         Self { bytes: [SIGNATURE, label.as_flattened(), &last].concat(), last }
+    }
+
+    /// For the blocks that follow `bookmark`.
+    pub fn resume(bookmark: Bookmark) -> Self {
+        Self { bytes: Vec::new(), last: bookmark.last }
+    }
+
+    /// The bytes that have been written since they were last taken.
+    pub fn take(&mut self) -> Vec<u8> {
+        std::mem::take(&mut self.bytes)
     }
 
     fn block(&mut self, content: &[u8]) {
@@ -87,9 +105,9 @@ impl Writer {
         data.chunks(MAX_BLOCK_BYTES).for_each(|content| self.block(content));
     }
 
-    pub fn finish(mut self) -> Vec<u8> {
+    pub fn finish(&mut self) -> Vec<u8> {
         self.block(&[]);
-        self.bytes
+        self.take()
     }
 }
 
@@ -132,6 +150,15 @@ impl<R: Read> Reader<R> {
             return Err(reader.altered("there is no format 0"));
         }
         Ok(reader)
+    }
+
+    /// For a `source` that stands at `bookmark`.
+    pub fn resume(source: R, kind: Kind, bookmark: Bookmark) -> Self {
+        Self { source, kind, last: bookmark.last, offset: bookmark.offset }
+    }
+
+    pub fn bookmark(&self) -> Bookmark {
+        Bookmark { offset: self.offset, last: self.last }
     }
 
     pub fn kind(&self) -> Kind {
@@ -188,32 +215,36 @@ impl<R: Read> Reader<R> {
         Ok((length > 0).then_some(content))
     }
 
-    /// A block that must be there.
-    fn block(&mut self) -> Result<Vec<u8>> {
-        self.next_block()?.ok_or_else(|| self.altered("a block is missing before its end"))
+    fn missing_block(&self) -> Error {
+        self.altered("a block is missing before its end")
     }
 
-    pub fn value<T: DeserializeOwned>(&mut self) -> Result<T> {
+    /// The next block's value, or `None` where the file ends.
+    pub fn next_value<T: DeserializeOwned>(&mut self) -> Result<Option<T>> {
         let start = self.offset;
-        codec::decode(&self.block()?)
-            .map_err(|cause| self.altered(format!("in the block at byte {start}, {cause}")))
+        let value = self.next_block()?.map(|block| codec::decode(&block)).transpose();
+        value.map_err(|cause| self.altered(format!("in the block at byte {start}, {cause}")))
     }
 
-    /// Reads what [`Writer::data`] wrote, a block to an item.
-    pub fn data(&mut self, mut count: u64) -> Result<VecDeque<Bytes>> {
-        let mut blocks = VecDeque::new();
+    /// The value of a block that must be there.
+    pub fn value<T: DeserializeOwned>(&mut self) -> Result<T> {
+        self.next_value()?.ok_or_else(|| self.missing_block())
+    }
+
+    /// Reads what [`Writer::data`] wrote, and gives it to `take` a block at a time.
+    pub fn data(&mut self, mut count: u64, mut take: impl FnMut(Bytes)) -> Result<()> {
         while count > 0 {
             let (start, wanted) = (self.offset, count.min(MAX_BLOCK_BYTES as u64));
-            let block = self.block()?;
+            let block = self.next_block()?.ok_or_else(|| self.missing_block())?;
             if block.len() as u64 != wanted {
                 return Err(
                     self.altered(format!("the block at byte {start} is not {wanted} bytes"))
                 );
             }
             count -= wanted;
-            blocks.push_back(block.into());
+            take(block.into());
         }
-        Ok(blocks)
+        Ok(())
     }
 
     /// Checks that the file ends here.
@@ -222,6 +253,11 @@ impl<R: Read> Reader<R> {
         if self.next_block()?.is_some() {
             return Err(self.altered(format!("the block at byte {start} is one too many")));
         }
+        self.check_nothing_follows()
+    }
+
+    /// For after the block that ends the file.
+    pub fn check_nothing_follows(&mut self) -> Result<()> {
         if !read_up_to(&mut self.source, 1)?.is_empty() {
             return Err(self.altered(format!("it goes on past its end, at byte {}", self.offset)));
         }

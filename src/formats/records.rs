@@ -1,5 +1,6 @@
 //! A set of records in a file: a block that sums them up, then the store's packed bytes.
 
+use std::collections::VecDeque;
 use std::io::Read;
 
 use serde::{Deserialize, Serialize};
@@ -29,6 +30,16 @@ pub(super) fn write(file: &mut Writer, records: &Records) -> Result<()> {
 }
 
 pub(super) fn read(file: &mut Reader<impl Read>, limits: &Limits) -> Result<Records> {
+    announce(file, limits)?.unpack(file)
+}
+
+/// A set of records that is within the limits, and whose packed bytes come next in the file.
+pub(super) struct Announced {
+    pub summary: Summary,
+    packed_bytes: u64,
+}
+
+pub(super) fn announce(file: &mut Reader<impl Read>, limits: &Limits) -> Result<Announced> {
     let Head { records, bytes, state_hash, packed_bytes } = file.value()?;
     for (name, needed, limit) in [
         ("store_bytes", bytes, limits.store_bytes),
@@ -49,14 +60,25 @@ pub(super) fn read(file: &mut Reader<impl Read>, limits: &Limits) -> Result<Reco
         );
     }
 
-    let summary = Summary { records, bytes, state: state_hash.into() };
-    let packed = file.data(packed_bytes)?;
-    let unpacked = finish(Unpacker::new(packed, summary, None), Unpacker::step);
-    let records = unpacked.map_err(|cause| file.altered(cause))?.records;
-    if records.totals().summary() != summary {
-        return Err(file.altered("its records are not those that it announces"));
+    Ok(Announced { summary: Summary { records, bytes, state: state_hash.into() }, packed_bytes })
+}
+
+impl Announced {
+    pub fn unpack(self, file: &mut Reader<impl Read>) -> Result<Records> {
+        let mut packed = VecDeque::new();
+        file.data(self.packed_bytes, |block| packed.push_back(block))?;
+        let unpacked = finish(Unpacker::new(packed, self.summary, None), Unpacker::step);
+        let records = unpacked.map_err(|cause| file.altered(cause))?.records;
+        if records.totals().summary() != self.summary {
+            return Err(file.altered("its records are not those that it announces"));
+        }
+        Ok(records)
     }
-    Ok(records)
+
+    /// Checks only the checksums.
+    pub fn skip(self, file: &mut Reader<impl Read>) -> Result<()> {
+        file.data(self.packed_bytes, drop)
+    }
 }
 
 /// Runs stepped work to its end.

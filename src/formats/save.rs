@@ -13,7 +13,7 @@ use crate::action_log::Turn;
 use crate::config::{Limits, check_seat_count};
 use crate::error::{Result, ensure};
 use crate::ids::{MemberId, Seat, Version};
-use crate::store::Records;
+use crate::store::{Comparison, Difference, Differences, Records};
 
 /// A match at one checkpoint, with its clock, so that resuming it executes nothing.
 #[derive(Debug, Clone)]
@@ -92,6 +92,15 @@ impl Save {
     /// The hash of the records, as the match had it at [`Save::version`].
     pub fn state_hash(&self) -> [u8; 32] {
         self.records.totals().hash().into()
+    }
+
+    /// The records that are not the same in `other`, which is called the member, and how many more
+    /// there are than are listed.
+    #[doc(hidden)]
+    pub fn differences(&self, other: &Self) -> (Vec<Difference>, u64) {
+        let [ours, theirs] = [self, other].map(|save| save.records.clone().into());
+        let Differences { listed, unlisted } = Comparison::new(ours, theirs).finish();
+        (listed, unlisted)
     }
 
     pub(crate) fn read_from(source: impl Read, game: &str, limits: &Limits) -> Result<Self> {

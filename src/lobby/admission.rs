@@ -1,6 +1,6 @@
 //! Who may come in.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use blake3::Hash;
 
@@ -53,10 +53,6 @@ fn password_proof(key: &Hash, parties: Parties) -> Hash {
     blake3::keyed_hash(key.as_bytes(), ids.as_flattened())
 }
 
-fn content_hashes(config: &Config) -> BTreeMap<String, Hash> {
-    config.content.iter().map(|(name, value)| (name.clone(), blake3::hash(value))).collect()
-}
-
 /// What an applicant sends first.
 pub(crate) fn hello(
     config: &Config,
@@ -68,7 +64,7 @@ pub(crate) fn hello(
         game: config.game.clone(),
         game_version: config.game_version.clone(),
         name: config.player_name.clone(),
-        content: content_hashes(config),
+        content: config.content_hashes(),
         limits: config.limits,
         password_proof: password_proof(password_key, parties),
         held,
@@ -119,7 +115,7 @@ pub(crate) fn check(
 }
 
 fn differences(config: &Config, theirs: &Application) -> Vec<String> {
-    let ours = content_hashes(config);
+    let ours = config.content_hashes();
     let names: BTreeSet<_> = ours.keys().chain(theirs.content.keys()).collect();
     let content = names.into_iter().filter_map(|name| {
         let how = match (ours.get(name), theirs.content.get(name)) {

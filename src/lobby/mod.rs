@@ -11,9 +11,10 @@ use bytes::Bytes;
 pub use self::members::Member;
 use crate::codec::Malformed;
 use crate::codes::Visibility;
+use crate::config::MAX_MEMBERS;
 use crate::event::{Event, Events};
-use crate::ids::{Epoch, Lineage, MatchId, MemberId, RequestId};
-use crate::link::{Advert, Ending, Entrance, LobbyData};
+use crate::ids::{Epoch, Lineage, LobbyId, MatchId, MemberId, RequestId};
+use crate::link::{Advert, Contact, Ending, Entrance, LobbyData};
 use crate::wire::{Admission, Change, Footing, Welcome};
 
 /// How to open a lobby.
@@ -97,6 +98,29 @@ impl Lobby {
         let mut unheard = Events::default();
         changes.into_iter().try_for_each(|change| lobby.apply(change, &mut unheard))?;
         Ok(lobby)
+    }
+
+    /// What a replay tells of its lobby, for a game that looks up names or the settings.
+    pub(crate) fn of_replay(
+        epoch: Epoch,
+        names: impl Iterator<Item = (MemberId, String)>,
+        settings: Bytes,
+    ) -> Self {
+        let (room_code, invite, late_join, password_key, bans) = Default::default();
+        let joined = names.take(MAX_MEMBERS as usize);
+        let joined = joined.map(|(id, name)| Change::Joined(id, name, Contact::default()));
+        let rest = [Change::Settings(settings), Change::Playing(MatchId::default(), true)];
+        let welcome = Welcome {
+            entrance: Entrance { lobby: LobbyId(0), room_code, invite },
+            visibility: Visibility::Private,
+            terms: Admission { max_members: MAX_MEMBERS, late_join, password_key, bans },
+            lineage: Lineage(0),
+            epoch,
+            changes: joined.chain(rest).collect(),
+            footing: Footing::Outside,
+            last_request: RequestId(0),
+        };
+        Self::new(welcome, epoch.host).expect("no member comes twice, and all fit")
     }
 
     pub(crate) fn welcome(&self, footing: Footing, last_request: RequestId) -> Welcome {

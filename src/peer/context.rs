@@ -14,6 +14,7 @@ use crate::link::{Command, Ending};
 use crate::lobby::Lobby;
 use crate::random::Random;
 use crate::recovery::Answering;
+use crate::replay::{Recorder, Surroundings};
 use crate::sequence::{Checkpoint, Opening, Replica};
 use crate::store::Key;
 use crate::time::Time;
@@ -46,6 +47,8 @@ pub(super) struct Context {
     pub turn_timer: TurnTimer,
     pub answering: Answering,
     pub reports: Reports,
+    /// Until the driver has taken its last order.
+    pub recorder: Option<Recorder>,
     /// For salts and lineages.
     pub secrets: Random,
     pub events: Events,
@@ -122,6 +125,7 @@ impl Context {
             turn_timer: TurnTimer::default(),
             answering: Answering::default(),
             reports: Reports::default(),
+            recorder: None,
             secrets: Random::secret(seed),
             events: Events::default(),
             jobs: Jobs::default(),
@@ -216,6 +220,7 @@ impl Context {
                 self.void_load = Some(self.last_load);
             }
             self.standing = Standing::Ended(end);
+            self.recorder.iter_mut().for_each(Recorder::handle_match_ended);
             self.game_state = GAME_STATE_MENU;
             self.events.push(Event::MatchEnded(end));
         }
@@ -232,6 +237,11 @@ impl Context {
 
     /// Puts `checkpoint` in the place of whatever we held, and asks the game to load it.
     pub fn load(&mut self, checkpoint: Checkpoint, cause: LoadCause, changed: Option<Vec<Key>>) {
+        if let (Some(recorder), Some(old)) = (&mut self.recorder, self.play.replica()) {
+            let (id, config, now) = (self.id, &self.config, self.now);
+            let around = Surroundings { id, config, lobby: None, is_member: false, now };
+            recorder.handle_load(old, &checkpoint.log, &around);
+        }
         let older = self.play.replica().filter(|_| cause != LoadCause::Superseded);
         let had = older.map_or(Version(0), Replica::game_version);
         let mut replica = Replica::new(checkpoint, self.config.limits);

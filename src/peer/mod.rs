@@ -3,7 +3,7 @@
 //!
 //! The game's calls are in `calls`. They check the phase and go to the role: `host`, `member`, or
 //! on the way to one of those, `entering`. A member that wins an election becomes the host, and a
-//! host that meets its successor becomes a member.
+//! host that meets its successor becomes a member. In no lobby, a peer can be the `viewer` of a replay.
 
 mod calls;
 mod channel;
@@ -11,8 +11,10 @@ mod context;
 mod entering;
 mod host;
 mod member;
+mod recording;
 mod reports;
 mod sides;
+mod viewer;
 
 use std::mem;
 
@@ -22,6 +24,7 @@ use self::context::{Context, Play};
 use self::entering::{Creating, Joining};
 use self::host::{Host, Mandate};
 use self::member::Member;
+use self::viewer::Viewer;
 use crate::codes::{LinkState, MatchEnd, PlatformState, Reason, Rejection, RequestKind};
 use crate::config::Config;
 use crate::event::Event;
@@ -62,6 +65,30 @@ enum Role {
     /// Alone, but the game has yet to take the event that says so. A link can go between any two
     /// calls, so until then its calls act as if the link had gone just after them.
     Parted(Box<Lobby>),
+    /// Alone, with a match that comes from a replay.
+    Viewer(Box<Viewer>),
+}
+
+impl Role {
+    fn lobby(&self) -> Option<&Lobby> {
+        match self {
+            Self::Host(host) => Some(&host.lobby),
+            Self::Member(member) => Some(&member.lobby),
+            Self::Parted(lobby) => Some(lobby),
+            Self::Viewer(viewer) => Some(&viewer.lobby),
+            Self::Alone | Self::Creating(_) | Self::Joining(_) => None,
+        }
+    }
+
+    /// How a match ends that the game walks away from.
+    fn leaving(&self) -> MatchEnd {
+        if matches!(self, Self::Viewer(_)) { MatchEnd::Quit } else { MatchEnd::LeftLobby }
+    }
+
+    /// Whether it is in no lobby, and on the way to none.
+    fn is_alone(&self) -> bool {
+        matches!(self, Self::Alone | Self::Parted(_) | Self::Viewer(_))
+    }
 }
 
 /// How a link to a host ended.
@@ -120,6 +147,9 @@ impl Peer {
     /// reads in a frame, it can act on.
     pub(crate) fn handle_update(&mut self) {
         self.errands = 0;
+        if let Role::Viewer(viewer) = &mut self.role {
+            viewer.advance(&mut self.cx);
+        }
         let Role::Host(host) = &mut self.role else { return };
         if let Some(downfall) = host.update(&mut self.cx)
             && let Role::Host(host) = mem::replace(&mut self.role, Role::Alone)
@@ -159,7 +189,7 @@ impl Peer {
                 cx.events.push(Event::OwnerChanged(owner));
                 Ok(None)
             }
-            (Role::Alone | Role::Parted(_), _) => Ok(None),
+            (Role::Alone | Role::Parted(_) | Role::Viewer(_), _) => Ok(None),
             (Role::Creating(creating), notice) => creating.handle_notice(cx, notice),
             (Role::Joining(joining), notice) => joining.handle_notice(cx, notice),
             (Role::Host(host), notice) => {
@@ -178,7 +208,7 @@ impl Peer {
     fn handle_platform_state(&mut self, state: PlatformState) {
         self.platform_state = state;
         self.cx.events.push(Event::PlatformChanged(state));
-        if state == PlatformState::Gone && !matches!(self.role, Role::Alone | Role::Parted(_)) {
+        if state == PlatformState::Gone && !self.role.is_alone() {
             self.part(Parting::Reported(Ending::platform_gone()));
         }
     }
@@ -210,6 +240,8 @@ impl Peer {
                 Ok(None)
             }
             Role::Member(member) => member.advance(cx),
+            // It reads a file, so it moves only on the game's thread.
+            Role::Viewer(_) => return,
         };
         match result {
             Ok(None) => {}
@@ -222,13 +254,18 @@ impl Peer {
             // Only a host has use for the checkpoints before its latest.
             replica.store.retain_from(replica.checkpoint_ledger().version);
         }
+        self.record();
     }
 
     /// Ends a call that has changed something.
     fn changed(&mut self) {
         match &mut self.role {
             // The rest of its round is the pump's, which follows.
-            Role::Host(host) => host.advance_match(&mut self.cx),
+            Role::Host(host) => {
+                host.advance_match(&mut self.cx);
+                self.record();
+            }
+            Role::Viewer(viewer) => viewer.advance(&mut self.cx),
             _ => self.advance(),
         }
         self.wants_pump = true;
@@ -262,7 +299,7 @@ impl Peer {
         }
         let cx = &mut self.cx;
         let (outboxes, lobby, event) = match mem::replace(&mut self.role, Role::Alone) {
-            Role::Alone | Role::Parted(_) => return None,
+            Role::Alone | Role::Parted(_) | Role::Viewer(_) => return None,
             Role::Creating(_) | Role::Joining(_) => (Vec::new(), None, Event::LobbyFailed(ours)),
             Role::Host(host) => {
                 if let Play::Opening(_) = cx.play {
@@ -297,7 +334,7 @@ impl Peer {
     /// Sends all that the links take.
     pub(crate) fn flush(&mut self, links: &mut dyn Links) {
         match &mut self.role {
-            Role::Alone | Role::Parted(_) | Role::Creating(_) => {}
+            Role::Alone | Role::Parted(_) | Role::Viewer(_) | Role::Creating(_) => {}
             Role::Joining(joining) => joining.flush(links),
             Role::Host(host) => host.flush(&self.cx, links),
             Role::Member(member) => member.flush(&mut self.cx, links),
@@ -315,7 +352,7 @@ impl Peer {
     /// When [`Self::advance`] next has something to do.
     pub(crate) fn poll_timeout(&self) -> Option<Time> {
         match &self.role {
-            Role::Alone | Role::Parted(_) => None,
+            Role::Alone | Role::Parted(_) | Role::Viewer(_) => None,
             Role::Creating(creating) => Some(creating.deadline),
             Role::Joining(joining) => Some(joining.poll_timeout()),
             Role::Host(host) => host.poll_timeout(&self.cx),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use bytes::Bytes;
 
 use super::context::Context;
-use crate::action_log::Action;
+
 use crate::codes::{DesyncCause, Evidence};
 use crate::config::MAX_MEMBERS;
 use crate::event::Event;
@@ -53,7 +53,7 @@ impl Context {
             cause: desync.state.map_or(DesyncCause::Failure, |_| DesyncCause::Mismatch),
             version: desync.version,
             agreed: desync.agreed.version,
-            action: action.as_ref().map(reported),
+            action: action.as_ref().map(ReportedAction::of),
             host: lobby.host,
             member,
             witnesses: witnesses.into_iter().map(witness).collect(),
@@ -73,9 +73,4 @@ impl Context {
         self.reports.insert(report, self.config.limits.store_bytes);
         self.events.push(Event::ReportReady { member, version: desync.version });
     }
-}
-
-pub(super) fn reported(action: &Action) -> ReportedAction {
-    let member = action.origin.map(|origin| origin.member);
-    ReportedAction { seat: action.seat, member, bytes: action.bytes.clone() }
 }

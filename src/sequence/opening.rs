@@ -62,7 +62,8 @@ impl Opening {
         let entry = Entry { version, epoch, is_checkpoint: true, body };
         store.checkpoint(version);
         let chain = entry.chain_after(None);
+        let ledger = Ledger::start(&entry, chain);
         let log = ActionLog::starting_at(entry, chain, store.staged_hash());
-        Checkpoint { ledger: Ledger::start(log.head()), log, records: store.records().clone() }
+        Checkpoint { ledger, log, records: store.records().clone() }
     }
 }

@@ -66,6 +66,14 @@ impl Comparison {
         Self { ours, theirs, changes, found, aligning: None }
     }
 
+    pub fn finish(mut self) -> Differences {
+        loop {
+            if let Some(differences) = self.step() {
+                return differences;
+            }
+        }
+    }
+
     pub fn step(&mut self) -> Option<Differences> {
         let effort = &mut Effort::step();
         let (ours, theirs) = (self.ours.run(effort)?, self.theirs.run(effort)?);

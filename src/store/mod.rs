@@ -142,6 +142,12 @@ impl Store {
         self.history.fit(self.limits.retained_bytes, &mut self.spare);
     }
 
+    /// The records, with the staged writes made.
+    pub fn into_records(mut self) -> Records {
+        self.checkpoint(self.version);
+        self.records
+    }
+
     /// Forgets the checkpoints before `oldest`.
     pub fn retain_from(&mut self, oldest: Version) {
         self.history.forget_before(oldest, &mut self.spare);

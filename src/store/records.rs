@@ -119,6 +119,16 @@ impl Records {
         self.totals
     }
 
+    /// The hash of every record's digest, in order. Unlike the state hash it resists crafted
+    /// records, and costs in proportion to their number.
+    pub fn digest(&self) -> Hash {
+        let mut hasher = Hasher::new();
+        for (_, record) in self.iter_after(None) {
+            hasher.update(record.digest.as_bytes());
+        }
+        hasher.finalize()
+    }
+
     pub fn get(&self, key: &Key) -> Option<&Record> {
         self.tables.get(&key.table)?.records.get(&key.id)
     }

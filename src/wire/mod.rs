@@ -7,6 +7,7 @@ mod inquiry;
 mod lobby;
 mod outbox;
 mod play;
+mod recall;
 #[cfg(test)]
 mod tests;
 mod transfer;
@@ -24,6 +25,7 @@ pub(crate) use self::outbox::Outbox;
 pub use self::play::{
     Chunk, Desync, Mark, Offer, Position, Progress, Proposal, Reading, Report, Stage,
 };
+pub use self::recall::{Recall, Recalled};
 pub use self::transfer::Piece;
 pub(crate) use self::transfer::{Download, Packs, Upload};
 use crate::action_log::Entry;
@@ -64,6 +66,7 @@ pub enum ToHost {
     Choose(RequestId, Bytes),
     Talk(Audience, Talk),
     SendSettings,
+    Recall(Recall),
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -87,6 +90,7 @@ pub enum ToMember {
     RepairFailed(MatchId),
     /// The turn's clock, if there is a turn limit.
     Clock(Option<Reading>),
+    Recalled(Recalled),
 }
 
 impl Message {
@@ -97,7 +101,9 @@ impl Message {
             Self::ToHost(ToHost::Talk(_, talk)) | Self::ToMember(ToMember::Talk(_, talk)) => {
                 talk.lane()
             }
-            Self::ToMember(ToMember::Chunk(_)) | Self::Inquiry(..) => Lane::Bulk,
+            Self::ToMember(ToMember::Chunk(_) | ToMember::Recalled(_)) | Self::Inquiry(..) => {
+                Lane::Bulk
+            }
             _ => Lane::Control,
         }
     }

@@ -556,6 +556,13 @@ namespace Instep
         internal static extern Status instep_store_hash_text(ulong peer, byte* buffer, uint capacity, uint* len);
 
         /// <summary>
+        ///  Writes the 32 bytes of a hash of the latest checkpoint's records that, unlike the state hash,
+        ///  resists crafted ones. A verdict uses it. It costs in proportion to their number.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_store_digest", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_store_digest(ulong peer, byte* out32);
+
+        /// <summary>
         ///  Opens a save from its bytes, and checks all of them. A refusal is one of the `FILE_` statuses,
         ///  or `LIMIT_EXCEEDED`. A save from another version of the same game opens.
         /// </summary>
@@ -820,11 +827,192 @@ namespace Instep
 
         /// <summary>
         ///  Host: as `instep_match_begin`, for a save in the game's own format: write its state, then commit
-        ///  with whose turn it is. The first entry has `version`. The AI plays for a holder who is not in
-        ///  the lobby, until that one joins.
+        ///  with whose turn it is. The first entry has `version`, and the match rolls as if it had had that
+        ///  many actions. The AI plays for a holder who is not in the lobby, until that one joins.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_match_begin_imported", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_match_begin_imported(ulong peer, ulong seed, ulong version, InstepSeat* seats, uint seat_count);
+
+        /// <summary>
+        ///  Records the match that the peer is in, from its latest checkpoint on, or else its next. To have
+        ///  all of a match, call this no later than on MATCH_STARTING. A thread appends to the file as the
+        ///  match runs. The recording ends with the match, and exactly one RECORDING_ENDED follows. A file at
+        ///  `path` is replaced only once there is a match to put there.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_recording_start", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_recording_start(ulong peer, byte* path, uint path_len, InstepRecordOptions* options);
+
+        /// <summary>
+        ///  Ends any recording, and waits until the disk has it all, as destroying the peer does. An error
+        ///  is the one that its RECORDING_ENDED has too.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_recording_stop", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_recording_stop(ulong peer);
+
+        /// <summary>
+        ///  Opens a replay from its bytes, which it copies, and checks every checksum. It is refused, with
+        ///  one of the `FILE_` statuses or `LIMIT_EXCEEDED`, only if nothing of it can be played. A replay
+        ///  from another version of the same game opens.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_replay_open", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_replay_open(void* data, uint data_len, InstepOpenOptions* options, ulong* replay);
+
+        /// <summary>
+        ///  Opens a replay from a file, as `instep_replay_open` does. It keeps the file open, and holds only
+        ///  an index of its keyframes. Not found if there is no such file.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_replay_open_file", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_replay_open_file(byte* path, uint path_len, InstepOpenOptions* options, ulong* replay);
+
+        /// <summary>
+        ///  Frees a replay.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_replay_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_replay_destroy(ulong replay);
+
+        /// <summary>
+        ///  Reads what a replay says of its match.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_replay_info", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_replay_info(ulong replay, InstepReplayInfo* info);
+
+        /// <summary>
+        ///  Reads a sentence that says where a replay is damaged, and how. Empty if it is whole.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_replay_damage", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_replay_damage(ulong replay, byte* buffer, uint capacity, uint* len);
+
+        /// <summary>
+        ///  Reads the name of the game that made a replay.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_replay_game", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_replay_game(ulong replay, byte* buffer, uint capacity, uint* len);
+
+        /// <summary>
+        ///  Reads the version of the game that made a replay.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_replay_game_version", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_replay_game_version(ulong replay, byte* buffer, uint capacity, uint* len);
+
+        /// <summary>
+        ///  Reads the settings that the lobby had.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_replay_settings", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_replay_settings(ulong replay, void* buffer, uint capacity, uint* len);
+
+        /// <summary>
+        ///  Reads who held each seat when the recording began; `capacity` and `len` count seats.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_replay_seats", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_replay_seats(ulong replay, InstepSeat* buffer, uint capacity, uint* len);
+
+        /// <summary>
+        ///  Reads what a member was called. Empty if the replay has no name for it.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_replay_member_name", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_replay_member_name(ulong replay, ulong member, byte* buffer, uint capacity, uint* len);
+
+        /// <summary>
+        ///  Plays a replay, on a peer that is in no lobby. The game gets the events, the loads and the
+        ///  entries that a member would, and the lobby's calls give the replay's names and settings. What it
+        ///  proposes is rejected. `instep_match_quit` stops it. FILE_OF_OTHER_BUILD if the game's version or
+        ///  content is not the replay's.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_playback_start", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_playback_start(ulong peer, ulong replay, InstepPlaybackOptions* options);
+
+        /// <summary>
+        ///  Reads where playback stands.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_playback_info", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_playback_info(ulong peer, InstepPlaybackInfo* info);
+
+        /// <summary>
+        ///  Pauses playback, or with 0 lets it go on. A seek goes on while it is paused.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_playback_pause", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_playback_pause(ulong peer, uint is_paused);
+
+        /// <summary>
+        ///  Sets the speed of playback: 100 as it was recorded, or `INSTEP_FULL_SPEED`. The game's own
+        ///  animations still hold entries up.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_playback_set_speed", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_playback_set_speed(ulong peer, uint percent);
+
+        /// <summary>
+        ///  Pauses playback, and lets one more of the game's entries through.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_playback_step", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_playback_step(ulong peer);
+
+        /// <summary>
+        ///  Takes the game to `version`, or to the nearest before it that the replay has, in either
+        ///  direction. That comes as LOAD events and entries, some of them with `is_skipped`. After
+        ///  MATCH_ENDED, the match starts again.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_playback_seek", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_playback_seek(ulong peer, ulong version);
+
+        /// <summary>
+        ///  Verifies a replay's bytes, on a peer that is in no lobby. It plays at full speed, and the game
+        ///  calls `instep_verify_entry` on each entry. Whatever is wrong with the replay is a verdict, and no
+        ///  error: MATCH_STARTING and MATCH_ENDED always follow.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_verify_start", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_verify_start(ulong peer, void* data, uint data_len, InstepVerifyOptions* options);
+
+        /// <summary>
+        ///  As `instep_verify_start`, for a file, which is read as it is verified.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_verify_start_file", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_verify_start_file(ulong peer, byte* path, uint path_len, InstepVerifyOptions* options);
+
+        /// <summary>
+        ///  Judges the entry just taken, before it is executed. The turn is the one that the game's own
+        ///  state says it is now. `is_legal` is the rules' answer for the entry's seat, bytes and waivers, as
+        ///  a host would give it, and 1 for the end; if 0, `game_code` says why. OK means go on and execute
+        ///  it. EMPTY means that the entry is over, and so is the match.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_verify_entry", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_verify_entry(ulong peer, uint* active_seats, uint active_count, ulong turn_id, uint is_legal, uint game_code);
+
+        /// <summary>
+        ///  Reads the verdict, with a sentence in `buffer` that gives its cause. EMPTY until the match has
+        ///  ended, and `verification` then says incomplete, with the progress so far.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_verify_result", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_verify_result(ulong peer, InstepVerification* verification, byte* buffer, uint capacity, uint* len);
+
+        /// <summary>
+        ///  Runs the game twice through a replay's actions, on a peer that is in no lobby: once with a LOAD
+        ///  before each, and once without. It comes as a member's match, in which every entry is a
+        ///  checkpoint. On each LOAD the game starts from nothing, reads the store, and writes its whole
+        ///  state back. `max_steps` of 0 is all. The replay's own hashes and build do not count.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_sync_test_start", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_sync_test_start(ulong peer, ulong replay, ulong max_steps);
+
+        /// <summary>
+        ///  As `instep_sync_test_start`, with one LOAD of a save and no entry: it shows whether the save's
+        ///  records survive a reload.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_sync_test_start_save", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_sync_test_start_save(ulong peer, ulong save);
+
+        /// <summary>
+        ///  As `instep_sync_test_start_save`, for a save in the game's own format, which the store has as
+        ///  record 0 of `table`. It needs nothing of the game but its serializer.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_sync_test_start_bytes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_sync_test_start_bytes(ulong peer, byte* table, uint table_len, void* data, uint data_len);
+
+        /// <summary>
+        ///  Reads how many steps agreed, and a report on the first that did not, which the caller destroys.
+        ///  `report` is 0 if the test passed. EMPTY until the match has ended.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_sync_test_result", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_sync_test_result(ulong peer, ulong* steps, ulong* report);
 
         /// <summary>
         ///  A whole number.
@@ -1584,7 +1772,7 @@ namespace Instep
         public uint seat;
         public ulong turn_id;
         public uint is_ai;
-        public uint reserved;
+        public Status status;
     }
 
     /// <summary>
@@ -1847,10 +2035,19 @@ namespace Instep
         ///  1 if the game must write its state before it calls `instep_entry_applied`.
         /// </summary>
         public uint is_checkpoint;
+        /// <summary>
+        ///  From `instep_entry_next`: the `INSTEP_WAIVE_` flags of the action's request, which a verifier's
+        ///  game allows or refuses. One of the host's own is out of turn if its seat is not active.
+        /// </summary>
+        public uint waivers;
+        /// <summary>
+        ///  From `instep_entry_next`: 1 if it need not be shown, as in a seek, where a LOAD will follow.
+        /// </summary>
+        public uint is_skipped;
     }
 
     /// <summary>
-    ///  What a save or a report must be, in order to open. Only `struct_size` is needed.
+    ///  What a save, a report or a replay must be, in order to open. Only `struct_size` is needed.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct InstepOpenOptions
@@ -2025,6 +2222,202 @@ namespace Instep
     }
 
     /// <summary>
+    ///  How to record a match. Only `struct_size` is needed.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct InstepRecordOptions
+    {
+        public uint struct_size;
+        /// <summary>
+        ///  A keyframe is written at the first checkpoint this many entries after the last. Fewer make
+        ///  seeking quicker, and the file larger. 0 is 500.
+        /// </summary>
+        public uint keyframe_entries;
+        /// <summary>
+        ///  The path of an earlier replay of the same match, from before it was saved or this peer
+        ///  restarted. The new one begins with its entries up to there. It may be the path that is
+        ///  recorded to.
+        /// </summary>
+        public InstepText continues;
+    }
+
+    /// <summary>
+    ///  What a replay says of its match.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct InstepReplayInfo
+    {
+        public uint struct_size;
+        /// <summary>
+        ///  OK if the file is whole. Otherwise why it cannot be read past `last_version`, which
+        ///  `instep_replay_damage` puts in words. One that is still being recorded is truncated.
+        /// </summary>
+        public Status damage;
+        /// <summary>
+        ///  The seed of the shared randomness.
+        /// </summary>
+        public ulong seed;
+        /// <summary>
+        ///  The entry that it starts from.
+        /// </summary>
+        public ulong first_version;
+        /// <summary>
+        ///  The last entry that can be played.
+        /// </summary>
+        public ulong last_version;
+        /// <summary>
+        ///  How many actions it holds.
+        /// </summary>
+        public ulong action_count;
+        /// <summary>
+        ///  How long its entries took when they were recorded.
+        /// </summary>
+        public ulong duration_ms;
+        /// <summary>
+        ///  The member who began the recording.
+        /// </summary>
+        public ulong recorded_by;
+        /// <summary>
+        ///  1 if its last entry is the match's end.
+        /// </summary>
+        public uint is_finished;
+        /// <summary>
+        ///  1 if it lacks the match's start, or entries between two keyframes. It plays all the same,
+        ///  and cannot be verified.
+        /// </summary>
+        public uint has_gaps;
+        /// <summary>
+        ///  The hash of the entries up to `last_version`.
+        /// </summary>
+        public fixed byte chain_hash[32];
+    }
+
+    /// <summary>
+    ///  How to play a replay. Only `struct_size` is needed.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct InstepPlaybackOptions
+    {
+        public uint struct_size;
+        /// <summary>
+        ///  100 is as it was recorded, and so is 0. It may be `INSTEP_FULL_SPEED`.
+        /// </summary>
+        public uint speed_percent;
+        /// <summary>
+        ///  A longer wait between two entries, such as a player's thinking, is cut to this. 0 is 2000.
+        /// </summary>
+        public uint longest_wait_ms;
+        /// <summary>
+        ///  1 to start paused.
+        /// </summary>
+        public uint is_paused;
+        /// <summary>
+        ///  1 to keep the match open after the last entry, instead of ending it as for a member.
+        /// </summary>
+        public uint holds_at_end;
+        /// <summary>
+        ///  1 to play one from another version of the game, or from other content. If the rules differ
+        ///  it desyncs, and is put right at each keyframe.
+        /// </summary>
+        public uint any_build;
+    }
+
+    /// <summary>
+    ///  Where playback stands.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct InstepPlaybackInfo
+    {
+        public uint struct_size;
+        public uint speed_percent;
+        /// <summary>
+        ///  The last entry applied.
+        /// </summary>
+        public ulong version;
+        /// <summary>
+        ///  The entry that the replay starts from.
+        /// </summary>
+        public ulong first_version;
+        /// <summary>
+        ///  The last that can be played.
+        /// </summary>
+        public ulong last_version;
+        public uint is_paused;
+        /// <summary>
+        ///  1 while a seek has yet to arrive.
+        /// </summary>
+        public uint is_seeking;
+        /// <summary>
+        ///  1 if there is nothing more to play.
+        /// </summary>
+        public uint is_at_end;
+        /// <summary>
+        ///  Always 0.
+        /// </summary>
+        public uint reserved;
+    }
+
+    /// <summary>
+    ///  What a replay has to be, beyond legal. Only `struct_size` is needed.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct InstepVerifyOptions
+    {
+        public uint struct_size;
+        /// <summary>
+        ///  1 to require `seed`. The rolls must then start at the first, unless `chain_hash` is given.
+        /// </summary>
+        public uint requires_seed;
+        public ulong seed;
+        /// <summary>
+        ///  How many entries to go through at most. 0 is a million.
+        /// </summary>
+        public ulong max_steps;
+        /// <summary>
+        ///  Empty, or the 32 bytes that `instep_store_digest` gives for the opening state.
+        /// </summary>
+        public InstepBytes opening_digest;
+        /// <summary>
+        ///  Empty, or the 32 bytes of the last entry's chain hash, as a peer that is trusted had it.
+        /// </summary>
+        public InstepBytes chain_hash;
+    }
+
+    /// <summary>
+    ///  The outcome of verifying a replay. What was never reached is zero.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct InstepVerification
+    {
+        public uint struct_size;
+        public Verdict verdict;
+        /// <summary>
+        ///  The entry at fault if it diverged, and otherwise the last that was found good.
+        /// </summary>
+        public ulong version;
+        /// <summary>
+        ///  How many entries were gone through.
+        /// </summary>
+        public ulong steps;
+        /// <summary>
+        ///  The match's seed.
+        /// </summary>
+        public ulong seed;
+        /// <summary>
+        ///  The digest of the opening state, which is the file's word unless it was required.
+        /// </summary>
+        public fixed byte opening_digest[32];
+        /// <summary>
+        ///  The digest of the final state, if it is verified.
+        /// </summary>
+        public fixed byte final_digest[32];
+        /// <summary>
+        ///  The chain hash of the last entry, if it is verified.
+        /// </summary>
+        public fixed byte chain_hash[32];
+    }
+
+    /// <summary>
     ///  A point or a direction in the plane.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -2188,6 +2581,10 @@ namespace Instep
         ///  The file could not be read or written, as when the disk is full or the file is read-only.
         /// </summary>
         FileFailed = -19,
+        /// <summary>
+        ///  The replay is from another version of the game, or from other content.
+        /// </summary>
+        FileOfOtherBuild = -20,
     }
 
     /// <summary>
@@ -2410,6 +2807,10 @@ namespace Instep
         ///  It is in the match online, with no seat.
         /// </summary>
         Spectator = 3,
+        /// <summary>
+        ///  It plays, verifies or tests a replay, and nobody can act.
+        /// </summary>
+        Replay = 4,
     }
 
     /// <summary>
@@ -2649,6 +3050,14 @@ namespace Instep
         ///  A member's repair did not hold, so everyone loads the same bytes, the host too.
         /// </summary>
         ReloadAll = 9,
+        /// <summary>
+        ///  A replay goes on from another point: after a seek, a resumed save, or a gap.
+        /// </summary>
+        Seek = 10,
+        /// <summary>
+        ///  A sync test reloads the game. Keep nothing of its earlier state, as one who has just joined.
+        /// </summary>
+        SyncTest = 11,
     }
 
     /// <summary>
@@ -2680,6 +3089,10 @@ namespace Instep
         ///  The host is gone, and none of the survivors holds the match.
         /// </summary>
         HostLost = 5,
+        /// <summary>
+        ///  The replay stops short of the match's end, fails its verification, or has been tested.
+        /// </summary>
+        ReplayEnded = 6,
     }
 
     /// <summary>
@@ -2699,6 +3112,16 @@ namespace Instep
         ///  A development check found that a game's state differs from its own store.
         /// </summary>
         Check = 2,
+        /// <summary>
+        ///  In a sync test, an action did something else after a reload. The host's side is the run that
+        ///  was not reloaded.
+        /// </summary>
+        SyncTest = 3,
+        /// <summary>
+        ///  In a sync test, a game wrote back other records than it had loaded. The host's side is what
+        ///  it loaded.
+        /// </summary>
+        Reload = 4,
     }
 
     /// <summary>
@@ -2718,6 +3141,38 @@ namespace Instep
         ///  The member did not send its state.
         /// </summary>
         MemberSilent = 2,
+        /// <summary>
+        ///  A sync test ran the action again after a reload, and this time it agreed.
+        /// </summary>
+        NotRepeated = 3,
+    }
+
+    /// <summary>
+    ///  What verifying a replay found. The numbers suit a verifier's exit code: none is one that a crash
+    ///  or a wrong option gives.
+    /// </summary>
+    public enum Verdict : uint
+    {
+        /// <summary>
+        ///  Every action is legal and gives the recorded state, from the match's start to its end.
+        /// </summary>
+        Verified = 0,
+        /// <summary>
+        ///  An action is illegal or gives another state, or the match is not the one that was required.
+        /// </summary>
+        Diverged = 10,
+        /// <summary>
+        ///  The replay is from another game, version or content. That says nothing of its honesty.
+        /// </summary>
+        OtherBuild = 11,
+        /// <summary>
+        ///  All is well as far as it goes, but it lacks part of the match, or the steps ran out.
+        /// </summary>
+        Incomplete = 12,
+        /// <summary>
+        ///  The file is missing, damaged, too large or no replay.
+        /// </summary>
+        Unreadable = 13,
     }
 
     /// <summary>
@@ -3002,6 +3457,17 @@ namespace Instep
         ///  member and the host are told.
         /// </summary>
         RepairFailed = 42,
+        /// <summary>
+        ///  The recording's file is closed. `status` is OK, with its last entry as `version`; EMPTY, if
+        ///  there was no match to record; or an error, with a sentence in the buffer. What was written
+        ///  before a failure can be played.
+        /// </summary>
+        RecordingEnded = 43,
+        /// <summary>
+        ///  Playback has nothing after `version`. `status` is OK, or says how the file is damaged there,
+        ///  with a sentence in the buffer. MATCH_ENDED follows, unless playback holds at the end.
+        /// </summary>
+        PlaybackEnded = 44,
     }
 
     /// <summary>
@@ -3029,5 +3495,6 @@ namespace Instep
         internal const ulong INSTEP_ALL_RECORDS = ulong.MaxValue;
         internal const ulong INSTEP_TO_OTHERS = ulong.MaxValue;
         internal const uint INSTEP_NO_SEAT = uint.MaxValue;
+        internal const uint INSTEP_FULL_SPEED = uint.MaxValue;
     }
 }

@@ -56,6 +56,7 @@ pub fn run(options: &Options, stdout: &mut impl Write) -> Result<()> {
             AnyFile::Save(save) => save::show(&save, options.all, stdout),
             AnyFile::Report(report) if options.all => write!(stdout, "{report:#}"),
             AnyFile::Report(report) => write!(stdout, "{report}"),
+            AnyFile::Replay(replay) => writeln!(stdout, "{replay:?}"),
         }?);
     };
     let content = find(&file, table, options.id, options.side)?;
@@ -76,6 +77,7 @@ fn find<'a>(file: &'a AnyFile, table: &str, id: u64, side: Option<Side>) -> Resu
     match (file, side) {
         (AnyFile::Save(save), None) => save.read(table, id).with_context(|| unlisted("the save")),
         (AnyFile::Save(_), Some(_)) => bail!("a save has no sides; leave out --side"),
+        (AnyFile::Replay(_), _) => bail!("a replay has no one state"),
         (AnyFile::Report(_), None) => {
             bail!("a report has two sides; add --side host or --side member")
         }

@@ -5,9 +5,11 @@ mod text;
 
 use bytes::Bytes;
 
+use crate::action_log::Action;
 use crate::codes::{DesyncCause, Evidence};
+use crate::config::Config;
 use crate::ids::{MemberId, Seat, Version};
-use crate::store::Difference;
+use crate::store::{Comparison, Difference, Differences, View};
 
 /// Two stores at the first checkpoint where they differ.
 ///
@@ -53,6 +55,13 @@ pub struct ReportedAction {
     pub bytes: Bytes,
 }
 
+impl ReportedAction {
+    pub(crate) fn of(action: &Action) -> Self {
+        let member = action.origin.map(|origin| origin.member);
+        Self { seat: action.seat, member, bytes: action.bytes.clone() }
+    }
+}
+
 /// What one peer had at the version of a desync.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
@@ -66,6 +75,28 @@ pub struct Witness {
 }
 
 impl DesyncReport {
+    /// A report of a peer's on itself, with no action or witness yet.
+    pub(crate) fn of_own(
+        (config, member): (&Config, MemberId),
+        (cause, version): (DesyncCause, Version),
+        [host_side, member_side]: [View; 2],
+    ) -> Self {
+        let Differences { listed, unlisted } = Comparison::new(host_side, member_side).finish();
+        Self {
+            game: config.game.clone(),
+            game_version: config.game_version.clone(),
+            cause,
+            version,
+            agreed: version,
+            action: None,
+            host: member,
+            member,
+            witnesses: Vec::new(),
+            evidence: Evidence::Compared,
+            differences: listed,
+            unlisted,
+        }
+    }
     /// Whether two or more members have a hash, all the same, and it is not the host's. The host is
     /// then the likely one to have state that it does not write.
     pub fn is_host_alone(&self) -> bool {

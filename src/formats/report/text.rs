@@ -23,7 +23,7 @@ impl Display for DesyncReport {
         writeln!(f, "Desync report of {:?}, game version {:?}\n", self.game, self.game_version)?;
         self.write_cause(f)?;
         self.write_action(f)?;
-        if self.cause != DesyncCause::Check {
+        if matches!(self.cause, DesyncCause::Mismatch | DesyncCause::Failure) {
             self.write_witnesses(f)?;
         }
         self.write_differences(f)
@@ -53,6 +53,20 @@ impl DesyncReport {
                     f,
                     "At version {version}, a check found that the game of {member} differs from \
                      its store."
+                );
+            }
+            DesyncCause::SyncTest => {
+                return writeln!(
+                    f,
+                    "Version {version} gives another state when the game has just been reloaded. \
+                     Look for state that the game keeps and does not write."
+                );
+            }
+            DesyncCause::Reload => {
+                return writeln!(
+                    f,
+                    "The state of version {version} does not survive a reload: the game wrote back \
+                     other records than it loaded."
                 );
             }
         }
@@ -118,9 +132,16 @@ impl DesyncReport {
             Evidence::MemberSilent => {
                 writeln!(f, "\nNo records were compared: the member did not send its state.")?;
             }
+            Evidence::NotRepeated => writeln!(
+                f,
+                "\nNo records were compared: the two runs agreed when the step was repeated. Look \
+                 for a clock, a thread or a static that the game's logic reads."
+            )?,
         }
         let sides = match self.cause {
             DesyncCause::Check => ["store", "game"],
+            DesyncCause::SyncTest => ["original", "reloaded"],
+            DesyncCause::Reload => ["original", "rewritten"],
             DesyncCause::Mismatch | DesyncCause::Failure => ["host", "member"],
         };
         let (shown, hidden) = shorten(f, &self.differences, SHORT_RECORDS);

@@ -1,12 +1,13 @@
 //! Making entries on the host, and applying them everywhere.
 
-use crate::action_log::{Entry, Turn};
+use crate::action_log::{Entry, Turn, Waivers};
 use crate::codes::CheckpointChoice;
 use crate::error::{Result, check_size, error};
 use crate::event::Event;
 use crate::ids::{Seat, Version};
 use crate::peer::{Peer, Role, host};
-use crate::sequence::{OnMismatch, Suspect};
+use crate::replay::Viewing;
+use crate::sequence::{OnMismatch, Replica, Suspect};
 
 impl Peer {
     /// Begins an action of the host's own: its player's, the AI's, or with no seat a follow-up such
@@ -44,7 +45,8 @@ impl Peer {
         &mut self,
         fits: impl FnOnce(&Entry) -> Result<()>,
     ) -> Result<Option<Entry>> {
-        if !self.cx.is_in_match() || self.is_awaiting_checkpoint() {
+        let is_held = matches!(self.viewing(), Some(Viewing::Playback(it)) if it.is_holding());
+        if !self.cx.is_in_match() || self.is_awaiting_checkpoint() || is_held {
             return Ok(None);
         }
         let Some(replica) = self.cx.play.replica_mut() else { return Ok(None) };
@@ -58,29 +60,53 @@ impl Peer {
         };
         fits(&entry)?;
         replica.start_applying();
+        self.record();
         Ok(Some(entry))
+    }
+
+    /// The library's checks that the entry just taken has passed over, for a verifier's game to allow
+    /// or refuse. One of the host's own is out of turn if its seat is not active.
+    pub fn entry_waivers(&self) -> Waivers {
+        self.cx.play.replica().map(Replica::waivers).unwrap_or_default()
+    }
+
+    /// Whether the entry just taken need not be shown: a seek is passing it, and a load will follow.
+    /// Nor need any of a verification or a sync test.
+    pub fn is_entry_skipped(&self) -> bool {
+        match self.viewing().zip(self.cx.play.replica()) {
+            Some((Viewing::Playback(playback), replica)) => playback.skips(replica.reached()),
+            other => other.is_some(),
+        }
     }
 
     /// Finishes the entry just taken. At a checkpoint the hashes are compared, and if they differ
     /// an [`Event::Desync`] and a repair follow.
     pub fn applied(&mut self) -> Result<()> {
+        if let Some(Viewing::Verification(verifier)) = self.viewing() {
+            verifier.check_judged(self.cx.play.require()?)?;
+        }
         let on_mismatch = match (&self.role, self.cx.config.report_only) {
+            (Role::Viewer(viewer), _) => viewer.viewing.on_mismatch(),
             (Role::Host(host), false) if host.is_on_probation() => OnMismatch::Stop,
             (Role::Host(_), _) => OnMismatch::Prevail,
             (_, true) => OnMismatch::PlayOn,
             (_, false) => OnMismatch::Stop,
         };
-        if let Some(suspect) = self.cx.play.require_mut()?.applied(on_mismatch)? {
-            self.tell_desync(suspect);
-        }
+        let suspect = self.cx.play.require_mut()?.applied(on_mismatch)?;
+        self.finish_entry(suspect);
         self.cx.settle_applied();
         self.changed();
         Ok(())
     }
 
-    fn tell_desync(&mut self, suspect: Suspect) {
-        self.cx.events.push(Event::Desync { member: self.cx.id, version: suspect.desync.version });
-        self.cx.answering.keep(suspect);
+    fn finish_entry(&mut self, suspect: Option<Suspect>) {
+        if let Role::Viewer(viewer) = &mut self.role {
+            viewer.viewing.handle_entry_done(suspect, &mut self.cx.events);
+        } else if let Some(suspect) = suspect {
+            let version = suspect.desync.version;
+            self.cx.events.push(Event::Desync { member: self.cx.id, version });
+            self.cx.answering.keep(suspect);
+        }
     }
 
     /// Says that the game could not execute the entry just taken. A member is repaired, and a host
@@ -89,7 +115,7 @@ impl Peer {
         let suspect = self.cx.play.require_mut()?.failed()?;
         match &mut self.role {
             Role::Host(host) if !host.is_on_probation() => host.roll_back(&mut self.cx),
-            _ => self.tell_desync(suspect),
+            _ => self.finish_entry(Some(suspect)),
         }
         self.changed();
         Ok(())

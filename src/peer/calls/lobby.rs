@@ -3,7 +3,7 @@
 use bytes::Bytes;
 
 use super::no_lobby;
-use crate::codes::{LinkState, LobbyState, MatchEnd, Reason};
+use crate::codes::{LinkState, LobbyState, Reason};
 use crate::error::{Result, check_size, ensure};
 use crate::event::Event;
 use crate::ids::MemberId;
@@ -18,22 +18,18 @@ impl Peer {
     /// Where we stand with a lobby.
     pub fn lobby_state(&self) -> LobbyState {
         match self.role {
-            Role::Alone | Role::Parted(_) if self.is_lingering => LobbyState::Leaving,
-            Role::Alone | Role::Parted(_) => LobbyState::None,
             Role::Creating(_) => LobbyState::Creating,
             Role::Joining(_) => LobbyState::Joining,
             Role::Host(_) | Role::Member(_) => LobbyState::InLobby,
+            _ if self.is_lingering => LobbyState::Leaving,
+            _ => LobbyState::None,
         }
     }
 
-    /// The lobby that we are in, as far as the game has heard.
+    /// The lobby that we are in, as far as the game has heard. During a replay, one with its names
+    /// and its settings.
     pub fn lobby(&self) -> Result<&Lobby> {
-        match &self.role {
-            Role::Host(host) => Ok(&host.lobby),
-            Role::Member(member) => Ok(&member.lobby),
-            Role::Parted(lobby) => Ok(lobby),
-            _ => Err(no_lobby()),
-        }
+        self.role.lobby().ok_or_else(no_lobby)
     }
 
     /// Starts to open a lobby. [`Event::LobbyCreated`] or [`Event::LobbyFailed`] follows.
@@ -60,14 +56,15 @@ impl Peer {
         Ok(())
     }
 
-    fn start_afresh(&mut self) -> Result<()> {
+    pub(super) fn start_afresh(&mut self) -> Result<()> {
         ensure!(
-            matches!(self.role, Role::Alone | Role::Parted(_)),
+            self.role.is_alone(),
             WrongPhase,
             "this peer's lobby state is {:?}; leave first",
             self.lobby_state()
         );
-        self.cx.end_match(MatchEnd::LeftLobby);
+        self.cx.end_match(self.role.leaving());
+        self.record();
         self.cx.set_link_state(LinkState::None);
         (self.cx.standing, self.cx.play, self.cx.is_play_outdated) =
             (Standing::None, Play::None, false);
@@ -98,7 +95,7 @@ impl Peer {
     }
 
     fn leave(&mut self, ours: Ending, theirs: Ending) {
-        self.cx.end_match(MatchEnd::LeftLobby);
+        self.cx.end_match(self.role.leaving());
         self.cx.set_link_state(LinkState::None);
         self.exit(ours, theirs);
         self.changed();

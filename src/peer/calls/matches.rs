@@ -10,6 +10,7 @@ use crate::error::{Result, ensure};
 use crate::ids::{LoadId, MemberId, Seat, Version};
 use crate::peer::context::{Play, Standing};
 use crate::peer::{Peer, Role};
+use crate::replay::Viewing;
 use crate::sequence::Outset;
 use crate::turn::TurnClock;
 
@@ -100,8 +101,13 @@ impl Peer {
         self.host_only(|host, cx| host.begin_end(cx))
     }
 
-    /// Leaves the match and stays in the lobby. A host ends the match instead.
+    /// Leaves the match and stays in the lobby. A host ends the match instead. A viewer closes its
+    /// replay.
     pub fn quit_match(&mut self) -> Result<()> {
+        if let Role::Viewer(_) = self.role {
+            self.leave_lobby();
+            return Ok(());
+        }
         let is_parted = matches!(self.role, Role::Parted(_));
         ensure!(self.cx.is_in_match() || is_parted, WrongPhase, "this peer is in no match");
         ensure!(!self.is_host(), WrongPhase, "the host cannot quit its match; end it, or leave");
@@ -117,7 +123,12 @@ impl Peer {
         if cx.void_load.take_if(|void| *void == load).is_some() {
             return Ok(());
         }
-        cx.play.require_mut()?.loaded(load, &mut cx.events)?;
+        let written = cx.play.require_mut()?.loaded(load, &mut cx.events)?;
+        if let (Some(written), Role::Viewer(viewer)) = (written, &mut self.role)
+            && let Viewing::SyncTest(test) = &mut viewer.viewing
+        {
+            test.handle_write_back(cx.play.require()?, written);
+        }
         if cx.game_state == GAME_STATE_MENU {
             cx.game_state = GAME_STATE_PLAYING;
         }
@@ -162,6 +173,7 @@ impl Peer {
     pub fn mode(&self) -> Mode {
         match self.cx.current().filter(|_| self.cx.is_in_match()) {
             None => Mode::None,
+            Some(_) if self.viewing().is_some() => Mode::Replay,
             Some(_) if !self.cx.is_online => Mode::Single,
             Some(held) if held.applied_ledger().roster.has_seat(self.cx.id) => Mode::Multi,
             Some(_) => Mode::Spectator,

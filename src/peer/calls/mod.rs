@@ -4,6 +4,7 @@ mod entries;
 mod lobby;
 mod matches;
 mod recovery;
+mod replays;
 mod requests;
 mod saves;
 mod social;
@@ -16,6 +17,7 @@ use super::context::{Context, Play};
 use super::host::Host;
 use super::{Peer, Role};
 use crate::codes::LinkState;
+use crate::config::Config;
 use crate::error::{Error, Result, error};
 use crate::event::Event;
 use crate::ids::MemberId;
@@ -25,6 +27,10 @@ impl Peer {
     /// Who we are.
     pub fn id(&self) -> MemberId {
         self.cx.id
+    }
+
+    pub(crate) fn config(&self) -> &Config {
+        &self.cx.config
     }
 
     /// Whether we host a lobby.
@@ -85,6 +91,9 @@ impl Peer {
             Role::Host(host) => call(host, &mut self.cx),
             Role::Member(_) | Role::Parted(_) => {
                 Err(error!(NotHost, "only the lobby's host can do that"))
+            }
+            Role::Viewer(_) => {
+                Err(error!(WrongPhase, "this peer's match is a replay; quit it first"))
             }
             _ => Err(no_lobby()),
         }

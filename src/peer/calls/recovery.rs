@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use crate::codes::{DesyncCause, Evidence, HostState};
+use crate::codes::{DesyncCause, HostState};
 use crate::error::{Result, ensure, error};
-use crate::formats::{DesyncReport, Witness};
+use crate::formats::{DesyncReport, ReportedAction, Witness};
 use crate::ids::MemberId;
-use crate::peer::reports::reported;
+
 use crate::peer::{Peer, Role};
-use crate::store::Comparison;
+use crate::store::View;
 
 impl Peer {
     /// Has one member, or with `None` all, load the host's latest checkpoint.
@@ -46,32 +46,14 @@ impl Peer {
             return Ok(None);
         }
 
-        let mut comparison =
-            Comparison::new(replica.store.records().clone().into(), written.into());
-        let differences = loop {
-            if let Some(differences) = comparison.step() {
-                break differences;
-            }
-        };
         let version = replica.checkpoint_ledger().version;
-        let name = cx.config.player_name.clone();
+        let sides = [replica.store.records().clone(), written].map(View::from);
+        let action = replica.log.get(version).and_then(|logged| logged.entry.action());
+        let (name, state_hash) = (cx.config.player_name.clone(), Some(replica.state_hash().into()));
         Ok(Some(Arc::new(DesyncReport {
-            game: cx.config.game.clone(),
-            game_version: cx.config.game_version.clone(),
-            cause: DesyncCause::Check,
-            version,
-            agreed: version,
-            action: replica.log.get(version).and_then(|at| at.entry.action()).map(reported),
-            host: cx.id,
-            member: cx.id,
-            witnesses: vec![Witness {
-                member: cx.id,
-                name,
-                state_hash: Some(replica.state_hash().into()),
-            }],
-            evidence: Evidence::Compared,
-            differences: differences.listed,
-            unlisted: differences.unlisted,
+            action: action.map(ReportedAction::of),
+            witnesses: vec![Witness { member: cx.id, name, state_hash }],
+            ..DesyncReport::of_own((&cx.config, cx.id), (DesyncCause::Check, version), sides)
         })))
     }
 

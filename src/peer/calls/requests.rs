@@ -17,7 +17,7 @@ impl Peer {
     /// host may ask itself, and then finds the request in its own queue.
     pub fn propose(&mut self, seat: Seat, waivers: Waivers, action: &[u8]) -> Result<RequestId> {
         check_size("the action", action.len(), self.cx.config.limits.payload_bytes)?;
-        if let Role::Parted(_) = self.role {
+        if let Role::Parted(_) | Role::Viewer(_) = self.role {
             return Ok(self.cx.pending.abandon(&mut self.cx.events));
         }
         let replica = self.cx.play.require()?;

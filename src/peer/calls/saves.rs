@@ -82,23 +82,8 @@ impl Peer {
     /// Without `seats`, each returns to its holder. The AI plays for a holder who is not in the
     /// lobby, until that one joins.
     pub fn begin_resume(&mut self, save: &Save, seats: Option<Seats>) -> Result<()> {
-        let (ours, limits, totals) =
-            (&self.cx.config.game, self.cx.config.limits, save.records.totals());
-        ensure!(
-            save.game == *ours,
-            FileOfOtherGame,
-            "the save is from {:?}, and this is {ours:?}",
-            save.game
-        );
-        ensure!(
-            totals.bytes <= limits.store_bytes && totals.records <= limits.store_records,
-            LimitExceeded,
-            "the save has {} bytes in {} records, and the store's limits are {} and {}",
-            totals.bytes,
-            totals.records,
-            limits.store_bytes,
-            limits.store_records
-        );
+        self.check_save(save)?;
+        let limits = self.cx.config.limits;
         check_size("the save's settings", save.settings.len(), limits.payload_bytes)?;
         let seats = seats.unwrap_or_else(|| save.seats.clone());
         let (turn_id, left) = (Some(save.turn.id), save.turn_left);
@@ -119,6 +104,28 @@ impl Peer {
             legacy,
         };
         self.as_host(|host, cx| host.begin_match(cx, outset, seats))
+    }
+
+    /// Refuses a save whose records cannot be this peer's.
+    pub(super) fn check_save(&self, save: &Save) -> Result<()> {
+        let (ours, limits, totals) =
+            (&self.cx.config.game, self.cx.config.limits, save.records.totals());
+        ensure!(
+            save.game == *ours,
+            FileOfOtherGame,
+            "the save is from {:?}, and this is {ours:?}",
+            save.game
+        );
+        ensure!(
+            totals.bytes <= limits.store_bytes && totals.records <= limits.store_records,
+            LimitExceeded,
+            "the save has {} bytes in {} records, and the store's limits are {} and {}",
+            totals.bytes,
+            totals.records,
+            limits.store_bytes,
+            limits.store_records
+        );
+        Ok(())
     }
 
     /// Begins a match's first entry at `version`, for a save in the game's own format. Write its

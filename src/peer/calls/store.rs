@@ -41,6 +41,12 @@ impl Peer {
         self.cx.play.require()?.store.read_at(version, table, id)
     }
 
+    /// A hash of the latest checkpoint's records that, unlike the state hash, resists crafted ones.
+    /// It costs in proportion to their number.
+    pub fn state_digest(&self) -> Result<[u8; 32]> {
+        Ok(self.cx.play.require()?.store.records().digest().into())
+    }
+
     /// The names of the tables that have records, in order.
     pub fn tables(&self) -> Result<impl Iterator<Item = &str>> {
         Ok(self.cx.play.require()?.store.records().tables())

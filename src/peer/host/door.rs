@@ -83,7 +83,7 @@ impl Host {
 
         let allowance = Allowance::for_receiving(&cx.config);
         let (report, inquiries) = (Report::default(), Inquiries::default());
-        self.guests.insert(id, Guest { channel, allowance, report, inquiries });
+        self.guests.insert(id, Guest { channel, allowance, report, inquiries, recall: None });
         self.send_due_checkpoints(cx);
         if self.running.is_some() && cx.standing != Standing::Starting {
             self.send(id, ToMember::Play(self.lobby.match_id));

@@ -35,7 +35,9 @@ use crate::lobby::Lobby;
 use crate::recovery::Inquiries;
 use crate::time::Time;
 use crate::turn::{Inbox, Request};
-use crate::wire::{Admission, Change, Footing, Message, Outbox, Report, ToHost, ToMember, Welcome};
+use crate::wire::{
+    Admission, Change, Footing, Message, Outbox, Recall, Report, ToHost, ToMember, Welcome,
+};
 
 pub(super) struct Host {
     pub lobby: Lobby,
@@ -67,6 +69,8 @@ struct Guest {
     allowance: Allowance,
     report: Report,
     inquiries: Inquiries,
+    /// Its latest, until the bulk lane has room for the answer.
+    recall: Option<Recall>,
 }
 
 impl Host {
@@ -180,6 +184,10 @@ impl Host {
                 talk.check(&limits)?;
                 self.relay(cx, from, audience, talk);
             }
+            ToHost::Recall(recall) if recall.places.len() > Recall::MAX_PLACES => {
+                Err(Malformed("a recall has too many places".into()))?
+            }
+            ToHost::Recall(recall) => guest.recall = Some(recall),
             ToHost::SendSettings => {
                 let settings = Change::Settings(self.lobby.settings.clone());
                 guest.channel.outbox.push(ToMember::Change(settings));
@@ -251,15 +259,19 @@ impl Host {
     }
 
     pub fn flush(&mut self, cx: &Context, links: &mut dyn Links) {
-        for (id, Guest { channel, inquiries, .. }) in &mut self.guests {
+        let log = cx.play.replica().map(|replica| &replica.log);
+        for (id, Guest { channel, inquiries, recall, .. }) in &mut self.guests {
             let mut feed =
                 self.running.as_mut().and_then(|match_| match_.fan_out.feeds.get_mut(id));
             let mut play = |lane| {
-                let log = &cx.play.replica()?.log;
-                feed.as_mut()?.next_message(lane, log, &cx.config.limits).map(Message::from)
+                feed.as_mut()?.next_message(lane, log?, &cx.config.limits).map(Message::from)
+            };
+            let mut aside = || {
+                let recalled = || Some(ToMember::Recalled(recall.take()?.answer(log)).into());
+                inquiries.next_message().or_else(recalled)
             };
             channel.outbox.flush(links, |lane| {
-                play(lane).or_else(|| (lane == Lane::Bulk).then(|| inquiries.next_message())?)
+                play(lane).or_else(|| (lane == Lane::Bulk).then(&mut aside)?)
             });
         }
         self.sides.flush(links, |_, _| None);

@@ -171,7 +171,7 @@ impl Following {
                 (_, Some(replica)) => (replica.applied_ledger().version, &mut replica.log),
                 (_, None) => return Err(Malformed("an entry came before any checkpoint".into())),
             };
-        log.check_next(&entry, state)?;
+        entry.check_after(&log.head().entry, state)?;
         // The host keeps its unapplied entries, and those since a checkpoint, to half of this each.
         let limit_bytes = cx.config.limits.log_bytes;
         if log.bytes_between(applied, entry.version) > limit_bytes
@@ -231,8 +231,8 @@ impl Following {
             self.awaiting = Awaiting::Nothing;
         }
 
-        let is_between_steps = !cx.is_play_outdated
-            && cx.current().is_none_or(|held| held.is_idle() || held.is_stopped());
+        let is_between_steps =
+            !cx.is_play_outdated && cx.current().is_none_or(Replica::is_between_steps);
         if let Awaiting::Records(incoming) = &self.awaiting
             && let Some(records) = incoming.download.result().filter(|_| is_between_steps)
         {

@@ -128,6 +128,11 @@ impl Member {
                 talk.check(&cx.config.limits)?;
                 cx.events.push(heard(from, talk));
             }
+            ToMember::Recalled(recalled) => {
+                if let Some(recorder) = &mut cx.recorder {
+                    recorder.handle_recalled(recalled, cx.now);
+                }
+            }
             ToMember::Dropped(count) => cx.events.push(Event::Dropped(count)),
             ToMember::ChoiceAccepted(request) => {
                 cx.pending.settle(request, Outcome::Applied(Version(0)), &mut cx.events);

@@ -3,7 +3,7 @@
 use blake3::Hash;
 
 use super::{Replica, Step};
-use crate::action_log::{Body, Entry, Logged};
+use crate::action_log::{Body, Entry, Logged, Waivers};
 use crate::error::{Result, ensure, error};
 use crate::event::{Event, Events};
 use crate::ids::Version;
@@ -46,7 +46,7 @@ impl Replica {
             && self.is_idle()
             && !logged.entry.is_for_game()
         {
-            self.applied.apply(logged);
+            self.applied.apply(&logged.entry, logged.chain);
             if let Entry { version, body: Body::Seat { seat, holder, is_ai }, .. } = logged.entry {
                 events.push(Event::SeatChanged { seat, holder, is_ai, version });
             }
@@ -71,12 +71,22 @@ impl Replica {
             OnMismatch::Stop => self.stop(Some(self.store.staged_keys().cloned().collect())),
             OnMismatch::PlayOn => self.finish_entry(),
             OnMismatch::Prevail => {
-                self.log.restate(version, ours);
+                self.log.restate(version, true, Some(ours));
                 self.desync = None;
                 self.finish_entry();
             }
         }
         Ok(suspect)
+    }
+
+    /// The library's checks that the entry being applied has passed over. The host's own actions ask
+    /// for nothing, so theirs are read off the turn.
+    pub fn waivers(&self) -> Waivers {
+        let Some(action) = self.applying().ok().and_then(|logged| logged.entry.action()) else {
+            return Waivers::default();
+        };
+        let out_of_turn = action.seat.is_some_and(|seat| !self.applied.turn.active.contains(&seat));
+        action.origin.map_or(Waivers { out_of_turn, any_version: false }, |origin| origin.waivers)
     }
 
     /// Gives up on an entry.
@@ -91,7 +101,8 @@ impl Replica {
         Suspect { desync, agreed: self.store.records().clone(), state: self.store.staged_view() }
     }
 
-    fn applying(&self) -> Result<&Logged> {
+    /// The entry that the game has taken.
+    pub fn applying(&self) -> Result<&Logged> {
         let is_applying = matches!(self.step, Step::Applying);
         let logged = self.log.get(self.applied.version.next()).filter(|_| is_applying);
         logged.ok_or_else(|| error!(WrongPhase, "no entry is being applied: {}", self.doing()))

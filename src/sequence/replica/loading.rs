@@ -5,7 +5,7 @@ use crate::codes::LoadCause;
 use crate::error::{Result, ensure, error};
 use crate::event::{Event, Events};
 use crate::ids::{LoadId, Version};
-use crate::store::Key;
+use crate::store::{Key, Records, Store};
 
 impl Replica {
     /// Forgets all that the game did since the last checkpoint, and asks it to load that. Until it
@@ -21,7 +21,7 @@ impl Replica {
         (self.applied, self.desync) = (self.checkpoint.clone(), None);
         let (version, count) =
             (self.checkpoint.version, changed.as_ref().map(|keys| keys.len() as u64));
-        self.step = Step::Loading { load, had, differing: None, changed };
+        self.step = Step::Loading { load, had, differing: None, changed, written: None };
         events.push(Event::Load { load, cause, version, changed: count });
     }
 
@@ -42,15 +42,23 @@ impl Replica {
         }
     }
 
-    pub fn loaded(&mut self, done: LoadId, events: &mut Events) -> Result<()> {
-        let Step::Loading { load, differing, .. } = &mut self.step else {
+    /// Has [`Self::loaded`] give what the game writes back during the load in progress.
+    pub fn keep_write_back(&mut self) {
+        if let Step::Loading { written, .. } = &mut self.step {
+            *written = Some(Box::new(Store::new(Version(0), Records::default(), self.limits)));
+        }
+    }
+
+    pub fn loaded(&mut self, done: LoadId, events: &mut Events) -> Result<Option<Records>> {
+        let Step::Loading { load, differing, written, .. } = &mut self.step else {
             return Err(error!(WrongPhase, "load {done} is not in progress: {}", self.doing()));
         };
         ensure!(*load == done, BadArgument, "the load in progress is {load}, not {done}");
         if let Some((Key { table, id }, count)) = differing.take() {
             events.push(Event::LoadDiffers { table: table.to_string(), id, count });
         }
+        let written = written.take().map(|store| store.into_records());
         self.step = Step::Idle;
-        Ok(())
+        Ok(written)
     }
 }

@@ -50,6 +50,8 @@ enum Step {
         had: Version,
         differing: Option<(Key, u64)>,
         changed: Option<Vec<Key>>,
+        /// All that it writes back, for a sync test.
+        written: Option<Box<Store>>,
     },
     Idle,
     /// It is executing the entry after `applied`.
@@ -95,6 +97,7 @@ impl Replica {
         match &mut self.step {
             Step::Applying | Step::Authoring(_) => self.store.stage(table, id, content),
             Step::Snapshot(snapshot) => snapshot.stage(table, id, content),
+            Step::Loading { written: Some(written), .. } => written.stage(table, id, content),
             Step::Loading { differing, .. } => {
                 store::check_table(table)?;
                 let (key, stored) = self.store.records().find(table, id);
@@ -130,7 +133,7 @@ impl Replica {
 
     fn finish_entry(&mut self) {
         let logged = self.log.get(self.applied.version.next()).expect("it was being executed");
-        self.applied.apply(logged);
+        self.applied.apply(&logged.entry, logged.chain);
         if logged.entry.is_checkpoint {
             self.store.checkpoint(self.applied.version);
             self.checkpoint = self.applied.clone();
@@ -192,7 +195,7 @@ impl Replica {
     /// The ledger as of the last entry received.
     pub fn head_ledger(&self) -> Ledger {
         let mut ledger = self.applied.clone();
-        self.log.after(ledger.version).for_each(|logged| ledger.apply(logged));
+        self.log.after(ledger.version).for_each(|logged| ledger.apply(&logged.entry, logged.chain));
         ledger
     }
 
@@ -238,6 +241,19 @@ impl Replica {
     fn executing(&self) -> Option<Version> {
         matches!(self.step, Step::Applying | Step::Authoring(_))
             .then(|| self.applied.version.next())
+    }
+
+    /// The last entry that the game has begun to apply, or that it is loading.
+    pub fn reached(&self) -> Version {
+        match self.step {
+            Step::Applying => self.applied.version.next(),
+            _ => self.applied.version,
+        }
+    }
+
+    /// Whether the game owes us nothing, so that it can be asked to load.
+    pub fn is_between_steps(&self) -> bool {
+        self.is_idle() || self.is_stopped()
     }
 
     pub fn is_loading(&self) -> bool {

@@ -27,10 +27,7 @@ impl Replica {
     /// Ends the snapshot, and gives what was written.
     pub fn end_snapshot(&mut self) -> Result<Records> {
         match mem::replace(&mut self.step, Step::Idle) {
-            Step::Snapshot(mut store) => {
-                store.checkpoint(self.applied.version);
-                Ok(store.records().clone())
-            }
+            Step::Snapshot(store) => Ok(store.into_records()),
             other => {
                 self.step = other;
                 Err(error!(WrongPhase, "no snapshot was begun: {}", self.doing()))

@@ -1,13 +1,25 @@
 //! The only disk IO: our files, read from a path and written to one.
 
-use std::fs::{self, File};
-use std::io::{self, BufReader, ErrorKind, Write};
+mod draft;
+mod reel;
+
+use std::fs::File;
+use std::io::{self, BufReader, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::Path;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+use self::draft::Draft;
+pub(crate) use self::reel::Reel;
 
 use crate::codes::Status;
 use crate::config::Limits;
 use crate::error::{Error, Result};
-use crate::formats::{AnyFile, DesyncReport, Save};
+use crate::formats::replay::Source;
+use crate::formats::{AnyFile, DesyncReport, Replay, Save};
+use crate::peer::Peer;
+use crate::replay::VerifyOptions;
 
 impl Save {
     /// Opens a file, as [`Save::from_bytes`] opens its bytes.
@@ -33,11 +45,40 @@ impl DesyncReport {
     }
 }
 
+impl Replay {
+    /// Opens a file, as [`Replay::from_bytes`] opens its bytes, and keeps it open.
+    pub fn read_file(path: impl AsRef<Path>, game: &str, limits: &Limits) -> Result<Self> {
+        read(path.as_ref(), |file| Self::open(source(file.into_inner()), game, limits))
+    }
+}
+
+impl Peer {
+    /// As [`Peer::verify_replay`], for a file, which is read as it is verified.
+    pub fn verify_file(&mut self, path: impl AsRef<Path>, options: &VerifyOptions) -> Result<()> {
+        self.verify_source(read(path.as_ref(), |file| Ok(source(file.into_inner()))), options)
+    }
+}
+
 impl AnyFile {
     /// Opens a file of any kind and any game.
     pub fn read_file(path: impl AsRef<Path>, limits: &Limits) -> Result<Self> {
-        read(path.as_ref(), |file| Self::read_from(file, limits))
+        read(path.as_ref(), |mut file| {
+            let again = file.get_ref().try_clone().map_err(refusal)?;
+            Self::read_from(&mut file, limits, || Replay::open(source(again), "", limits))
+        })
     }
+}
+
+impl Source for Mutex<File> {
+    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<usize> {
+        let mut file = self.lock();
+        file.seek(SeekFrom::Start(offset))?;
+        file.read(buffer)
+    }
+}
+
+fn source(file: File) -> Arc<dyn Source> {
+    Arc::new(Mutex::new(file))
 }
 
 fn read<T>(path: &Path, decode: impl FnOnce(BufReader<File>) -> Result<T>) -> Result<T> {
@@ -46,39 +87,15 @@ fn read<T>(path: &Path, decode: impl FnOnce(BufReader<File>) -> Result<T>) -> Re
 }
 
 fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    let written = replace(path, bytes).map_err(refusal);
-    written.map_err(|cause| Error::new(cause.status(), format!("cannot write {path:?}: {cause}")))
+    let written = Draft::beside(path).and_then(|draft| {
+        draft.file().write_all(bytes)?;
+        draft.publish()
+    });
+    written.map_err(|cause| unwritten(path, &refusal(cause)))
 }
 
-/// Writes a file beside `path`, and gives it that name once the disk has it all. Until then,
-/// dropping it removes it.
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    // A rename would put the file in place of a link or a device, and ignores a file's permissions.
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let previous = fs::metadata(&path).ok();
-    if previous.as_ref().is_some_and(|previous| !previous.is_file()) {
-        return Err(io::Error::other("it is not a plain file"));
-    }
-    let permissions = previous.map(|previous| previous.permissions());
-    if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
-        return Err(io::Error::other("it is read-only"));
-    }
-
-    let folder = path.parent().unwrap_or(&path);
-    let mut temporary = tempfile::Builder::new()
-        .prefix(".instep-")
-        .make_in(folder, |path| File::create_new(path))?;
-    let file = temporary.as_file_mut();
-    if let Some(permissions) = permissions {
-        // Some file systems, such as FAT, have none to set.
-        let _ = file.set_permissions(permissions);
-    }
-    file.write_all(bytes)?;
-    file.sync_all()?;
-    temporary.persist(&path)?;
-    // This makes the rename last. The new file is in place even if it fails, as it does on Windows.
-    let _ = File::open(folder).and_then(|folder| folder.sync_all());
-    Ok(())
+fn unwritten(path: &Path, cause: &Error) -> Error {
+    Error::new(cause.status(), format!("cannot write {path:?}: {cause}"))
 }
 
 fn refusal(cause: io::Error) -> Error {

@@ -1,0 +1,167 @@
+//! The thread that writes a recording, so that neither the game nor its links wait for a disk.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::mpsc::{self, Sender};
+use std::thread::JoinHandle;
+
+use super::{Driver, State, panic_message};
+use crate::error::{Result, ensure, error};
+use crate::files::Reel;
+use crate::ids::Version;
+use crate::replay::{Order, Recorder};
+
+/// While so many bytes of records wait to be compressed, a keyframe that is not needed is left out.
+const KEYFRAME_BACKLOG_BYTES: usize = 32 << 20;
+/// With so many bytes of entries waiting, the disk has failed.
+const ENTRY_BACKLOG_BYTES: usize = 64 << 20;
+
+/// How to record a match.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct RecordOptions {
+    /// A keyframe is written at the first checkpoint this many entries after the last. Fewer make
+    /// seeking quicker, and the file larger.
+    pub keyframe_entries: u32,
+    /// An earlier replay of the same match, from before it was saved or this peer restarted. The new
+    /// one begins with its entries up to there. It may be the path that is recorded to.
+    pub continues: Option<PathBuf>,
+}
+
+impl Default for RecordOptions {
+    fn default() -> Self {
+        Self { keyframe_entries: 500, continues: None }
+    }
+}
+
+pub(super) struct Scribe {
+    /// `None` once the disk has fallen too far behind.
+    orders: Option<Sender<Order>>,
+    /// What waits of keyframes, and of entries.
+    backlog: Arc<[AtomicUsize; 2]>,
+    thread: JoinHandle<Result<Option<Version>>>,
+}
+
+/// Which backlog an order counts towards, and by how much.
+fn weigh(order: &Order) -> (usize, usize) {
+    match order {
+        Order::Keyframe { records, .. } => {
+            (0, 1024 + records.totals().bytes + 128 * records.totals().records)
+        }
+        Order::Entry(recorded) => (1, recorded.entry.weight_bytes()),
+        _ => (1, 256),
+    }
+}
+
+impl Scribe {
+    fn spawn(reel: Reel) -> Result<Self> {
+        let (orders, inbox) = mpsc::channel();
+        let backlog = Arc::<[AtomicUsize; 2]>::default();
+        let waiting = backlog.clone();
+        let next = move |may_wait| {
+            let order = if may_wait { inbox.recv().ok() } else { inbox.try_recv().ok() }?;
+            let (kind, bytes) = weigh(&order);
+            waiting[kind].fetch_sub(bytes, Relaxed);
+            Some(order)
+        };
+        let thread = std::thread::Builder::new().name("instep-record".into());
+        let thread = thread.spawn(|| reel.run(next)).map_err(|cause| {
+            error!(PlatformFailed, "the recording's thread could not start: {cause}")
+        })?;
+        Ok(Self { orders: Some(orders), backlog, thread })
+    }
+
+    fn send(&mut self, order: Order) {
+        let (kind, bytes) = weigh(&order);
+        let waiting = self.backlog[kind].load(Relaxed);
+        match order {
+            Order::Keyframe { is_needed: false, .. }
+                if waiting > 0 && waiting + bytes > KEYFRAME_BACKLOG_BYTES => {}
+            Order::Entry(_) if waiting > ENTRY_BACKLOG_BYTES => self.orders = None,
+            order => {
+                self.backlog[kind].fetch_add(bytes, Relaxed);
+                // If the thread has failed, joining it says why.
+                self.orders.take_if(|orders| orders.send(order).is_err());
+            }
+        }
+    }
+
+    fn join(self) -> Result<Option<Version>> {
+        drop(self.orders);
+        self.thread.join().unwrap_or_else(|panic| {
+            Err(error!(
+                Panicked,
+                "a bug in Instep stopped the recording: {}",
+                panic_message(&*panic)
+            ))
+        })
+    }
+}
+
+impl State {
+    /// Hands the scribe what the peer has for it, and tells the peer when it is done.
+    pub(super) fn transcribe(&mut self) {
+        let Some(scribe) = &mut self.scribe else { return };
+        while let Some(order) = self.node.peer.poll_order() {
+            scribe.send(order);
+        }
+        if let Some(scribe) = self.scribe.take_if(|scribe| scribe.thread.is_finished()) {
+            self.node.peer.handle_recording_ended(scribe.join());
+        }
+    }
+}
+
+impl Driver {
+    /// Records the match that the peer is in, from its latest checkpoint on, or else its next. The
+    /// recording ends with that match, and exactly one [`crate::Event::RecordingEnded`] follows. A
+    /// file at `path` is replaced only once there is a match to put there.
+    pub fn start_recording(&self, path: impl AsRef<Path>, options: &RecordOptions) -> Result<()> {
+        ensure!(options.keyframe_entries > 0, BadArgument, "`keyframe_entries` is 0");
+        let _turn = self.recording.lock();
+        let config =
+            self.call(|peer| peer.check_not_recording().map(|()| peer.config().clone()))?;
+        // The last match's file may be the one to continue. Its event says how it fared.
+        let _ = self.finish_recording();
+
+        let (reel, earlier) =
+            Reel::create(path.as_ref(), options.continues.as_deref(), config.limits)?;
+        earlier.as_ref().map(|earlier| earlier.head().check_build(&config)).transpose()?;
+        let recorder = Recorder::new(options.keyframe_entries.into(), earlier.as_ref());
+        let scribe = Scribe::spawn(reel)?;
+        self.call(|peer| {
+            peer.state.scribe = Some(scribe);
+            peer.start_recorder(recorder);
+            Ok(())
+        })
+    }
+
+    /// Ends any recording, and waits until the disk has it all. An error is the one that its event
+    /// has too.
+    pub fn stop_recording(&self) -> Result<()> {
+        let _turn = self.recording.lock();
+        self.finish_recording()
+    }
+
+    fn finish_recording(&self) -> Result<()> {
+        let scribe = self.call(|peer| {
+            let mut scribe = peer.state.scribe.take();
+            peer.stop_recorder();
+            while let Some((order, scribe)) = peer.poll_order().zip(scribe.as_mut()) {
+                scribe.send(order);
+            }
+            Ok(scribe)
+        })?;
+        let Some(outcome) = scribe.map(Scribe::join) else { return Ok(()) };
+        self.call(|peer| {
+            peer.handle_recording_ended(outcome.clone());
+            outcome.map(drop)
+        })
+    }
+
+    /// For a driver that a panic has stopped: no thread may outlive it.
+    pub(super) fn abandon_recording(&self) {
+        let scribe = self.shared.state.lock().scribe.take();
+        let _ = scribe.map(Scribe::join);
+    }
+}
