@@ -33,6 +33,16 @@ namespace Instep
             return value;
         }
 
+        /// <summary>
+        /// Draws from <paramref name="min"/> up to but not including <paramref name="max"/>, which is greater.
+        /// </summary>
+        public Fixed NextFixed(Fixed min, Fixed max)
+        {
+            long value;
+            Source.Check(instep_random_fixed(Source.Value, min.Raw, max.Raw, &value));
+            return Fixed.FromRaw(value);
+        }
+
         /// <inheritdoc/>
         public override int Next() => Next(0, int.MaxValue);
 

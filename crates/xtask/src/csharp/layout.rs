@@ -14,6 +14,10 @@ use crate::{cc, harness, shell};
 
 /// The compiler has checked this against the structs of each plugin that was built.
 const TABLE: &str = "src/ffi/layout.rs";
+/// C# does its own maths, since a native call costs more than the operation. These exports are for
+/// the test that compares the two.
+const MATH_PREFIXES: [&str; 3] = ["instep_fixed_", "instep_vec2_", "instep_vec3_"];
+const MATH_COMPARISON: &str = "Tests~/Math/NativeTests.cs";
 const C_START: &str = r#"#include <stddef.h>
 #include <stdio.h>
 #include "instep.h"
@@ -95,10 +99,14 @@ fn c_program(header: &str) -> String {
 fn check_exports(header: &str) -> Result<()> {
     let written = shell::files(&format!("{FOLDER}/Runtime/*.cs"))?;
     let written = written.iter().filter(|file| !file.ends_with("NativeMethods.g.cs"));
-    let code = written.map(shell::read_file).collect::<Result<String>>()?;
-    let unused: Vec<_> =
-        harness::functions(header).difference(&harness::functions(&code)).copied().collect();
-    ensure!(unused.is_empty(), "{FOLDER}/Runtime never calls {}", unused.join(", "));
+    let api = written.map(shell::read_file).collect::<Result<String>>()?;
+    let comparison = shell::read_file(format!("{FOLDER}/{MATH_COMPARISON}"))?;
+    let (math, rest): (BTreeSet<_>, _) = (harness::functions(header).into_iter())
+        .partition(|name| MATH_PREFIXES.iter().any(|prefix| name.starts_with(prefix)));
+    for (exports, place, code) in [(rest, "Runtime", api), (math, MATH_COMPARISON, comparison)] {
+        let unused: Vec<_> = exports.difference(&harness::functions(&code)).copied().collect();
+        ensure!(unused.is_empty(), "{FOLDER}/{place} never calls {}", unused.join(", "));
+    }
     Ok(())
 }
 

@@ -28,6 +28,7 @@ pub type Suite = (&'static str, fn(&Programs) -> Result<()>);
 
 pub const SUITES: &[Suite] = &[
     ("core", |programs| programs.run(&Runtime::ALL, "Core")),
+    ("math", |programs| programs.run(&Runtime::ALL, "Math")),
     ("quick-start", |programs| programs.run(&Runtime::ALL, "QuickStart")),
     #[cfg(target_os = "linux")]
     ("steam", steam::test),
