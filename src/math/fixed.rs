@@ -78,7 +78,11 @@ impl Fixed {
     /// The nearest value, or zero for NaN. It is for tools and constants: the conversion is the
     /// same everywhere, but a float that was computed may not be.
     pub fn from_f64(value: f64) -> Self {
-        Self((value * Self::ONE.0 as f64).round() as i64)
+        // `f64::round` is the C library's, and MinGW's rounds up from just under a half. Each step
+        // here is exact.
+        let scaled = value * Self::ONE.0 as f64;
+        let whole = scaled as i64;
+        Self(whole.saturating_add(((scaled - whole as f64) * 2.0) as i64))
     }
 
     /// The nearest float, for drawing.
