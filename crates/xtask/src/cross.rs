@@ -1,4 +1,4 @@
-//! Building the library as it is shipped, for each system that we support.
+//! Building for other systems: the library as it is shipped, and what tests run there.
 
 mod rust;
 mod zig;
@@ -19,6 +19,9 @@ pub const MACOS: &str = "11.0";
 /// A program that links the macOS plugin looks for it by this name.
 pub const INSTALL_NAME: &str = "@rpath/libinstep.dylib";
 pub const MINGW: &str = "x86_64-w64-mingw32-gcc";
+/// Linux on arm64, for which no plugin is shipped. Tests run on it in the place of an arm64 Mac.
+const ARM_LINUX: &str = "aarch64-unknown-linux-gnu";
+const ARM_GCC: &str = "aarch64-linux-gnu-gcc";
 /// zstd's strategies for the levels above the one that we use. They are half of its code.
 const UNUSED_COMPRESSORS: [&str; 7] =
     ["DFAST", "GREEDY", "LAZY", "LAZY2", "BTLAZY2", "BTOPT", "BTULTRA"];
@@ -79,6 +82,30 @@ pub fn standin_for_windows() -> Result<PathBuf> {
     built_file(&mut build, "steam_api_new.dll")
 }
 
+/// Builds the test of the vectors for Linux on arm64, and for Windows. One run of cargo does both,
+/// so that they share the build scripts and macros.
+pub fn vector_tests() -> Result<[PathBuf; 2]> {
+    let install = "sudo apt-get install gcc-aarch64-linux-gnu libc6-dev-arm64-cross";
+    shell::require("GCC for arm64", Command::new(ARM_GCC).arg("--version"), install)?;
+    mingw()?;
+    let triples = [ARM_LINUX, Target::Windows.triple()];
+    let rust = Rust::find_for(&triples)?;
+    let mut build = shell::like_cargo(rust.cargo());
+    build.args("build --package vectors --test vectors --locked --profile=cross".split(' '));
+    build.arg("--message-format=json-render-diagnostics");
+    build.args(triples.map(|triple| format!("--target={triple}")));
+    build.env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER", ARM_GCC).env_remove("CFLAGS");
+    rust.configure(&mut build, &triples)?;
+
+    let messages = plugin::parse_messages(&shell::read(&mut build)?)?;
+    let [arm, windows] = triples.map(|triple| {
+        (messages.iter().filter_map(|it| it["executable"].as_str().map(PathBuf::from)))
+            .find(|program| program.iter().any(|folder| folder == triple))
+            .with_context(|| format!("cargo did not report building the test for {triple}"))
+    });
+    Ok([arm?, windows?])
+}
+
 /// The C compiler and linker for Windows.
 pub fn mingw() -> Result<Command> {
     let install = "sudo apt-get install gcc-mingw-w64-x86-64-win32";
@@ -101,7 +128,7 @@ fn cargo(target: Target, arguments: &str) -> Result<Command> {
     cargo.env("MACOSX_DEPLOYMENT_TARGET", MACOS);
     let flags = UNUSED_COMPRESSORS.map(|name| format!("-DZSTD_EXCLUDE_{name}_BLOCK_COMPRESSOR"));
     cargo.env("CFLAGS", flags.join(" "));
-    rust.configure(&mut cargo, target)?;
+    rust.configure(&mut cargo, &[target.triple()])?;
     Ok(cargo)
 }
 

@@ -20,6 +20,7 @@ mod steamless;
 mod test;
 mod tools;
 mod unity;
+mod vectors;
 mod wine;
 
 use std::process::ExitCode;

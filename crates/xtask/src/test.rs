@@ -6,7 +6,7 @@ use clap::builder::PossibleValuesParser;
 use crate::csharp::Programs;
 use crate::plugin::Plugin;
 use crate::shell::{self, cargo};
-use crate::{cc, csharp, demo, harness, package, steamless};
+use crate::{cc, csharp, demo, harness, package, steamless, vectors};
 
 type Suite = (&'static str, fn() -> Result<()>);
 
@@ -14,6 +14,7 @@ const BEFORE_CSHARP: &[Suite] = &[
     ("rust", || shell::run(&mut cargo("test --workspace"))),
     ("c", || cc::check_header().and_then(|()| harness::test(&plugin()?))),
     ("wine", harness::test_under_wine),
+    ("vectors", vectors::test),
     ("demo", || demo::test(&plugin()?)),
 ];
 const AFTER_CSHARP: &[Suite] =

@@ -20,12 +20,16 @@ pub struct Rust {
 }
 
 impl Rust {
-    /// The user's own if it has all the targets, or else one in the cache folder, which is
-    /// installed on first use.
+    /// The one that builds the plugins.
     pub fn find() -> Result<Self> {
+        Self::find_for(&Target::ALL.map(Target::triple))
+    }
+
+    /// The user's own if it has all these targets, or else one in the cache folder, which is
+    /// installed on first use.
+    pub(super) fn find_for(triples: &[&str]) -> Result<Self> {
         let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()));
         let own = PathBuf::from(shell::read(rustc.args(["--print", "sysroot"]))?.trim_end());
-        let triples = Target::ALL.map(Target::triple);
         if triples.iter().all(|triple| own.join("lib/rustlib").join(triple).is_dir()) {
             return Ok(Self { sysroot: own, is_pinned: false });
         }
@@ -47,13 +51,14 @@ impl Rust {
 
     /// Makes a cargo command build with this Rust. The user's own flags are left out, since one
     /// such as `target-cpu=native` would not suit the players' machines.
-    pub(super) fn configure(&self, cargo: &mut Command, target: Target) -> Result<()> {
+    pub(super) fn configure(&self, cargo: &mut Command, triples: &[&str]) -> Result<()> {
         cargo.env("RUSTC", self.sysroot.join("bin/rustc"));
         cargo.env("CARGO_ENCODED_RUSTFLAGS", self.path_flags()?.join("\x1f"));
         if self.is_pinned {
             // Under rustup this names the user's compiler library, which ours would load instead.
             cargo.env_remove("LD_LIBRARY_PATH").env("RUSTC_BOOTSTRAP", "1");
-            cargo.args((target != Target::Linux).then_some("-Zbuild-std=std,panic_unwind"));
+            let lacks_std = triples != [Target::Linux.triple()];
+            cargo.args(lacks_std.then_some("-Zbuild-std=std,panic_unwind"));
         }
         Ok(())
     }
