@@ -2096,8 +2096,8 @@ InstepStatus instep_recording_start(InstepPeer peer,
                                     uint32_t path_len,
                                     const struct InstepRecordOptions *options);
 
-// Ends any recording, and waits until the disk has it all, as destroying the peer does. An error
-// is the one that its RECORDING_ENDED has too.
+// Ends any recording, and waits until the disk has it all, as destroying the peer does. If
+// the latest recording has failed, now or earlier, this returns its error once.
 InstepStatus instep_recording_stop(InstepPeer peer);
 
 // Opens a replay from its bytes, which it copies, and checks every checksum. It is refused, with

@@ -83,6 +83,11 @@ impl State {
         self.tables.iter().flatten()
     }
 
+    /// Replaces the content of every record. None may have come or gone.
+    pub fn load(&mut self, read: impl Fn(&str, u64) -> [u8; RECORD_BYTES]) {
+        self.tables.iter_mut().flatten().for_each(|it| it.bytes = read(it.table, it.id));
+    }
+
     /// Each table as a list, after its length.
     pub fn blob(&self) -> Vec<u8> {
         let bytes = self.tables.iter().map(|table| 4 + table.len() * RECORD_BYTES).sum();

@@ -16,6 +16,7 @@ mod pair;
 mod peak_memory;
 #[expect(unsafe_code, reason = "calls the C ABI")]
 mod peer;
+mod replay_seek;
 #[expect(dead_code, reason = "it only records here")]
 #[path = "../../tests/scenarios/support/tap.rs"]
 mod tap;
@@ -80,6 +81,13 @@ const BENCHMARKS: &[Benchmark] = &[
         target: "200x fewer than the whole state at zstd 1",
         is_met: |ours, baseline| ours <= baseline / 200.0,
         run: deltas::delta_bytes,
+    },
+    Benchmark {
+        name: "replay_seek",
+        unit: "ms",
+        target: "50x faster than playing it from the start",
+        is_met: |ours, baseline| ours <= baseline / 50.0,
+        run: replay_seek::run,
     },
     Benchmark {
         name: "link_sharing",

@@ -21,7 +21,7 @@ pub use self::scribe::RecordOptions;
 use self::scribe::Scribe;
 use self::thread::{Sleep, Thread};
 use crate::config::Config;
-use crate::error::{Result, error};
+use crate::error::{Error, Result, error};
 use crate::link::Target;
 use crate::node::Node;
 use crate::peer::Peer;
@@ -53,6 +53,8 @@ struct State {
     /// Only an update pumps. The thread does nothing but the heavy work.
     is_update_only: bool,
     scribe: Option<Scribe>,
+    /// Why the latest recording failed, until a call to stop it has said so.
+    recording_failure: Option<Error>,
 }
 
 /// The peer, locked. Releasing it sends what the calls made on it have queued.
@@ -85,8 +87,13 @@ impl Driver {
     }
 
     fn new(node: Node, clock: Clock) -> Self {
-        let state =
-            Mutex::new(State { node, sleep: Sleep::Awake, is_update_only: false, scribe: None });
+        let state = Mutex::new(State {
+            node,
+            sleep: Sleep::Awake,
+            is_update_only: false,
+            scribe: None,
+            recording_failure: None,
+        });
         let shared = Arc::new(Shared { state, clock, panic: OnceLock::new() });
         Self { shared, thread: None, recording: Mutex::new(()) }
     }

@@ -107,8 +107,13 @@ impl State {
             scribe.send(order);
         }
         if let Some(scribe) = self.scribe.take_if(|scribe| scribe.thread.is_finished()) {
-            self.node.peer.handle_recording_ended(scribe.join());
+            self.end_recording(scribe.join());
         }
+    }
+
+    fn end_recording(&mut self, outcome: Result<Option<Version>>) {
+        self.recording_failure = outcome.as_ref().err().cloned();
+        self.node.peer.handle_recording_ended(outcome);
     }
 }
 
@@ -136,8 +141,8 @@ impl Driver {
         })
     }
 
-    /// Ends any recording, and waits until the disk has it all. An error is the one that its event
-    /// has too.
+    /// Ends any recording, and waits until the disk has it all. If the latest recording has failed,
+    /// now or earlier, this gives its error once.
     pub fn stop_recording(&self) -> Result<()> {
         let _turn = self.recording.lock();
         self.finish_recording()
@@ -152,10 +157,10 @@ impl Driver {
             }
             Ok(scribe)
         })?;
-        let Some(outcome) = scribe.map(Scribe::join) else { return Ok(()) };
+        let outcome = scribe.map(Scribe::join);
         self.call(|peer| {
-            peer.handle_recording_ended(outcome.clone());
-            outcome.map(drop)
+            outcome.into_iter().for_each(|outcome| peer.state.end_recording(outcome));
+            peer.state.recording_failure.take().map_or(Ok(()), Err)
         })
     }
 

@@ -42,8 +42,8 @@ pub unsafe extern "C" fn instep_recording_start(
     })
 }
 
-/// Ends any recording, and waits until the disk has it all, as destroying the peer does. An error
-/// is the one that its RECORDING_ENDED has too.
+/// Ends any recording, and waits until the disk has it all, as destroying the peer does. If
+/// the latest recording has failed, now or earlier, this returns its error once.
 #[unsafe(no_mangle)]
 pub extern "C" fn instep_recording_stop(peer: InstepPeer) -> Status {
     with_player(peer, |player| player.driver.stop_recording())

@@ -5,11 +5,12 @@
 //! recalls from its host the entries since the last that both have, and the file stays one history.
 //! Only if nobody can give them does it go on from a keyframe, with a gap.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::action_log::{ActionLog, Body, Entry, Ledger, Place, Roster};
+use crate::action_log::{ActionLog, Body, Entry, Ledger, Logged, Place, Roster};
 use crate::config::Config;
 use crate::error::{Error, error};
 use crate::formats::Replay;
@@ -58,6 +59,8 @@ pub(crate) struct Recorder {
     earlier_seed: Option<u64>,
     stage: Stage,
     keyframes: Vec<Place>,
+    /// Some of the entries that the file had last before a load, oldest first.
+    recent: Vec<Place>,
     /// The file's last entry, and when we got to it.
     written: Option<Place>,
     written_at: Time,
@@ -91,6 +94,7 @@ impl Recorder {
             earlier_seed: earlier.map(Replay::seed),
             stage: Stage::Waiting,
             keyframes: keyframes.unwrap_or_default(),
+            recent: Vec::new(),
             written,
             written_at: Time::ZERO,
             gap: None,
@@ -125,10 +129,15 @@ impl Recorder {
             self.close(Some(old), around);
         } else if self.stage == Stage::Following && self.is_joined_to(&old.log) {
             self.write_through(&old.log, first.version, around.now);
-            let is_in_file = self.keyframes.first().is_some_and(|it| it.version <= first.version);
-            if is_in_file && old.log.holds(first) {
-                self.rewind(Some(first));
+            let start = self.keyframes.first().map_or(first.version, |place| place.version);
+            let in_file = start..=self.written.map_or(start, |place| place.version);
+            if in_file.contains(&first.version) && old.log.holds(first) {
+                return self.rewind(Some(first));
             }
+            let ages = (0..16).rev().map(|power| 1 << power);
+            let versions = ages.filter_map(|age| in_file.end().0.checked_sub(age)).map(Version);
+            let held = versions.filter(|at| in_file.contains(at)).filter_map(|at| old.log.get(at));
+            self.recent = held.map(Logged::place).collect();
         }
     }
 
@@ -245,18 +254,20 @@ impl Recorder {
             && now < self.gap.get_or_insert(gap).give_up_at
     }
 
-    /// Names our last entry, and keyframes ever further apart, the first among them.
+    /// Names our last entry, and earlier ones ever further apart.
     fn recall(&mut self, log: &ActionLog, around: &Surroundings) -> Option<Recall> {
         let gap = self.gap.as_mut().filter(|gap| gap.ask_at <= around.now)?;
         // The link may go before the answer comes.
         gap.ask_at = around.now + around.config.timings.silence;
         let through = log.first().entry.version;
-        let is_early = |place: &&Place| place.version <= through;
-        let keyframes = self.keyframes.iter().filter(is_early).rev().zip(1usize..);
+        let keyframes = self.keyframes.iter().rev().zip(1usize..);
         let spaced = keyframes.filter(|(_, age)| age.is_power_of_two()).map(|(place, _)| place);
-        let places =
-            self.written.iter().filter(is_early).chain(spaced).chain(self.keyframes.first());
-        Some(Recall { places: places.copied().take(Recall::MAX_PLACES).collect(), through })
+        let all =
+            self.written.iter().chain(&self.recent).chain(spaced).chain(self.keyframes.first());
+        let mut places: Vec<_> = all.copied().filter(|place| place.version <= through).collect();
+        places.sort_by_key(|place| Reverse(place.version));
+        places.truncate(Recall::MAX_PLACES);
+        Some(Recall { places, through })
     }
 
     pub fn handle_recalled(&mut self, Recalled { after, entries }: Recalled, now: Time) {
@@ -266,7 +277,7 @@ impl Recorder {
             return;
         };
         // Otherwise it answers a question that was asked twice.
-        if self.written == Some(place) || self.keyframes.contains(&place) {
+        if self.written.iter().chain(&self.recent).chain(&self.keyframes).any(|it| *it == place) {
             gap.ask_at = now;
             self.rewind(Some(place));
             for (entry, state) in entries {
@@ -284,7 +295,9 @@ impl Recorder {
 
     fn rewind(&mut self, place: Option<Place>) {
         if self.written != place {
-            self.keyframes.retain(|it| Some(it.version) <= place.map(|place| place.version));
+            let stays = |it: &Place| Some(it.version) <= place.map(|place| place.version);
+            self.keyframes.retain(stays);
+            self.recent.retain(stays);
             (self.written, self.named) = (place, Default::default());
             self.orders.push_back(Order::Rewind(place));
         }

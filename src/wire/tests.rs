@@ -4,7 +4,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::*;
-use crate::action_log::{Action, Bans, Body, Ledger, Origin, Receipts, Roster, Turn, Waivers};
+use crate::action_log::{
+    Action, Bans, Body, Ledger, Origin, Place, Receipts, Roster, Turn, Waivers,
+};
 use crate::codes::{LoadCause, MemberState, Reason, Visibility};
 use crate::config::Limits;
 use crate::ids::{Epoch, Lineage, LobbyId, Seat, TransferId, Version};
@@ -199,6 +201,14 @@ fn a_hosts_match_messages() {
     let (limit, left) = (Duration::from_secs(180), Duration::new(7, 5));
     let reading = Reading { limit, turn_id: Some(3), left, is_running: true };
     assert_bytes(ToMember::Clock(Some(reading)), "040c 01 b400 0103 0705 01");
+
+    let place = Place { version: Version(4), chain: HASH };
+    assert_bytes(
+        ToHost::Recall(Recall { places: vec![place], through: Version(5) }),
+        "0305 01 04# 05",
+    );
+    let recalled = Recalled { after: Some(place), entries: vec![(entry(Body::End), Some(HASH))] };
+    assert_bytes(ToMember::Recalled(recalled), "040d 01 04# 01 05 0009 01 04 01#");
 
     let origin = Some(Origin { member: MemberId(8), request: RequestId(6), waivers: WAIVERS });
     let action = Action { seat: Some(Seat(2)), origin, salt: Some(7), bytes: "A".into() };

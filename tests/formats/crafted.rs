@@ -4,7 +4,7 @@ use instep::Status::{BadArgument, FileAltered, LimitExceeded};
 use instep::codec::encode;
 use instep::{DesyncReport, Limits, MemberId, Random, Save, Seat};
 
-use crate::forge::{self, Block, Records, save_with};
+use crate::forge::{self, Block, Records};
 use crate::{REPORT, SAVE, assert_refused, open_report, open_save};
 
 /// A fixture after a change to its blocks.
@@ -12,6 +12,11 @@ fn edited(fixture: &[u8], edit: impl FnOnce(&mut Vec<Block>)) -> Vec<u8> {
     let mut blocks = forge::blocks(fixture);
     edit(&mut blocks);
     forge::file(fixture[12].into(), 1, &blocks)
+}
+
+/// The fixture's save, with other records.
+fn save_with(records: &Records) -> Vec<u8> {
+    edited(SAVE, |blocks| drop(blocks.splice(1..blocks.len() - 1, records.blocks())))
 }
 
 #[test]

@@ -4,6 +4,7 @@ use instep::codec::encode;
 
 pub const SAVE: u16 = 1;
 pub const REPORT: u16 = 2;
+pub const REPLAY: u16 = 3;
 
 pub type Block = Vec<u8>;
 
@@ -65,10 +66,4 @@ impl Records {
         let summary = encode(&(self.count, self.bytes, self.state_hash, self.packed.len() as u64));
         [summary.to_vec()].into_iter().chain(self.packed.chunks(1 << 20).map(Vec::from)).collect()
     }
-}
-
-/// The fixture's save, with other records.
-pub fn save_with(records: &Records) -> Vec<u8> {
-    let head = blocks(crate::SAVE).remove(0);
-    file(SAVE, 1, &[vec![head], records.blocks(), vec![vec![]]].concat())
 }

@@ -15,6 +15,7 @@ mod ordering;
 mod platforms;
 mod rejoin;
 mod repair;
+mod replays;
 mod reports;
 mod rivals;
 mod saves;

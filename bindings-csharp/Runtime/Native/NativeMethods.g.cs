@@ -843,8 +843,8 @@ namespace Instep
         internal static extern Status instep_recording_start(ulong peer, byte* path, uint path_len, InstepRecordOptions* options);
 
         /// <summary>
-        ///  Ends any recording, and waits until the disk has it all, as destroying the peer does. An error
-        ///  is the one that its RECORDING_ENDED has too.
+        ///  Ends any recording, and waits until the disk has it all, as destroying the peer does. If
+        ///  the latest recording has failed, now or earlier, this returns its error once.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_recording_stop", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_recording_stop(ulong peer);
