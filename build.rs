@@ -36,6 +36,8 @@ const SUBJECTS: &[&str] = &[
     "fixed",
     "vector",
     "random",
+    "clock",
+    "timer",
     "network",
     "steam",
 ];

@@ -6,7 +6,8 @@
 // - The library never calls the game. The game polls events, requests and entries.
 // - A function returns an InstepStatus. After a negative one the library has changed nothing, and
 //   instep_last_error names the cause. The one exception is instep_snapshot_check.
-// - Fixed-point and vector arithmetic cannot fail, so it takes values and returns its result.
+// - Fixed-point and vector arithmetic cannot fail, so it takes values and returns its result. So
+//   does reading a timer or a move.
 // - Any thread may call, and no call waits on the network. Only destroying a peer waits, for at
 //   most 250 ms, until its goodbyes have arrived. On Steam, making, updating and destroying a peer
 //   also call the Steam client.
@@ -88,6 +89,15 @@
 
 // The most bytes that `instep_fixed_format` writes.
 #define INSTEP_FIXED_TEXT_BYTES 22
+
+// The most frames a second.
+#define INSTEP_CLOCK_MAX_RATE 1000
+
+// The cap on a clock's speed: 64 times normal.
+#define INSTEP_CLOCK_MAX_SPEED_PERCENT 6400
+
+// The `times` of a timer that does not end.
+#define INSTEP_TIMER_FOREVER UINT32_MAX
 
 // What a call returns: 0 for success, positive for "nothing to read", negative for an error.
 // A call that fails changes nothing, and `instep_last_error` names the cause.
@@ -1421,6 +1431,70 @@ typedef struct InstepVec3 {
 // A random stream that belongs to no match.
 typedef uint64_t InstepStream;
 
+// Says when to run each logic frame. The game owns it, uses it on one thread at a time, and may
+// change its settings between any two calls. It is no part of the game's state: only `frame` is.
+typedef struct InstepFrameClock {
+  uint32_t struct_size;
+  // Frames a second at normal speed, from 1 to INSTEP_CLOCK_MAX_RATE.
+  uint32_t rate;
+  // The most steps that can be due, and so the most in one update. At least 1.
+  uint32_t max_steps;
+  // Up to INSTEP_CLOCK_MAX_SPEED_PERCENT. The default is 100, which is normal speed.
+  uint32_t speed_percent;
+  // While this is 1, it ignores time and takes no step.
+  uint32_t is_paused;
+  // How many steps are waiting to be taken.
+  uint32_t due;
+  // The number of the frame that is being run, or was last. After a load or a seek, set it, and
+  // set `due` and `progress` to 0.
+  uint64_t frame;
+  // The part of a step that is left over, out of 100,000,000,000.
+  uint64_t progress;
+  // How many steps' worth of time `max_steps` has dropped.
+  uint64_t dropped;
+} InstepFrameClock;
+
+// Fires every so many frames after its start, a number of times. All zeros never fires. It does
+// not change as it runs, and has no padding, so it can be saved in the state as memory.
+typedef struct InstepFrameTimer {
+  // The frame in which it was set. It never fires in that one.
+  uint64_t start;
+  // The frames from the start to the first firing, and between firings. 0 counts as 1.
+  uint32_t frames;
+  // How often it fires, or INSTEP_TIMER_FOREVER.
+  uint32_t times;
+} InstepFrameTimer;
+
+// Goes from one number to another at an even pace. It is at `from` up to frame `start`, and at
+// `to` from `frames` later on. It does not change as it runs, and has no padding, so it can be
+// saved in the state as memory.
+typedef struct InstepFrameMove {
+  uint64_t start;
+  uint32_t frames;
+  // Keep it 0, so that equal moves have equal bytes.
+  uint32_t reserved;
+  InstepFixed from;
+  InstepFixed to;
+} InstepFrameMove;
+
+// An InstepFrameMove in the plane.
+typedef struct InstepFrameMove2 {
+  uint64_t start;
+  uint32_t frames;
+  uint32_t reserved;
+  struct InstepVec2 from;
+  struct InstepVec2 to;
+} InstepFrameMove2;
+
+// An InstepFrameMove in space.
+typedef struct InstepFrameMove3 {
+  uint64_t start;
+  uint32_t frames;
+  uint32_t reserved;
+  struct InstepVec3 from;
+  struct InstepVec3 to;
+} InstepFrameMove3;
+
 // How bad a simulated network is, in each direction. All 0 is perfect.
 typedef struct InstepConditions {
   uint32_t struct_size;
@@ -2454,6 +2528,48 @@ InstepStatus instep_stream_create(uint64_t seed, InstepStream *stream);
 
 // Frees a stream.
 InstepStatus instep_stream_destroy(InstepStream stream);
+
+// Lets time go by, unless the clock is paused. Whole steps past `max_steps` are dropped: the game
+// falls behind real time by that much for good, and no frame's number is skipped.
+InstepStatus instep_clock_advance(struct InstepFrameClock *clock, uint64_t nanoseconds);
+
+// Takes a step, after which `frame` is the frame to run. The first is 1. Gives INSTEP_STATUS_EMPTY
+// if no step is due, or the clock is paused. A game that cannot run a frame yet leaves its step
+// due.
+InstepStatus instep_clock_step(struct InstepFrameClock *clock);
+
+// How far time has gone from `frame` to the next, from 0 to 1, for drawing. It stays at 1 while a
+// step is left due, so that the picture holds still.
+InstepStatus instep_clock_fraction(const struct InstepFrameClock *clock, InstepFixed *fraction);
+
+// The least time to advance by for a step to be due. Gives INSTEP_STATUS_EMPTY while the clock is
+// paused.
+InstepStatus instep_clock_until_step(const struct InstepFrameClock *clock, uint64_t *nanoseconds);
+
+// 1 if it fires in `frame`, and otherwise 0.
+uint32_t instep_timer_fires(struct InstepFrameTimer timer, uint64_t frame);
+
+// How often it has fired, up to and including `frame`.
+uint64_t instep_timer_count(struct InstepFrameTimer timer, uint64_t frame);
+
+// The frames from `frame` to its next firing, or 0 if it will not fire after `frame`.
+uint64_t instep_timer_frames_left(struct InstepFrameTimer timer, uint64_t frame);
+
+// Where it is `fraction` of the way from `frame` to the next, rounded towards `from`. Logic passes
+// 0, and drawing passes the clock's fraction. Under 0 or over 1 counts as that end.
+InstepFixed instep_move_position(struct InstepFrameMove motion,
+                                 uint64_t frame,
+                                 InstepFixed fraction);
+
+// See `instep_move_position`.
+struct InstepVec2 instep_move2_position(struct InstepFrameMove2 motion,
+                                        uint64_t frame,
+                                        InstepFixed fraction);
+
+// See `instep_move_position`.
+struct InstepVec3 instep_move3_position(struct InstepFrameMove3 motion,
+                                        uint64_t frame,
+                                        InstepFixed fraction);
 
 // Makes a network for peers of the memory platform. They have no threads, and their time stands
 // still between calls of `instep_network_advance`, so one seed and one script give one run.

@@ -81,6 +81,7 @@ pub mod link;
 mod math;
 #[doc(hidden)]
 pub mod random;
+mod step;
 #[doc(hidden)]
 pub mod time;
 mod typed;
@@ -108,6 +109,7 @@ pub use self::{
     replay::{
         FULL_SPEED, PlaybackInfo, PlaybackOptions, SyncTestResult, Verification, VerifyOptions,
     },
+    step::{Axes, FrameClock, FrameMove, FrameTimer},
     store::{ByteRange, Difference},
     turn::{Request, TurnClock},
     wire::{Audience, Health},

@@ -157,6 +157,22 @@ layout! {
         struct_size: 0..4, delay_ms: 4..8, jitter_ms: 8..12, loss_per_million: 12..16,
         bytes_per_second: 16..20, buffer_bytes: 20..24,
     }
+    clock::InstepFrameClock: 48 {
+        struct_size: 0..4, rate: 4..8, max_steps: 8..12, speed_percent: 12..16, is_paused: 16..20,
+        due: 20..24, frame: 24..32, progress: 32..40, dropped: 40..48,
+    }
+    timer::InstepFrameTimer: 16 {
+        start: 0..8, frames: 8..12, times: 12..16,
+    }
+    timer::InstepFrameMove: 32 {
+        start: 0..8, frames: 8..12, reserved: 12..16, from: 16..24, to: 24..32,
+    }
+    timer::InstepFrameMove2: 48 {
+        start: 0..8, frames: 8..12, reserved: 12..16, from: 16..32, to: 32..48,
+    }
+    timer::InstepFrameMove3: 64 {
+        start: 0..8, frames: 8..12, reserved: 12..16, from: 16..40, to: 40..64,
+    }
     steam::InstepFriendInfo: 32 {
         struct_size: 0..4, status: 4..8, member: 8..16, lobby: 16..24, is_in_game: 24..28,
         reserved: 28..32,

@@ -11,6 +11,7 @@
 #![allow(unsafe_op_in_unsafe_fn, reason = "an export's contract is exactly that of `args`")]
 
 mod args;
+mod clock;
 mod config;
 mod entry;
 mod event;
@@ -40,5 +41,6 @@ mod steam;
 mod store;
 mod sync_test;
 mod talk;
+mod timer;
 mod vector;
 mod verify;

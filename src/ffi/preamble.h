@@ -6,7 +6,8 @@
 // - The library never calls the game. The game polls events, requests and entries.
 // - A function returns an InstepStatus. After a negative one the library has changed nothing, and
 //   instep_last_error names the cause. The one exception is instep_snapshot_check.
-// - Fixed-point and vector arithmetic cannot fail, so it takes values and returns its result.
+// - Fixed-point and vector arithmetic cannot fail, so it takes values and returns its result. So
+//   does reading a timer or a move.
 // - Any thread may call, and no call waits on the network. Only destroying a peer waits, for at
 //   most 250 ms, until its goodbyes have arrived. On Steam, making, updating and destroying a peer
 //   also call the Steam client.

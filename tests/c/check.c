@@ -72,6 +72,7 @@ int main(int argc, char **argv) {
     value_tests();
     phase_tests();
     limit_tests();
+    frame_tests();
     save_tests();
     thread_tests();
     shutdown_tests();

@@ -32,6 +32,7 @@ void replace_last_error(void);
 // One for each file of tests.
 void buffer_tests(void);
 void desync_tests(void);
+void frame_tests(void);
 void handle_tests(void);
 void limit_tests(void);
 void lobby_tests(void);

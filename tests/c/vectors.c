@@ -52,9 +52,36 @@ static Numbers draws(InstepStatus (*draw)(uint64_t, int64_t, int64_t, int64_t *)
     return results;
 }
 
+static Numbers clock_updates(const int64_t *n) {
+    InstepFrameClock clock = {
+        .struct_size = sizeof clock, .rate = (uint32_t)n[0], .max_steps = (uint32_t)n[1]};
+    Numbers results = {0};
+    CHECK(n[2] <= MAX_NUMBERS / 4);
+    for (const int64_t *update = n + 3; update < n + 3 + 3 * n[2]; update += 3) {
+        clock.speed_percent = (uint32_t)update[0];
+        clock.is_paused = update[0] == 0;
+        OK(instep_clock_advance(&clock, (uint64_t)update[1]));
+        for (int64_t step = 0; step < update[2]; step++) CHECK(instep_clock_step(&clock) >= 0);
+        results.values[results.count++] = (int64_t)clock.frame;
+        results.values[results.count++] = clock.due;
+        results.values[results.count++] = (int64_t)clock.dropped;
+        OK(instep_clock_fraction(&clock, &results.values[results.count++]));
+    }
+    return results;
+}
+
+static Numbers memory(const void *value, size_t size) {
+    Numbers words = {.count = size / sizeof(int64_t)};
+    memcpy(words.values, value, size);
+    return words;
+}
+
 #define IS(name) (strcmp(operation, name) == 0)
 #define V2(at) ((InstepVec2){n[at], n[at + 1]})
 #define V3(at) ((InstepVec3){n[at], n[at + 1], n[at + 2]})
+#define TIMER ((InstepFrameTimer){n[0], n[1], n[2]})
+#define MOVE(type, from, to) ((type){n[0], n[1], 0, from, to})
+#define MEMORY(value) memory(&value, sizeof value)
 
 // An operation has the name of its function, after the prefix.
 #define CALL(results, function, ...) \
@@ -121,6 +148,16 @@ static Numbers compute(const char *operation, const int64_t *n) {
     CALL(three, instep_vec3_move_towards, V3(0), V3(3), n[6]);
     CALL(three, instep_vec3_rotate, V3(0), V3(3), n[6]);
     CALL(one, instep_vec3_angle_to, V3(0), V3(3));
+
+    CALL(one, instep_timer_fires, TIMER, n[3]);
+    CALL(one, instep_timer_count, TIMER, n[3]);
+    CALL(one, instep_timer_frames_left, TIMER, n[3]);
+    CALL(one, instep_move_position, MOVE(InstepFrameMove, n[2], n[3]), n[4], n[5]);
+    CALL(two, instep_move2_position, MOVE(InstepFrameMove2, V2(2), V2(4)), n[6], n[7]);
+    CALL(three, instep_move3_position, MOVE(InstepFrameMove3, V3(2), V3(5)), n[8], n[9]);
+    if (IS("timer_memory")) return MEMORY(TIMER);
+    if (IS("move3_memory")) return MEMORY(MOVE(InstepFrameMove3, V3(2), V3(5)));
+    if (IS("clock")) return clock_updates(n);
 
     if (IS("random_next")) return draws(next_bits, n);
     if (IS("random_range")) return draws(instep_random_range, n);

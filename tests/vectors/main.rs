@@ -1,5 +1,7 @@
 //! Rust gives the results in `vectors.txt`, whose first lines say how to read it.
 
+mod frames;
+
 use instep::{
     CheckpointChoice, Config, Driver, Fixed, LobbyOptions, Random, Seat, Turn, Vec2, Vec3,
 };
@@ -128,7 +130,7 @@ fn compute(operation: &str, n: &[i64]) -> Option<Vec<i64>> {
         "random_next" => draws(&|random| random.next_u64() as i64),
         "random_range" => draws(&|random| random.range(n[2], n[3]).unwrap()),
         "random_fixed" => draws(&|random| random.fixed_range(f(2), f(3)).unwrap().raw()),
-        _ => return None,
+        _ => frames::compute(operation, n)?,
     })
 }
 

@@ -79,6 +79,14 @@ namespace Instep
         ///  The most bytes that `instep_fixed_format` writes.
         /// </summary>
         internal const uint INSTEP_FIXED_TEXT_BYTES = 22;
+        /// <summary>
+        ///  The most frames a second.
+        /// </summary>
+        internal const uint INSTEP_CLOCK_MAX_RATE = 1000;
+        /// <summary>
+        ///  The cap on a clock's speed: 64 times normal.
+        /// </summary>
+        internal const uint INSTEP_CLOCK_MAX_SPEED_PERCENT = 6400;
 
 
 
@@ -1417,6 +1425,72 @@ namespace Instep
         internal static extern Status instep_stream_destroy(ulong stream);
 
         /// <summary>
+        ///  Lets time go by, unless the clock is paused. Whole steps past `max_steps` are dropped: the game
+        ///  falls behind real time by that much for good, and no frame's number is skipped.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_clock_advance", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_clock_advance(InstepFrameClock* clock, ulong nanoseconds);
+
+        /// <summary>
+        ///  Takes a step, after which `frame` is the frame to run. The first is 1. Gives INSTEP_STATUS_EMPTY
+        ///  if no step is due, or the clock is paused. A game that cannot run a frame yet leaves its step
+        ///  due.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_clock_step", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_clock_step(InstepFrameClock* clock);
+
+        /// <summary>
+        ///  How far time has gone from `frame` to the next, from 0 to 1, for drawing. It stays at 1 while a
+        ///  step is left due, so that the picture holds still.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_clock_fraction", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_clock_fraction(InstepFrameClock* clock, long* fraction);
+
+        /// <summary>
+        ///  The least time to advance by for a step to be due. Gives INSTEP_STATUS_EMPTY while the clock is
+        ///  paused.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_clock_until_step", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_clock_until_step(InstepFrameClock* clock, ulong* nanoseconds);
+
+        /// <summary>
+        ///  1 if it fires in `frame`, and otherwise 0.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_timer_fires", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern uint instep_timer_fires(InstepFrameTimer timer, ulong frame);
+
+        /// <summary>
+        ///  How often it has fired, up to and including `frame`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_timer_count", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern ulong instep_timer_count(InstepFrameTimer timer, ulong frame);
+
+        /// <summary>
+        ///  The frames from `frame` to its next firing, or 0 if it will not fire after `frame`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_timer_frames_left", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern ulong instep_timer_frames_left(InstepFrameTimer timer, ulong frame);
+
+        /// <summary>
+        ///  Where it is `fraction` of the way from `frame` to the next, rounded towards `from`. Logic passes
+        ///  0, and drawing passes the clock's fraction. Under 0 or over 1 counts as that end.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_move_position", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern long instep_move_position(InstepFrameMove motion, ulong frame, long fraction);
+
+        /// <summary>
+        ///  See `instep_move_position`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_move2_position", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern InstepVec2 instep_move2_position(InstepFrameMove2 motion, ulong frame, long fraction);
+
+        /// <summary>
+        ///  See `instep_move_position`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_move3_position", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern InstepVec3 instep_move3_position(InstepFrameMove3 motion, ulong frame, long fraction);
+
+        /// <summary>
         ///  Makes a network for peers of the memory platform. They have no threads, and their time stands
         ///  still between calls of `instep_network_advance`, so one seed and one script give one run.
         /// </summary>
@@ -2436,6 +2510,114 @@ namespace Instep
         public long x;
         public long y;
         public long z;
+    }
+
+    /// <summary>
+    ///  Says when to run each logic frame. The game owns it, uses it on one thread at a time, and may
+    ///  change its settings between any two calls. It is no part of the game's state: only `frame` is.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct InstepFrameClock
+    {
+        public uint struct_size;
+        /// <summary>
+        ///  Frames a second at normal speed, from 1 to INSTEP_CLOCK_MAX_RATE.
+        /// </summary>
+        public uint rate;
+        /// <summary>
+        ///  The most steps that can be due, and so the most in one update. At least 1.
+        /// </summary>
+        public uint max_steps;
+        /// <summary>
+        ///  Up to INSTEP_CLOCK_MAX_SPEED_PERCENT. The default is 100, which is normal speed.
+        /// </summary>
+        public uint speed_percent;
+        /// <summary>
+        ///  While this is 1, it ignores time and takes no step.
+        /// </summary>
+        public uint is_paused;
+        /// <summary>
+        ///  How many steps are waiting to be taken.
+        /// </summary>
+        public uint due;
+        /// <summary>
+        ///  The number of the frame that is being run, or was last. After a load or a seek, set it, and
+        ///  set `due` and `progress` to 0.
+        /// </summary>
+        public ulong frame;
+        /// <summary>
+        ///  The part of a step that is left over, out of 100,000,000,000.
+        /// </summary>
+        public ulong progress;
+        /// <summary>
+        ///  How many steps' worth of time `max_steps` has dropped.
+        /// </summary>
+        public ulong dropped;
+    }
+
+    /// <summary>
+    ///  Fires every so many frames after its start, a number of times. All zeros never fires. It does
+    ///  not change as it runs, and has no padding, so it can be saved in the state as memory.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct InstepFrameTimer
+    {
+        /// <summary>
+        ///  The frame in which it was set. It never fires in that one.
+        /// </summary>
+        public ulong start;
+        /// <summary>
+        ///  The frames from the start to the first firing, and between firings. 0 counts as 1.
+        /// </summary>
+        public uint frames;
+        /// <summary>
+        ///  How often it fires, or INSTEP_TIMER_FOREVER.
+        /// </summary>
+        public uint times;
+    }
+
+    /// <summary>
+    ///  Goes from one number to another at an even pace. It is at `from` up to frame `start`, and at
+    ///  `to` from `frames` later on. It does not change as it runs, and has no padding, so it can be
+    ///  saved in the state as memory.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct InstepFrameMove
+    {
+        public ulong start;
+        public uint frames;
+        /// <summary>
+        ///  Keep it 0, so that equal moves have equal bytes.
+        /// </summary>
+        public uint reserved;
+        public long from;
+        public long to;
+    }
+
+    /// <summary>
+    ///  An InstepFrameMove in the plane.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct InstepFrameMove2
+    {
+        public ulong start;
+        public uint frames;
+        public uint reserved;
+        public InstepVec2 from;
+        public InstepVec2 to;
+    }
+
+    /// <summary>
+    ///  An InstepFrameMove in space.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct InstepFrameMove3
+    {
+        public ulong start;
+        public uint frames;
+        public uint reserved;
+        public InstepVec3 from;
+        public InstepVec3 to;
     }
 
     /// <summary>
@@ -3496,5 +3678,6 @@ namespace Instep
         internal const ulong INSTEP_TO_OTHERS = ulong.MaxValue;
         internal const uint INSTEP_NO_SEAT = uint.MaxValue;
         internal const uint INSTEP_FULL_SPEED = uint.MaxValue;
+        internal const uint INSTEP_TIMER_FOREVER = uint.MaxValue;
     }
 }

@@ -76,7 +76,8 @@ namespace Instep.Tests
                 "random_next" => Draws(n, random => unchecked((long)random.NextUInt64())),
                 "random_range" => Draws(n, random => random.NextRange(n[2], n[3])),
                 "random_fixed" => Draws(n, random => random.NextFixed(F(2), F(3)).Raw),
-                _ => throw new InvalidOperationException($"{operation} is no known operation"),
+                _ => FrameOperations.Compute(operation, n)
+                    ?? throw new InvalidOperationException($"{operation} is no known operation"),
             };
         }
 

@@ -1,6 +1,7 @@
 using System;
 using System.Collections.Generic;
 using System.Linq;
+using System.Runtime.InteropServices;
 using System.Text;
 using static Instep.NativeMethods;
 
@@ -72,6 +73,13 @@ namespace Instep.Tests
             ["vec3_move_towards"] = n => Raw(instep_vec3_move_towards(V3(n, 0), V3(n, 3), n[6])),
             ["vec3_rotate"] = n => Raw(instep_vec3_rotate(V3(n, 0), V3(n, 3), n[6])),
             ["vec3_angle_to"] = n => Raw(instep_vec3_angle_to(V3(n, 0), V3(n, 3))),
+
+            ["timer_fires"] = n => Raw(instep_timer_fires(Timer(n), Unsigned(n[3]))),
+            ["timer_count"] = n => Raw(unchecked((long)instep_timer_count(Timer(n), Unsigned(n[3])))),
+            ["timer_frames_left"] = n => Raw(unchecked((long)instep_timer_frames_left(Timer(n), Unsigned(n[3])))),
+            ["move_position"] = n => Raw(instep_move_position(Move<InstepFrameMove>(n), Unsigned(n[4]), n[5])),
+            ["move2_position"] = n => Raw(instep_move2_position(Move<InstepFrameMove2>(n), Unsigned(n[6]), n[7])),
+            ["move3_position"] = n => Raw(instep_move3_position(Move<InstepFrameMove3>(n), Unsigned(n[8]), n[9])),
         };
 
         public static void EveryOperationGivesTheSameBits()
@@ -81,11 +89,41 @@ namespace Instep.Tests
             {
                 // Every other case has arguments of one size, as a vector's components often are.
                 int shift = random.Next(64);
-                long[] n = Enumerable.Range(0, 7).Select(_ => Draw(random, done % 2 == 0 ? shift : random.Next(64)))
+                long[] n = Enumerable.Range(0, 10).Select(_ => Draw(random, done % 2 == 0 ? shift : random.Next(64)))
                     .ToArray();
                 foreach (string operation in Native.Keys)
                 {
                     Compare(operation, n);
+                }
+            }
+        }
+
+        public static void AClockGivesTheSameFrames()
+        {
+            using var random = new RandomStream(4);
+            for (int done = 0; done < Cases / 20; done++)
+            {
+                var ours = new FrameClock(random.Next(1, FrameClock.MaxRate + 1), random.Next(1, 9));
+                var native = new InstepFrameClock { rate = (uint)ours.Rate, max_steps = (uint)ours.MaxSteps };
+                native.struct_size = (uint)sizeof(InstepFrameClock);
+                for (int update = 0; update < 20; update++)
+                {
+                    native.speed_percent = (uint)(ours.SpeedPercent = random.Next(1, FrameClock.MaxSpeedPercent + 1));
+                    native.is_paused = Calls.Flag(ours.IsPaused = random.Next(8) == 0);
+                    ulong elapsed = random.NextUInt64() >> random.Next(64), wait;
+                    ours.AdvanceNanoseconds(elapsed);
+                    Calls.Check(instep_clock_advance(&native, elapsed));
+                    for (int steps = random.Next(16); steps > 0; steps--)
+                    {
+                        Assert.Equal(ours.TryStep(), Calls.Check(instep_clock_step(&native)));
+                    }
+                    long fraction;
+                    Calls.Check(instep_clock_fraction(&native, &fraction));
+                    Assert.Equal(
+                        (ours.Frame, (uint)ours.Due, ours.Dropped, ours.Fraction.Raw),
+                        (native.frame, native.due, native.dropped, fraction));
+                    bool isRunning = Calls.Check(instep_clock_until_step(&native, &wait));
+                    Assert.Equal(ours.UntilStep?.Ticks, isRunning ? (long)(wait + 99) / 100 : null);
                 }
             }
         }
@@ -171,6 +209,14 @@ namespace Instep.Tests
         private static InstepVec2 V2(long[] n, int at) => new() { x = n[at], y = n[at + 1] };
 
         private static InstepVec3 V3(long[] n, int at) => new() { x = n[at], y = n[at + 1], z = n[at + 2] };
+
+        private static ulong Unsigned(long value) => unchecked((ulong)value);
+
+        private static InstepFrameTimer Timer(long[] n) =>
+            new() { start = Unsigned(n[0]), frames = unchecked((uint)n[1]), times = unchecked((uint)n[2]) };
+
+        /// <summary>The arguments are in the order of its memory, and the library ignores `reserved`.</summary>
+        private static T Move<T>(long[] n) where T : unmanaged => MemoryMarshal.Cast<long, T>(n.AsSpan())[0];
 
         private static long[] Raw(long value) => new[] { value };
 

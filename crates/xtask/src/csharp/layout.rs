@@ -14,9 +14,16 @@ use crate::{cc, harness, shell};
 
 /// The compiler has checked this against the structs of each plugin that was built.
 const TABLE: &str = "src/ffi/layout.rs";
-/// C# does its own maths, since a native call costs more than the operation. These exports are for
-/// the test that compares the two.
-const MATH_PREFIXES: [&str; 3] = ["instep_fixed_", "instep_vec2_", "instep_vec3_"];
+/// C# does its own maths and counts its own frames, since a native call costs more than the
+/// operation. These exports are for the test that compares the two.
+const MATH_PREFIXES: [&str; 6] = [
+    "instep_fixed_",
+    "instep_vec2_",
+    "instep_vec3_",
+    "instep_clock_",
+    "instep_timer_",
+    "instep_move",
+];
 const MATH_COMPARISON: &str = "Tests~/Math/NativeTests.cs";
 const C_START: &str = r#"#include <stddef.h>
 #include <stdio.h>
