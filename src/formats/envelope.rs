@@ -182,10 +182,13 @@ impl<R: Read> Reader<R> {
     fn take(&mut self, count: usize) -> Result<Vec<u8>> {
         let bytes = read_up_to(&mut self.source, count)?;
         self.offset += bytes.len() as u64;
+        // A replay is cut short by any crash, and is then as good as it gets.
+        let advice =
+            if self.kind == Kind::Replay { "" } else { "; copy it again, or use an earlier one" };
         ensure!(
             bytes.len() == count,
             FileTruncated,
-            "the {} is truncated: it ends after {} bytes; copy it again, or use an earlier one",
+            "the {} is truncated: it ends after {} bytes{advice}",
             self.kind,
             self.offset
         );

@@ -4,7 +4,6 @@ use instep::codec::encode;
 
 pub const SAVE: u16 = 1;
 pub const REPORT: u16 = 2;
-pub const REPLAY: u16 = 3;
 
 pub type Block = Vec<u8>;
 

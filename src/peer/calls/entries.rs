@@ -82,9 +82,7 @@ impl Peer {
     /// Finishes the entry just taken. At a checkpoint the hashes are compared, and if they differ
     /// an [`Event::Desync`] and a repair follow.
     pub fn applied(&mut self) -> Result<()> {
-        if let Some(Viewing::Verification(verifier)) = self.viewing() {
-            verifier.check_judged(self.cx.play.require()?)?;
-        }
+        self.check_judged()?;
         let on_mismatch = match (&self.role, self.cx.config.report_only) {
             (Role::Viewer(viewer), _) => viewer.viewing.on_mismatch(),
             (Role::Host(host), false) if host.is_on_probation() => OnMismatch::Stop,

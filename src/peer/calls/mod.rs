@@ -74,8 +74,11 @@ impl Peer {
 
     /// During an entry, the stream that every peer shares. At any other time, a local one.
     pub fn random(&mut self) -> &mut Random {
+        // A host asks its rules before the entry begins, so what they draw is local here too.
+        let is_judging = self.check_judged().is_err();
         match &mut self.cx.play {
             Play::None => None,
+            Play::Match(_) if is_judging => None,
             Play::Opening(opening) => Some(&mut opening.random),
             Play::Match(replica) => replica.random(),
         }

@@ -114,6 +114,14 @@ impl Peer {
         Ok(goes_on)
     }
 
+    /// Refuses in a verifier whose game has no entry that it has judged.
+    pub(super) fn check_judged(&self) -> Result<()> {
+        match self.viewing() {
+            Some(Viewing::Verification(verifier)) => verifier.check_judged(self.cx.play.require()?),
+            _ => Ok(()),
+        }
+    }
+
     /// The verdict, once there is one.
     pub fn verification(&self) -> Result<Option<&Verification>> {
         self.verification_so_far().map(|(outcome, is_final)| is_final.then_some(outcome))

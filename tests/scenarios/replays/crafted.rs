@@ -15,7 +15,7 @@ type EntryBlock = (u8, Entry, Option<blake3::Hash>, u32);
 fn edited(edit: impl FnOnce(&mut Vec<Block>)) -> Vec<u8> {
     let mut blocks = forge::blocks(FIXTURE);
     edit(&mut blocks);
-    forge::file(forge::REPLAY, 1, &blocks)
+    forge::file(REPLAY, 1, &blocks)
 }
 
 const FIRST_ENTRY: usize = 8;
@@ -87,7 +87,7 @@ fn items_out_of_place_are_damage() {
     altered(|it| drop(it.splice(5..5, it[5..FIRST_ENTRY].to_vec())), "keyframe 0 is out of order");
     altered(|it| it[1] = encode(&(2u8, 1u8, "x".repeat(257))).into(), "a name has 257 bytes");
     altered(|it| it[FIRST_ENTRY] = vec![99], "in the block at byte");
-    let newer = forge::file(forge::REPLAY, 2, &forge::blocks(FIXTURE));
+    let newer = forge::file(REPLAY, 2, &forge::blocks(FIXTURE));
     assert_damaged(&newer, Status::FileTooNew, "the replay has format 2");
 }
 

@@ -18,6 +18,9 @@ use tempfile::TempDir;
 use crate::support::game::*;
 use crate::support::*;
 
+/// A replay's kind, in a file's header.
+const REPLAY: u16 = 3;
+
 /// Where a test keeps its replays.
 struct Shelf(TempDir);
 
@@ -144,6 +147,8 @@ fn verify_as(config: Config, bytes: &[u8], options: &VerifyOptions) -> Verificat
             Some(_) => {}
             None => {
                 let entry = peer.next_entry().unwrap().expect("a verifier never waits");
+                // Rules may draw while they think, as a host's do, and no roll may shift for that.
+                peer.random().next_u64();
                 let is_in_order =
                     !peer.entry_waivers().out_of_turn || entry.bytes() == b"surrender";
                 let is_legal = is_in_order && entry.bytes() != ILLEGAL;

@@ -18,7 +18,7 @@ fn forged(bytes: &[u8], change: impl FnOnce(&mut Vec<EntryBlock>)) -> Vec<u8> {
     change(&mut entries);
     entries.iter_mut().zip(1..).for_each(|((_, entry, ..), at)| entry.version = Version(at));
     blocks.splice(range, entries.iter().map(|entry| encode(entry).into()));
-    forge::file(forge::REPLAY, 1, &blocks)
+    forge::file(REPLAY, 1, &blocks)
 }
 
 fn action(entries: &mut [EntryBlock], version: usize) -> (&mut Action, &mut Turn) {
@@ -160,7 +160,7 @@ fn a_keyframe_is_never_believed() {
     let at = blocks.windows(2).rposition(is_keyframe).unwrap() + 2;
     let rich = forge::Records::new(&[("game", 0, &[1; 48]), ("map", 0, b"all gold")]);
     blocks.splice(at..at + 2, rich.blocks());
-    let found = verify(&forge::file(forge::REPLAY, 1, &blocks));
+    let found = verify(&forge::file(REPLAY, 1, &blocks));
     assert_verdict(&found, Verdict::Diverged, 8, "its keyframe is not the game's state");
 }
 
