@@ -13,6 +13,7 @@ namespace Instep.Editor
     /// <summary>
     /// Turns a desync report into the fields that differ, such as <c>Units[17].Hp: 10, 9</c>. It logs them for each
     /// desync of a peer that a <see cref="PeerRunner"/> runs, and for a file chosen under Tools, Instep.
+    /// <see cref="Describe"/> also takes the report of a <see cref="SyncTest"/>.
     /// </summary>
     public static class DesyncInspector
     {
@@ -28,21 +29,28 @@ namespace Instep.Editor
         public static void Register(string table, Func<byte[], object?> deserialize) =>
             Readers[table] = deserialize ?? throw new ArgumentNullException(nameof(deserialize));
 
-        /// <summary>Describes the first 20 records that differ, with the host's value before the member's.</summary>
+        /// <summary>Describes the first 20 records that differ, and says whose value comes first.</summary>
         public static string Describe(Report report)
         {
             if (report.Differences.Count == 0)
             {
                 return report.GetText();
             }
+            string host = report.GetSideName(ReportSide.Host), member = report.GetSideName(ReportSide.Member);
             string sides = report.Host == report.Member
-                ? "the store's, then the game's"
-                : Invariant($"the host's ({report.Host}), then the member's ({report.Member})");
-            var lines = new List<string> { Invariant($"Desync at version {report.Version}. Values are {sides}.") };
+                ? $"{host}'s, then {member}'s"
+                : Invariant($"{host}'s ({report.Host}), then {member}'s ({report.Member})");
+            string what = report.Cause switch
+            {
+                DesyncCause.SyncTest => "A reload changes what the action does",
+                DesyncCause.Reload => "The state does not survive a reload",
+                _ => "Desync",
+            };
+            var lines = new List<string> { Invariant($"{what} at version {report.Version}. Values are {sides}.") };
             foreach (Difference difference in report.Differences.Take(MaxRecords))
             {
                 lines.Add(PlayerText.OneLine(difference.Key.ToString()));
-                lines.AddRange(Explain(difference).Select(line => "  " + PlayerText.OneLine(line)));
+                lines.AddRange(Explain(report, difference).Select(line => "  " + PlayerText.OneLine(line)));
             }
             long rest = Math.Max(0, report.Differences.Count - MaxRecords) + report.Unlisted;
             if (rest > 0)
@@ -52,7 +60,7 @@ namespace Instep.Editor
             return string.Join("\n", lines);
         }
 
-        private static IEnumerable<string> Explain(Difference difference)
+        private static IEnumerable<string> Explain(Report report, Difference difference)
         {
             byte[]? host = difference.GetContent(ReportSide.Host);
             byte[]? member = difference.GetContent(ReportSide.Member);
@@ -61,11 +69,11 @@ namespace Instep.Editor
                 string table = difference.Key.Table;
                 return new[] { Bytes(difference), $"To see fields, call DesyncInspector.Register(\"{table}\", ...)." };
             }
-            string step = "Deserializing the host's record";
+            string step = $"Deserializing {report.GetSideName(ReportSide.Host)}'s record";
             try
             {
                 object? left = host == null ? null : read(host);
-                step = "Deserializing the member's record";
+                step = $"Deserializing {report.GetSideName(ReportSide.Member)}'s record";
                 object? right = member == null ? null : read(member);
                 step = "Comparing the records";
                 return host == null || member == null

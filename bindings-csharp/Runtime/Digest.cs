@@ -1,5 +1,6 @@
 #nullable enable
 using System;
+using System.Globalization;
 using System.Runtime.InteropServices;
 using System.Text;
 
@@ -21,6 +22,24 @@ namespace Instep
 
         /// <summary>Whether any byte differs.</summary>
         public static bool operator !=(Digest left, Digest right) => !left.Equals(right);
+
+        /// <summary>Reads what <see cref="ToString"/> gave, in either case and with any space around it.</summary>
+        /// <exception cref="FormatException">It is not 64 hexadecimal digits.</exception>
+        public static Digest Parse(string text)
+        {
+            string digits = text.Trim();
+            if (digits.Length != 2 * Size || !Array.TrueForAll(digits.ToCharArray(), Uri.IsHexDigit))
+            {
+                throw new FormatException(
+                    $"A hash is 64 hexadecimal digits, and \"{PlayerText.OneLine(text)}\" is not.");
+            }
+            byte* bytes = stackalloc byte[Size];
+            for (int index = 0; index < Size; index++)
+            {
+                bytes[index] = byte.Parse(digits.AsSpan(2 * index, 2), NumberStyles.HexNumber, null);
+            }
+            return new Digest(bytes);
+        }
 
         /// <summary>Copies its bytes.</summary>
         public byte[] ToArray()

@@ -46,7 +46,7 @@ namespace Instep
         }
 
         /// <summary>
-        /// Disposes every peer, save, report, stream and network, which ends every thread and frees every port. Call
+        /// Disposes every peer, file, stream and network, which ends every thread and frees every port. Call
         /// it on the game's thread, before a script reload. New ones can be made afterwards.
         /// </summary>
         public static void ShutdownAll()

@@ -38,6 +38,8 @@ namespace Instep
             Lobby = new Lobby(this);
             Match = new Match(this);
             Store = new Store(this);
+            Recording = new Recording(this);
+            Playback = new Playback(this);
             Friends = new Friends(this);
             Random = new RandomSource(handle);
             Library.Track(this);
@@ -69,6 +71,12 @@ namespace Instep
 
         /// <summary>The match's shared state.</summary>
         public Store Store { get; }
+
+        /// <summary>Writing the match to a replay.</summary>
+        public Recording Recording { get; }
+
+        /// <summary>Watching a replay.</summary>
+        public Playback Playback { get; }
 
         /// <summary>Steam's friends, avatars and invites.</summary>
         public Friends Friends { get; }
@@ -109,29 +117,7 @@ namespace Instep
         /// Takes in what has arrived, raises events, finishes tasks, and runs the <see cref="TurnLoop"/> if there is
         /// one. What the game's code throws meanwhile goes to <see cref="Faulted"/>.
         /// </summary>
-        public void Update()
-        {
-            using var occupation = Occupy();
-            if (isUpdating)
-            {
-                throw new InvalidOperationException("Peer.Update was called from inside itself. Call it once a frame.");
-            }
-            isUpdating = true;
-            try
-            {
-                Check(instep_peer_update(Handle));
-                Lobby.Update();
-                loop?.Invoke();
-            }
-            catch (ObjectDisposedException) when (IsDisposed)
-            {
-                // The game disposed the peer from one of its callbacks.
-            }
-            finally
-            {
-                isUpdating = false;
-            }
-        }
+        public void Update() => UpdateWith(loop);
 
         /// <summary>
         /// Exports the identity, which on the direct platform is a secret key. A later peer that is given it as
@@ -165,6 +151,33 @@ namespace Instep
             Library.Forget(this);
             Lobby.CancelTasks();
             outcomes.CancelAll();
+        }
+
+        /// <summary>An update that does this work in place of the loop's.</summary>
+        internal void UpdateWith(Action? work)
+        {
+            using var occupation = Occupy();
+            if (isUpdating)
+            {
+                throw new InvalidOperationException(
+                    "Peer.Update was called from inside itself. Call it once a frame, and verify or sync-test a " +
+                    "replay outside it.");
+            }
+            isUpdating = true;
+            try
+            {
+                Check(instep_peer_update(Handle));
+                Lobby.Update();
+                work?.Invoke();
+            }
+            catch (ObjectDisposedException) when (IsDisposed)
+            {
+                // The game disposed the peer from one of its callbacks.
+            }
+            finally
+            {
+                isUpdating = false;
+            }
         }
 
         /// <summary>Keeps other threads out. A draw in the middle of an action would be a desync.</summary>

@@ -84,6 +84,7 @@ namespace Instep.Unity
                 Add($"Lobby: {info.LobbyState}");
             }
             AddMatch(info, match);
+            AddReplay();
             AddDesync();
             foreach (Member member in members)
             {
@@ -129,6 +130,23 @@ namespace Instep.Unity
             Add($"Match: {info.MatchPhase}, {info.Mode}, turn {match.TurnId}, epoch {match.Epoch}");
             Add($"Versions: applied {match.Applied}, received {match.Received}, backlog {match.Backlog}");
             Add($"Checkpoint: {match.Checkpoint}, hash {hash}");
+        }
+
+        private void AddReplay()
+        {
+            if (peer.Recording.Path is string path)
+            {
+                Add($"Recording: {path}", "Stop", peer.Recording.Stop);
+            }
+            if (peer.Playback.Info is PlaybackInfo it)
+            {
+                string speed = it.Speed == Playback.FullSpeed ? "full speed" : Invariant($"speed {it.Speed}");
+                string state = it.IsSeeking ? "seeking" : it.IsAtEnd ? "at the end" : it.IsPaused ? "paused" : speed;
+                Add(
+                    $"Playback: version {it.Version} of {it.LastVersion}, {state}",
+                    it.IsPaused ? "Resume" : "Pause",
+                    it.IsPaused ? peer.Playback.Resume : peer.Playback.Pause);
+            }
         }
 
         private void AddDesync()

@@ -3,7 +3,10 @@ using System;
 
 namespace Instep
 {
-    /// <summary>A call that the library refused, and that changed nothing. The message names the cause.</summary>
+    /// <summary>
+    /// A call that the library refused, and that changed nothing, or what is wrong with a replay's file. The message
+    /// names the cause.
+    /// </summary>
     public sealed class InstepException : Exception
     {
         internal InstepException(Status status, string message) : base(message) => Status = status;

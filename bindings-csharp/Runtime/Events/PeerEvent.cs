@@ -35,5 +35,8 @@ namespace Instep
 
         /// <summary>Its bytes as text, which may come from another player.</summary>
         public string GetText() => Encoding.UTF8.GetString(Bytes);
+
+        internal InstepException? GetError() =>
+            Native.status < 0 ? new InstepException(Native.status, GetText()) : null;
     }
 }

@@ -61,6 +61,10 @@ namespace Instep
                 case EventKind.SeatChanged: Raise(nameof(SeatChanged), SeatChanged, new SeatChange(it)); break;
                 case EventKind.TurnExpired: Raise(nameof(TurnExpired), TurnExpired, it.turn_id); break;
                 case EventKind.MatchEnded: Raise(nameof(MatchEnded), MatchEnded, it.match_end); break;
+                case EventKind.RecordingEnded:
+                    Raise(nameof(RecordingEnded), RecordingEnded, peer.Recording.End(raw));
+                    break;
+                case EventKind.PlaybackEnded: Raise(nameof(PlaybackEnded), PlaybackEnded, new PlaybackEnd(raw)); break;
                 case EventKind.HostLost: Raise(nameof(HostLost), HostLost, PartingOf(raw)); break;
                 case EventKind.Stranded: Raise(nameof(Stranded), Stranded); break;
                 case EventKind.HostFound: Raise(nameof(HostFound), HostFound); break;

@@ -110,6 +110,14 @@ namespace Instep
         /// <summary>The match is over for us. Its store and log can be read until the next match or lobby.</summary>
         public event Action<MatchEnd>? MatchEnded;
 
+        /// <summary>A recording's file is closed, since its match ended, it was stopped or it failed.</summary>
+        public event Action<RecordingEnd>? RecordingEnded;
+
+        /// <summary>
+        /// Playback has nothing more to play. <see cref="MatchEnded"/> follows, unless it holds at the end.
+        /// </summary>
+        public event Action<PlaybackEnd>? PlaybackEnded;
+
         /// <summary>We have lost the host, or as the host have met our successor. Requests wait meanwhile.</summary>
         public event Action<Parting>? HostLost;
 

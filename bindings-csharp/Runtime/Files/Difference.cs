@@ -7,6 +7,7 @@ namespace Instep
 {
     /// <summary>
     /// A record that differs between the two sides of a report. Its contents last as long as the report.
+    /// Where no host and member took part, <see cref="Report.GetSideName"/> says what the sides are.
     /// </summary>
     public sealed unsafe class Difference
     {

@@ -4,7 +4,7 @@ using static Instep.Calls;
 
 namespace Instep
 {
-    /// <summary>What a save or a report must be, in order to open.</summary>
+    /// <summary>What a save, a replay or a report must be, in order to open.</summary>
     public sealed unsafe class OpenOptions
     {
         internal delegate Status Opener(byte* source, uint length, InstepOpenOptions* options, ulong* handle);

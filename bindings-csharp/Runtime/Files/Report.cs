@@ -50,10 +50,10 @@ namespace Instep
         /// <summary>The last checkpoint that both sides agreed on.</summary>
         public ulong Agreed => info.agreed;
 
-        /// <summary>The host. In a development check, the peer that checked.</summary>
+        /// <summary>The host. In a development check or a sync test, the peer that ran it.</summary>
         public ulong Host => info.host;
 
-        /// <summary>Who disagreed. In a development check, the peer that checked.</summary>
+        /// <summary>Who disagreed. In a development check or a sync test, the peer that ran it.</summary>
         public ulong Member => info.member;
 
         /// <summary>Who asked for the action at <see cref="Version"/>, or 0.</summary>
@@ -62,7 +62,9 @@ namespace Instep
         /// <summary>The seat that acted, or <see cref="Seat.None"/>.</summary>
         public uint ActionSeat => info.action_seat;
 
-        /// <summary>Whether the two stores could be compared.</summary>
+        /// <summary>
+        /// Whether the two stores could be compared, or why there are no <see cref="Differences"/>.
+        /// </summary>
         public Evidence Evidence => info.evidence;
 
         /// <summary>Whether two or more members have a hash, all the same, and it is not the host's.</summary>
@@ -90,6 +92,20 @@ namespace Instep
         /// </exception>
         public static Report OpenFile(string path, OpenOptions? options = null) =>
             new Report(OpenOptions.Open(Utf8(path), options, instep_report_open_file));
+
+        /// <summary>What a side stands for, given the <see cref="Cause"/>, such as "the reloaded run".</summary>
+        public string GetSideName(ReportSide side)
+        {
+            (string host, string member) = Cause switch
+            {
+                DesyncCause.Check => ("the store", "the game"),
+                DesyncCause.SyncTest => ("the original run", "the reloaded run"),
+                DesyncCause.Reload => ("the loaded state", "the rewritten state"),
+                DesyncCause.Failure when Host == Member => ("the last good state", "the failed state"),
+                _ => ("the host", "the member"),
+            };
+            return side == ReportSide.Host ? host : member;
+        }
 
         /// <summary>Reads the bytes of the action at <see cref="Version"/>, or gives null if it has none.</summary>
         public byte[]? GetAction() =>

@@ -31,5 +31,14 @@ namespace Instep
 
         /// <summary>Whether the game must write its state before <see cref="Match.Applied"/>.</summary>
         public bool IsCheckpoint => native.is_checkpoint != 0;
+
+        /// <summary>
+        /// Of an entry just taken: the checks that its request asked to pass. The host's own action has
+        /// <see cref="Waivers.Turn"/> if its seat is not active.
+        /// </summary>
+        public Waivers Waivers => (Waivers)native.waivers;
+
+        /// <summary>Of an entry just taken: whether it need not be shown, as in a seek, since a load follows.</summary>
+        public bool IsSkipped => native.is_skipped != 0;
     }
 }

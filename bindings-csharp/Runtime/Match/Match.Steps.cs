@@ -163,10 +163,19 @@ namespace Instep
             return new Save(save);
         }
 
+        /// <summary>Gives a verifier the game's word on the entry just taken. False if that ends the match.</summary>
+        internal bool Judge(Turn turn, bool isLegal, uint gameCode)
+        {
+            ReadOnlySpan<uint> seats = turn.GetSeats(stackalloc uint[1]);
+            fixed (uint* data = seats)
+            {
+                return Check(instep_verify_entry(Handle, data, (uint)seats.Length, turn.Id, Flag(isLegal), gameCode));
+            }
+        }
+
         internal Status CommitUnchecked(Turn turn, CheckpointChoice checkpoint)
         {
-            uint only = turn.OnlySeat;
-            ReadOnlySpan<uint> seats = only == Seat.None ? turn.SeveralSeats.Span : new ReadOnlySpan<uint>(&only, 1);
+            ReadOnlySpan<uint> seats = turn.GetSeats(stackalloc uint[1]);
             fixed (uint* data = seats)
             {
                 return instep_entry_commit(Handle, data, (uint)seats.Length, turn.Id, (uint)checkpoint);

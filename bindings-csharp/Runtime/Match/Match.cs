@@ -90,11 +90,12 @@ namespace Instep
         }
 
         /// <summary>
-        /// Whether play goes on, and this seat is ours and active. It does not look at the animation gate.
+        /// Whether play goes on, outside a replay, and this seat is ours and active. It does not look at the animation
+        /// gate.
         /// </summary>
         public bool CanAct(uint seat) =>
-            Phase == MatchPhase.Playing && GetSeat(seat) is Seat found && found.Holder == peer.Id && !found.IsAI
-            && IsActive(seat);
+            peer.Info is { MatchPhase: MatchPhase.Playing, Mode: not Mode.Replay }
+            && GetSeat(seat) is Seat found && found.Holder == peer.Id && !found.IsAI && IsActive(seat);
 
         /// <summary>
         /// Asks the host, which may be us, to execute an action. It takes effect when it comes back to be executed,

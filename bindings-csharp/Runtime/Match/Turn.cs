@@ -8,13 +8,14 @@ namespace Instep
     {
         // The complement, so that in a default turn nobody is active.
         private readonly uint notSeat;
+        private readonly ReadOnlyMemory<uint> severalSeats;
 
         /// <summary>One seat may act, or with <see cref="Seat.None"/> nobody.</summary>
         public Turn(ulong id, uint activeSeat)
         {
             Id = id;
             notSeat = ~activeSeat;
-            SeveralSeats = default;
+            severalSeats = default;
         }
 
         /// <summary>Any number of seats may act.</summary>
@@ -22,7 +23,7 @@ namespace Instep
         {
             Id = id;
             notSeat = ~Seat.None;
-            SeveralSeats = activeSeats;
+            severalSeats = activeSeats;
         }
 
         /// <summary>
@@ -30,8 +31,10 @@ namespace Instep
         /// </summary>
         public ulong Id { get; }
 
-        internal uint OnlySeat => ~notSeat;
-
-        internal ReadOnlyMemory<uint> SeveralSeats { get; }
+        internal ReadOnlySpan<uint> GetSeats(Span<uint> roomForOne)
+        {
+            roomForOne[0] = ~notSeat;
+            return ~notSeat == Seat.None ? severalSeats.Span : roomForOne;
+        }
     }
 }

@@ -18,6 +18,20 @@ namespace Instep
 
         internal Store(Peer peer) => this.peer = peer;
 
+        /// <summary>
+        /// A hash of the latest checkpoint's records that, unlike the state hash, resists crafted ones. A
+        /// <see cref="Verification"/> names states by it. It costs in proportion to the number of records.
+        /// </summary>
+        public Digest Digest
+        {
+            get
+            {
+                byte* digest = stackalloc byte[Digest.Size];
+                Check(instep_store_digest(peer.Handle, digest));
+                return new Digest(digest);
+            }
+        }
+
         /// <summary>Writes a record, during an entry. Records that are not written stay as they were.</summary>
         public void Write(string table, ulong id, ReadOnlySpan<byte> content)
         {

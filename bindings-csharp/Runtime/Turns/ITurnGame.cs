@@ -9,12 +9,12 @@ namespace Instep
     /// </summary>
     public interface ITurnGame
     {
-        /// <summary>Whose turn the state says it is. The host reads it after each action.</summary>
+        /// <summary>Whose turn the state says it is. The host reads it after each action, and so does a verifier.</summary>
         Turn Turn { get; }
 
         /// <summary>
-        /// Host: whether the rules allow an action now. A member's bytes may be anything; its seat is its own, and is
-        /// active unless that check was waived. The host's own actions come here too. Change no state.
+        /// Host and verifier: whether the rules allow an action now. A member's bytes may be anything; its seat is its
+        /// own, and is active unless that check was waived. The host's own actions come here too. Change no state.
         /// </summary>
         /// <param name="action">What is asked for. Trust its seat, never one that its bytes name.</param>
         /// <param name="reason">If not, a code of the game's own, which the sender gets.</param>
@@ -28,7 +28,8 @@ namespace Instep
 
         /// <summary>
         /// Shows the action that was just executed. Change no state. If it throws, that is only reported. After a
-        /// load, the actions since its checkpoint are executed and shown again.
+        /// load, the actions since its checkpoint are executed and shown again. Those that a replay seeks past are
+        /// not shown.
         /// </summary>
         void Present(GameAction action);
 

@@ -143,7 +143,7 @@ namespace Instep
             else
             {
                 match.BeginRequest(bytes);
-                // The log has no waivers, and the host must execute what everyone else will.
+                // Only IsLegal is told of waivers, here as on a member.
                 _ = Author(new GameAction(request.Seat, bytes, request.Member));
             }
             return true;

@@ -103,6 +103,20 @@ namespace Instep
             }
         }
 
+        /// <summary>Executes and finishes the entry just taken.</summary>
+        internal static void Apply(ITurnGame game, Peer peer, in Entry entry, ReadOnlySpan<byte> bytes)
+        {
+            if (entry.Kind == EntryKind.Action)
+            {
+                game.Execute(new GameAction(entry.Seat, bytes, entry.Member));
+            }
+            if (entry.IsCheckpoint)
+            {
+                game.WriteState(peer.Store, everything: false);
+            }
+            peer.Match.Applied();
+        }
+
         private static double SecondsSince(long timestamp) =>
             (double)(Stopwatch.GetTimestamp() - timestamp) / Stopwatch.Frequency;
 
@@ -213,19 +227,9 @@ namespace Instep
             {
                 return false;
             }
-            var action = new GameAction(entry.Seat, bytes, entry.Member);
-            bool isAction = entry.Kind == EntryKind.Action;
             try
             {
-                if (isAction)
-                {
-                    game.Execute(action);
-                }
-                if (entry.IsCheckpoint)
-                {
-                    game.WriteState(Peer.Store, everything: false);
-                }
-                match.Applied();
+                Apply(game, Peer, entry, bytes);
             }
             catch (Exception error) when (!Peer.IsDisposed)
             {
@@ -234,9 +238,9 @@ namespace Instep
                 Peer.ReportFault($"Applying version {entry.Version} threw. The state will be loaded again.", error);
                 return true;
             }
-            if (isAction)
+            if (entry.Kind == EntryKind.Action && !entry.IsSkipped)
             {
-                Present(action);
+                Present(new GameAction(entry.Seat, bytes, entry.Member));
             }
             return true;
         }

@@ -16,6 +16,7 @@ namespace Instep.Tests
         {
             long before = GC.GetAllocatedBytesForCurrentThread();
             player.Peer.Update();
+            _ = (player.Peer.Playback.Info, player.Peer.Recording.Path);
             if (player.Peer.Match.CanAct(player.ActiveSeat) && player.Actions < actions && movedAt != player.Actions)
             {
                 ReadOnlySpan<byte> action = stackalloc byte[1];

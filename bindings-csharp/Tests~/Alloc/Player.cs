@@ -12,6 +12,7 @@ namespace Instep.Tests
         private const int UnitBytes = 80;
 
         private readonly ulong[] scores = new ulong[Units];
+        private ulong writtenAt;
 
         public Player(MemoryNetwork network)
         {
@@ -58,16 +59,18 @@ namespace Instep.Tests
             Write(store, "game", 0, Actions);
             for (ulong unit = 0; unit < Units; unit++)
             {
-                if (everything || unit == Actions % Units)
+                // A seek executes many actions between two checkpoints.
+                if (everything || (Actions + Units - unit) % Units < Actions - writtenAt)
                 {
                     Write(store, "units", unit, scores[unit]);
                 }
             }
+            writtenAt = everything ? writtenAt : Actions;
         }
 
         public void LoadState(Store store, LoadCause cause)
         {
-            Actions = BitConverter.ToUInt64(store.Read("game", 0));
+            writtenAt = Actions = BitConverter.ToUInt64(store.Read("game", 0));
             for (ulong unit = 0; unit < Units; unit++)
             {
                 scores[unit] = BitConverter.ToUInt64(store.Read("units", unit));

@@ -1,11 +1,13 @@
 using System;
+using System.IO;
 using System.Threading.Tasks;
 
 namespace Instep.Tests
 {
     /// <summary>
-    /// Plays a host, a member and an AI on virtual time, and prints a line for each role and kind of work: the bytes
-    /// allocated, how often the work was done, and what it was. A first round, which fills the buffers, is left out.
+    /// Plays a host, a member that records and an AI on virtual time, and then the replay. It prints a line for each
+    /// role and kind of work: the bytes allocated, how often the work was done, and what it was. A first round, which
+    /// fills the buffers, is left out.
     /// </summary>
     internal sealed class Program : IDisposable
     {
@@ -19,6 +21,7 @@ namespace Instep.Tests
         private readonly Player member;
         private readonly Meter hostMeter;
         private readonly Meter memberMeter;
+        private readonly string path = Path.GetTempFileName();
         private ulong goal;
 
         private Program()
@@ -32,6 +35,7 @@ namespace Instep.Tests
             member.Dispose();
             host.Dispose();
             network.Dispose();
+            File.Delete(path);
         }
 
         private static void Main()
@@ -50,12 +54,14 @@ namespace Instep.Tests
             int frames = 0;
             program.Until(() => ++frames > Count);
             program.Print("idle frame");
+            program.Watch();
         }
 
         private void Start()
         {
             Finish(host.Peer.Lobby.CreateAsync());
             Finish(member.Peer.Lobby.JoinAsync(host.Peer.Lobby.GetInvite()));
+            member.Peer.Recording.Start(path);
             host.Loop.Start(7, new Seat(0, host.Peer.Id), new Seat(1, member.Peer.Id), new Seat(2, Seat.AI));
             Until(() => host.Peer.Info.IsHostReady && member.Peer.Match.Phase == MatchPhase.Playing);
             host.Peer.Match.SetTurnLimit(TimeSpan.FromHours(1));
@@ -75,6 +81,27 @@ namespace Instep.Tests
             Assert.True(host.Heard > hostHeard && member.Heard > memberHeard, "no event was raised");
         }
 
+        /// <summary>The member plays its replay, and then seeks back.</summary>
+        private void Watch()
+        {
+            (Playback playback, ulong actions) = (member.Peer.Playback, goal);
+            member.Peer.Recording.Stop();
+            member.Peer.Lobby.Leave();
+            host.Peer.Lobby.Leave();
+            using Replay replay = Replay.OpenFile(path);
+            playback.Start(replay, new PlaybackOptions { Speed = 4, HoldsAtEnd = true });
+            Until(() => member.Actions is > 0 and < Count);
+            (ulong first, _) = (member.Actions, memberMeter.Take());
+            Until(() => member.Actions == actions);
+            Console.WriteLine($"{memberMeter.Take()} {actions - first} action of a replay");
+
+            playback.Pause();
+            playback.Seek(replay.LastVersion / 3);
+            Until(() => !playback.Info!.Value.IsSeeking);
+            Assert.True(member.Actions is > 0 and < Count, "the seek went nowhere");
+            Console.WriteLine($"{memberMeter.Take()} 1 seek");
+        }
+
         private void Until(Func<bool> isDone)
         {
             for (int frame = 0; !isDone(); frame++)
@@ -90,7 +117,7 @@ namespace Instep.Tests
         private void Print(string work)
         {
             Console.WriteLine($"{hostMeter.Take()} {Count} {work} of a host");
-            Console.WriteLine($"{memberMeter.Take()} {Count} {work} of a member");
+            Console.WriteLine($"{memberMeter.Take()} {Count} {work} of a member that records");
         }
     }
 }

@@ -50,11 +50,21 @@ namespace Instep.Tests
 
         public List<byte> Shown { get; } = new();
 
+        /// <summary>The sum as a screen has it, which only a load or showing an action brings up to date.</summary>
+        public long SumOnScreen { get; private set; }
+
         public int Writes { get; private set; }
 
         public uint ActiveSeat => IsBetweenTurns ? Seat.None : (uint)(TurnNumber % Seats);
 
-        public Turn Turn => new((ulong)TurnNumber, ActiveSeat);
+        public Turn Turn
+        {
+            get
+            {
+                Trap?.Invoke(nameof(Turn));
+                return new((ulong)TurnNumber, ActiveSeat);
+            }
+        }
 
         public void ThrowOnceIn(string method) => Trap = name =>
         {
@@ -93,6 +103,7 @@ namespace Instep.Tests
         {
             Trap?.Invoke(nameof(Present));
             Shown.Add(action.Bytes[0]);
+            SumOnScreen = Sum;
         }
 
         public void WriteState(Store store, bool everything)
@@ -108,7 +119,7 @@ namespace Instep.Tests
         {
             Trap?.Invoke(nameof(LoadState));
             Loads.Add(cause);
-            Sum = BitConverter.ToInt64(store.Read("sum", 0));
+            SumOnScreen = Sum = BitConverter.ToInt64(store.Read("sum", 0));
             ReadOnlySpan<byte> turn = store.Read("回合", 7);
             (TurnNumber, Seats, IsBetweenTurns, IsOver, MovesThisTurn) =
                 (turn[0], turn[1], turn[2] != 0, turn[3] != 0, turn[4]);

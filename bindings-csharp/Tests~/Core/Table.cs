@@ -68,6 +68,23 @@ namespace Instep.Tests
             return outcome;
         }
 
+        /// <summary>The host stirs, once a second.</summary>
+        public void Stir(int times)
+        {
+            for (int time = 0; time < times; time++)
+            {
+                Run(TimeSpan.FromSeconds(1));
+                Assert.True(Host.Loop.TryExecute(Host.ActiveSeat, new[] { Player.Stir }), "the host could not stir");
+            }
+        }
+
+        /// <summary>The active seat resigns, unless one has, and the match ends.</summary>
+        public void End()
+        {
+            Assert.True(Host.IsOver || Host.Loop.TryExecute(Host.ActiveSeat, new[] { Player.Resign }), "no resigning");
+            Until(() => Live.All(player => player.Match.Phase == MatchPhase.None), "the end");
+        }
+
         public void Crash(Player player)
         {
             Players.ForEach(other => Network.SetCut(player.Peer.Id, other.Peer.Id, other != player));

@@ -80,6 +80,15 @@ namespace Instep.Tests
             Assert.Contains(DesyncInspector.Describe(report), "store's, then the game's.\nmap/0\n  Units[2].Hp: 10, 0");
         }
 
+        public static void ASyncTestsReportNamesItsOwnSides()
+        {
+            DesyncInspector.Register(SyncTest.BytesTable, bytes => new { Gold = bytes[0] });
+            using SyncTestResult result = SyncTest.Run(new byte[] { 7 }, _ => new byte[] { 0 });
+            Assert.Equal(DesyncInspector.Describe(result.Report!),
+                "The state does not survive a reload at version 0. Values are the loaded state's, then the " +
+                "rewritten state's.\nsave/0\n  Gold: 7, 0");
+        }
+
         private static void RegisterMap() =>
             DesyncInspector.Register("map", bytes => new { Units = bytes.Select(Hp => new { Hp }).ToList() });
 

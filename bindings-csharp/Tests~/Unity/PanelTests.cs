@@ -169,6 +169,25 @@ namespace Instep.Tests
             Assert.Contains(Session.OnScreen, "Platform");
         }
 
+        public static void ItShowsThatAPeerRecordsOrPlays()
+        {
+            using var session = new Session();
+            PeerRunner ann = session.Host();
+            ann.Peer.Recording.Start("panel.replay");
+            session.Start(ann, session.Join(ann)).Host.Wound(0);
+            ann.IsPanelShown = true;
+            session.UntilShown("Recording: panel.replay");
+            Session.ClickBeside("Recording: panel.replay");
+            Assert.Equal(ann.Peer.Recording.Path, null);
+
+            ann.Peer.Lobby.Leave();
+            using Replay replay = Replay.OpenFile("panel.replay");
+            ann.Peer.Playback.Start(replay, new PlaybackOptions { IsPaused = true, HoldsAtEnd = true });
+            session.UntilShown("Playback: version 0 of 1, paused");
+            Session.ClickBeside("Playback: ");
+            session.UntilShown("Playback: version 1 of 1, at the end");
+        }
+
         public static void ItGoesWithItsPeer()
         {
             using var session = new Session();
