@@ -41,6 +41,7 @@ namespace Instep.Tests
             Engine.Quit();
             Engine.Log.Clear();
             (beforeFrame, AILogic.Script, GameHooks.KeptActions) = (eachFrame, null, int.MaxValue);
+            Replays.RecordTo = null;
             Engine.Play(typeof(PeerRunner).Assembly);
             Main.Awake();
         }

@@ -21,7 +21,7 @@ namespace RuntimeData
         /// <summary>Online, as a player.</summary>
         Multi = (int)Mode.Multi,
 
-        /// <summary>Online, with no player of ours.</summary>
+        /// <summary>Online with no player of ours, or in a replay.</summary>
         Spectator = (int)Mode.Spectator,
     }
 

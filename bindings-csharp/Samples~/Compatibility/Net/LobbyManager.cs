@@ -11,6 +11,9 @@ namespace TH1_Logic.Net
     /// <summary>Starts and stops the netcode. Instep pumps itself each frame, and stops when Unity does.</summary>
     public sealed class LobbyManager
     {
+        private const string RoomIsBusy =
+            "The room's match is still running. End or quit it, and wait for OnMatchEnded.";
+
         private NetSession? online;
         private NetSession? alone;
         private ILobby? lobby;
@@ -62,14 +65,33 @@ namespace TH1_Logic.Net
 
         internal NetSession? SessionOf(MapData map) => Playing is NetSession it && it.Game.Map == map ? it : null;
 
-        /// <summary>A single player has a peer of its own, so that the room and Steam's invites go on.</summary>
+        /// <summary>The game has room for one map. Says so, and gives false, if the room's match has it.</summary>
+        internal bool CheckRoomIsIdle()
+        {
+            if (Online.Game.Map != null)
+            {
+                Online.Fail(RoomIsBusy);
+            }
+            return Online.Game.Map == null;
+        }
+
+        /// <summary>A single player or a replay has its own peer, so that the room and Steam's invites go on.</summary>
+        internal NetSession OpenAlone()
+        {
+            if (Online.Game.Map != null)
+            {
+                throw new InvalidOperationException(RoomIsBusy);
+            }
+            alone?.Peer.Dispose();
+            return alone = new NetSession(OfflineConfig());
+        }
+
         internal NetSession StartAlone()
         {
-            alone?.Peer.Dispose();
-            alone = new NetSession(OfflineConfig());
-            _ = alone.Peer.Lobby.CreateAsync();
-            alone.Peer.Update();
-            return alone;
+            NetSession session = OpenAlone();
+            _ = session.Peer.Lobby.CreateAsync();
+            session.Peer.Update();
+            return session;
         }
 
         private static PeerConfig OfflineConfig()

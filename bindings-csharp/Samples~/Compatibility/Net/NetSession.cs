@@ -25,6 +25,8 @@ namespace TH1_Logic.Net
             };
             Peer.Disposing += Game.Forget;
             Peer.Events.RequestRejected += it => GameHooks.OnRejected(it.Rejection, (Refusal)it.GameCode);
+            Peer.Events.MatchStarting += Record;
+            Peer.Events.RecordingEnded += WarnOfFailure;
             GameNetReceiver.Instance.ListenToMatch(this);
             Runner = PeerRunner.Run(Peer);
         }
@@ -39,6 +41,11 @@ namespace TH1_Logic.Net
         public TurnLoop Loop { get; }
 
         public PeerRunner Runner { get; }
+
+        /// <summary>Whether it verifies or tests a replay. The peer then has to outlast its match.</summary>
+        public bool IsHeadless { get; set; }
+
+        public bool IsReplay => IsHeadless || Peer.Playback.Info != null;
 
         // A game's OnDestroy can come after the peer's end, so nothing here throws for that.
         public LobbyState State => Peer.IsDisposed ? LobbyState.None : Peer.Lobby.State;
@@ -69,6 +76,16 @@ namespace TH1_Logic.Net
         {
             call(peer);
             return true;
+        });
+
+        /// <summary>As Try, for a message or a chat line. Instep drops one outside a room with no word.</summary>
+        public bool TrySend(Func<Lobby, bool> send) => Try(peer =>
+        {
+            if (!IsInLobby)
+            {
+                Fail("The message was not sent, since we are in no room. Create or join one first.");
+            }
+            return IsInLobby && send(peer.Lobby);
         });
 
         public void Fail(string sentence)
@@ -112,6 +129,22 @@ namespace TH1_Logic.Net
             if (report != null)
             {
                 GameHooks.OnReport(report);
+            }
+        }
+
+        private void Record()
+        {
+            if (Replays.RecordTo is string path && !IsReplay)
+            {
+                _ = LobbyManager.Instance.Online.Try(_ => Peer.Recording.Start(path));
+            }
+        }
+
+        private void WarnOfFailure(RecordingEnd end)
+        {
+            if (end.Error != null)
+            {
+                LobbyManager.Instance.Online.Fail($"The recording has stopped: {end.Error.Message}");
             }
         }
     }

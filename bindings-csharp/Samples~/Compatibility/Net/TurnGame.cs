@@ -64,7 +64,7 @@ namespace TH1_Logic.Net
         public void Quit()
         {
             // A game passes through its menu when it reloads, and a match that is decided ends by itself.
-            if (Map != null && !isEntering && !GameHooks.IsOver(Map))
+            if (Map != null && !isEntering && (session.IsReplay || !GameHooks.IsOver(Map)))
             {
                 IsEndWanted = !session.Peer.Match.TryQuit() && session.IsHost;
             }
@@ -109,7 +109,7 @@ namespace TH1_Logic.Net
         public void LoadState(Store store, LoadCause cause)
         {
             MapData loaded = MapRecords.Read(store);
-            loaded.Net.Mode = (NetMode)session.Peer.Info.Mode;
+            loaded.Net.Mode = session.IsReplay ? NetMode.Spectator : (NetMode)session.Peer.Info.Mode;
             if (Map != null)
             {
                 OwnFields.Of(Map).PutInto(loaded);
@@ -223,7 +223,9 @@ namespace TH1_Logic.Net
             {
                 return Refusal.HostOnly;
             }
-            bool isInTurn = asked.Waivers == Waivers.None && IsInTurn(Map!, action.ActionId, asked.Seat);
+            // A verifier sees the host's TurnStart with a waiver, since no seat is active before it.
+            bool isInTurn = (asked.Member == 0 || asked.Waivers == Waivers.None)
+                && IsInTurn(Map!, action.ActionId, asked.Seat);
             if (GameHooks.IsOver(Map!) || !(isInTurn || GameHooks.IsAllowedOutOfTurn(action.ActionId)))
             {
                 return Refusal.OutOfTurn;

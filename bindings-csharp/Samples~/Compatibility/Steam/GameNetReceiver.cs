@@ -39,7 +39,7 @@ namespace TH1_Logic.Steam
             events.MatchEnded += how =>
             {
                 session.Game.Forget();
-                if (session != LobbyManager.Instance.Online)
+                if (session != LobbyManager.Instance.Online && !session.IsHeadless)
                 {
                     session.Peer.Dispose();
                 }

@@ -140,7 +140,7 @@ namespace TH1_Logic.Steam
         public bool SendMessageToPlayer(ulong memberId, BaseMessage message) => message switch
         {
             ChatMessage when memberId is not (Lobby.ToHost or Lobby.ToOthers) => RefuseWhisper(),
-            ChatMessage chat => Online.Try(peer => peer.Lobby.TryChat(chat.Content)),
+            ChatMessage chat => Online.TrySend(lobby => lobby.TryChat(chat.Content)),
             InviteMessage => Online.Try(peer => peer.Friends.InviteInGame(memberId)),
             _ => SimpleP2P.Instance.SendTo(memberId, MemoryPackSerializer.Serialize(message)),
         };
@@ -171,9 +171,8 @@ namespace TH1_Logic.Steam
 
         private static bool Start(MapData map)
         {
-            if (Online.Game.Map != null)
+            if (!LobbyManager.Instance.CheckRoomIsIdle())
             {
-                Online.Fail("The room's match is still running. End or quit it, and wait for OnMatchEnded.");
                 return false;
             }
             map.Net.Actions ??= new List<ActionNetData>();

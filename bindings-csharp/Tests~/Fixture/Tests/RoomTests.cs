@@ -154,6 +154,8 @@ namespace Instep.Tests
             Fails(() => Room.CreateLobby(65, true), "65");
             Fails(() => Main.StartGame(NetMode.Multi, 1), "lobby");
             Fails(() => Room.KickMember(5), "lobby");
+            Fails(() => Sender.SendMessage(new StringMessage()), "no room");
+            Fails(() => Sender.BroadcastMessage(new ChatMessage { Content = "anyone?" }), "no room");
             Assert.Equal((Room.GetRoomCode(), Room.GetLobbyOwnerId(), Room.GetMemberName(5)), ("", 0ul, ""));
 
             Room.CreateLobby(2, false);
