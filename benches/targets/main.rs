@@ -5,6 +5,8 @@ mod abi;
 mod action_overhead;
 mod checkpoint;
 mod deltas;
+#[expect(unsafe_code, reason = "calls the C ABI")]
+mod fixed;
 #[path = "../../tests/direct/flows.rs"]
 mod flows;
 mod four_x;
@@ -81,6 +83,27 @@ const BENCHMARKS: &[Benchmark] = &[
         target: "200x fewer than the whole state at zstd 1",
         is_met: |ours, baseline| ours <= baseline / 200.0,
         run: deltas::delta_bytes,
+    },
+    Benchmark {
+        name: "fixed_sin",
+        unit: "ns",
+        target: "10x faster than fixed_analytics",
+        is_met: |ours, baseline| ours <= baseline / 10.0,
+        run: fixed::sin,
+    },
+    Benchmark {
+        name: "fixed_atan2",
+        unit: "ns",
+        target: "5x faster than fixed_analytics",
+        is_met: |ours, baseline| ours <= baseline / 5.0,
+        run: fixed::atan2,
+    },
+    Benchmark {
+        name: "fixed_sqrt",
+        unit: "ns",
+        target: "3x faster than fixed_analytics",
+        is_met: |ours, baseline| ours <= baseline / 3.0,
+        run: fixed::sqrt,
     },
     Benchmark {
         name: "replay_seek",

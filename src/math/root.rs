@@ -2,12 +2,12 @@
 
 use super::Fixed;
 
-/// 1 over the root of the middle of each 256th from 1/4 to 1, in Q15.
-static RECIPROCAL_ROOTS: [u16; 192] = {
-    let mut table = [0; 192];
-    let mut index = 0;
-    while index < table.len() {
-        table[index] = ((1 << 39) / (2 * index as u64 + 129)).isqrt() as u16;
+/// 1 over the root of each 256th from 1/4 to 1, in Q15.
+static RECIPROCAL_ROOTS: [u32; 257] = {
+    let mut table = [0; 257];
+    let mut index = 64;
+    while index <= 256 {
+        table[index] = ((1 << 38) / index as u64).isqrt() as u32;
         index += 1;
     }
     table
@@ -17,12 +17,19 @@ impl Fixed {
     /// The nearest value to the square root, or zero for a negative number.
     #[inline]
     pub fn sqrt(self) -> Self {
-        Self(root((self.0.max(0) as u128) << 32))
+        // Zero takes the same path. Told that it cannot occur, the compiler counts zeros on x64
+        // with an instruction that waits for the previous call's result.
+        let raw = self.0.max(0) as u64;
+        let shift = raw.leading_zeros() & 62;
+        // The estimate has bits to spare, so the nearest is this one or the next, and the low half
+        // of the square says which.
+        let root = (estimate(raw << shift) >> (15 + shift / 2)) as i64;
+        let excess = ((raw << 32) as i64).wrapping_sub(root.wrapping_mul(root));
+        Self(root + i64::from(excess > root))
     }
 }
 
 /// The nearest integer to the square root, saturated.
-#[inline(always)]
 pub fn root(square: u128) -> i64 {
     if square == 0 {
         return 0;
@@ -44,17 +51,18 @@ pub fn root(square: u128) -> i64 {
     }
 }
 
-/// About 55 bits of the root, in Q63, of a Q64 number from 1/4 up to 1.
+/// About 55 bits of the root, in Q63, of a Q64 number from 1/4 up to 1, or of zero.
 #[inline(always)]
 fn estimate(square: u64) -> u64 {
-    // Goldschmidt's method doubles the good bits of the root (Q32) and its reciprocal (Q31).
-    let mut reciprocal = u64::from(RECIPROCAL_ROOTS[(square >> 56) as usize - 64]) << 16;
-    let mut root = ((square >> 32) * reciprocal) >> 31;
-    for _ in 0..2 {
-        let factor = (3 << 30) - ((root * reciprocal) >> 33);
-        root = (root * factor) >> 31;
-        reciprocal = (reciprocal * factor) >> 31;
-    }
+    // Between two entries of the table, the reciprocal (Q31) and the root (Q32) have 15 good bits.
+    let index = (square >> 56) as usize;
+    let (before, after) =
+        (u64::from(RECIPROCAL_ROOTS[index]), u64::from(RECIPROCAL_ROOTS[index + 1]));
+    let reciprocal = (before << 16) - (before - after) * ((square >> 40) & 0xffff);
+    let root = ((square >> 32) * reciprocal) >> 31;
+    // A step of Goldschmidt's method doubles them, and one of Newton's doubles the root's again.
+    let factor = (3 << 30) - ((root * reciprocal) >> 33);
+    let (root, reciprocal) = ((root * factor) >> 31, (reciprocal * factor) >> 31);
     let excess = square.wrapping_sub(root.wrapping_mul(root)) as i64;
     (root << 31).wrapping_add_signed(((excess >> 8) * reciprocal as i64) >> 25)
 }

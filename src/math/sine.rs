@@ -9,12 +9,15 @@ const HALF_PI: u128 = 0xc90f_daa2_2168_c234_c4c6_628b_80dc_1cd1;
 const TURNS_PER_RADIAN: u128 = 0x28be_60db_9391_054a_7f09_d5f4;
 /// The radians from one entry of the table to the next, in Q64.
 const STEP: i64 = (HALF_PI >> 71) as i64;
+/// In Q32. A build for size would divide.
+const SIXTH: i64 = (1 << 32) / 6;
 /// 1 in Q62, the form of a sine before it is rounded.
 pub const UNIT: i64 = 1 << 62;
 
-/// A quarter turn of sines in Q62, by Taylor's series.
-static SINES: [i64; 257] = {
-    let mut table = [UNIT; 257];
+/// A turn of sines in Q62, by Taylor's series.
+static SINES: [i64; 1024] = {
+    let mut table = [0; 1024];
+    (table[256], table[768]) = (UNIT, -UNIT);
     let mut index = 0;
     while index < 256 {
         let angle = (((HALF_PI >> 9) * index as u128) >> 64) as i64;
@@ -24,7 +27,8 @@ static SINES: [i64; 257] = {
             power += 1;
             term = high(term / power, angle) * 4;
         }
-        table[index] = sum;
+        (table[index], table[512 - index]) = (sum, sum);
+        (table[512 + index], table[(1024 - index) % 1024]) = (-sum, -sum);
         index += 1;
     }
     table
@@ -34,13 +38,14 @@ impl Fixed {
     /// The sine of an angle in radians, within one unit in the last place.
     #[inline]
     pub fn sin(self) -> Self {
-        Self(round(sin_cos(self).0))
+        let sine = quick_sine(phase(self));
+        Self(if self.0 < 0 { -sine } else { sine })
     }
 
     /// The cosine of an angle in radians, within one unit in the last place.
     #[inline]
     pub fn cos(self) -> Self {
-        Self(round(sin_cos(self).1))
+        Self(quick_sine(phase(self).wrapping_add(1 << 62)))
     }
 
     /// The tangent of an angle in radians, within one unit in the last place.
@@ -59,16 +64,38 @@ impl Fixed {
     }
 }
 
-/// The sine and the cosine in Q62, each within 2 to the -57.
+/// The angle's size as a part of a turn, in Q64: whole turns fall off the top. Callers put the sign
+/// back last, so that the symmetries are exact.
 #[inline(always)]
-pub fn sin_cos(angle: Fixed) -> (i64, i64) {
-    // Whole turns fall off the top. The sign is put back last, so that the symmetries are exact.
-    let phase = (u128::from(angle.0.unsigned_abs()).wrapping_mul(TURNS_PER_RADIAN) >> 64) as u64;
+fn phase(angle: Fixed) -> u64 {
+    (u128::from(angle.0.unsigned_abs()).wrapping_mul(TURNS_PER_RADIAN) >> 64) as u64
+}
+
+/// The sine and cosine of the nearest step, and how far the phase is past it, in Q64 steps.
+#[inline(always)]
+fn nearest_step(phase: u64) -> (i64, i64, i64) {
     let step = (phase.wrapping_add(1 << 53) >> 54) as usize;
-    let (step_sin, step_cos) = (sine_at(step), sine_at(step + 256));
+    (SINES[step], SINES[(step + 256) % 1024], (phase << 10) as i64)
+}
+
+/// The sine in Q32, from 36 good bits, which need no product wider than 64.
+#[inline(always)]
+fn quick_sine(phase: u64) -> i64 {
+    let (sin, cos, past) = nearest_step(phase);
+    // sin + x (cos - x (sin/2 + x cos/6)), with x in Q40, the inner sum in Q30 and the outer in
+    // Q31.
+    let x = ((past >> 32) * (STEP >> 25)) >> 31;
+    let bend = (sin >> 33) + ((x * (((cos >> 32) * SIXTH) >> 32)) >> 40);
+    let slope = (cos >> 31) - ((x * bend) >> 39);
+    (sin + ((x * slope) >> 9) + (1 << 29)) >> 30
+}
+
+/// The sine and the cosine in Q62, each within 2 to the -57, for what magnifies their error.
+pub fn sin_cos(angle: Fixed) -> (i64, i64) {
+    let (step_sin, step_cos, past) = nearest_step(phase(angle));
 
     // What is left of the angle, its sine, and 1 minus its cosine, in Q64.
-    let rest = high((phase << 10) as i64, STEP);
+    let rest = high(past, STEP);
     let square = high(rest, rest);
     let rest_sin = rest - high(high(rest, square), i64::MAX / 3 - square / 120);
     let rest_versine = (square >> 1) - high(square, square) / 24;
@@ -76,18 +103,6 @@ pub fn sin_cos(angle: Fixed) -> (i64, i64) {
     let sin = step_sin + high(step_cos, rest_sin) - high(step_sin, rest_versine);
     let cos = step_cos - high(step_sin, rest_sin) - high(step_cos, rest_versine);
     (if angle.0 < 0 { -sin } else { sin }, cos)
-}
-
-#[inline(always)]
-fn sine_at(step: usize) -> i64 {
-    let size = SINES[256 - (step % 512).abs_diff(256)];
-    if step & 512 == 0 { size } else { -size }
-}
-
-/// From Q62 to Q32. It is [`narrow`] for a value that cannot overflow.
-#[inline(always)]
-fn round(value: i64) -> i64 {
-    (value + (1 << 29) + (value >> 63)) >> 30
 }
 
 /// `1/x - x/3 - x³/45` in Q40, for a Q127 angle under about 1/64.

@@ -132,7 +132,9 @@ impl Vec2 {
     /// The turn to the direction of `other`, from -π to π, or zero if either is zero.
     pub fn angle_to(self, other: Self) -> Fixed {
         let (from, to) = (direction(self.raw()), direction(other.raw()));
-        atan2(narrow(cross(from, to), 63), narrow(dot(&from, &to), 63))
+        let size = atan2(narrow(cross(from, to), 63).abs(), narrow(dot(&from, &to), 63));
+        // Next to a half turn, only the exact product knows which way is shorter.
+        if cross(self.raw(), other.raw()) < 0 { -size } else { size }
     }
 }
 

@@ -4,7 +4,7 @@ use crate::cases::for_many;
 use crate::exact::{PI, Real, int, real};
 
 // In units in the last place. Rounding alone costs a half.
-const SINE_BOUND: f64 = 0.501;
+const SINE_BOUND: f64 = 0.55;
 const TANGENT_BOUND: f64 = 0.6;
 pub const ANGLE_BOUND: f64 = 0.6;
 

@@ -41,22 +41,13 @@ namespace Instep
         }
 
         /// <summary>The nearest value to the square root, or zero for a negative number.</summary>
-        public static Fixed Sqrt(Fixed value) =>
-            value.Raw < 0 ? Zero : new Fixed(Root.Of(new Wide(0, (ulong)value.Raw) << 32));
+        public static Fixed Sqrt(Fixed value) => Root.Of(value);
 
         /// <summary>The sine of an angle in radians, within one unit in the last place.</summary>
-        public static Fixed Sin(Fixed angle)
-        {
-            Sine.SinCos(angle, out long sin, out _);
-            return new Fixed(Sine.Round(sin));
-        }
+        public static Fixed Sin(Fixed angle) => new Fixed(Sine.Sin(angle));
 
         /// <summary>The cosine of an angle in radians, within one unit in the last place.</summary>
-        public static Fixed Cos(Fixed angle)
-        {
-            Sine.SinCos(angle, out _, out long cos);
-            return new Fixed(Sine.Round(cos));
-        }
+        public static Fixed Cos(Fixed angle) => new Fixed(Sine.Cos(angle));
 
         /// <summary>The tangent of an angle in radians, within one unit in the last place.</summary>
         public static Fixed Tan(Fixed angle) => new Fixed(Sine.Tan(angle));

@@ -72,8 +72,10 @@ namespace Instep
         /// <summary>The turn from one direction to another, from -π to π, or zero if either is zero.</summary>
         public static Fixed SignedAngle(FixedVector2 from, FixedVector2 to)
         {
-            (from, to) = (Flat(from.InSpace().Direction()), Flat(to.InSpace().Direction()));
-            return ArcTangent.Of(ExactCross(from, to).Narrow(63), ExactDot(from, to).Narrow(63));
+            FixedVector2 a = Flat(from.InSpace().Direction()), b = Flat(to.InSpace().Direction());
+            Fixed size = ArcTangent.Of(Math.Abs(ExactCross(a, b).Narrow(63)), ExactDot(a, b).Narrow(63));
+            // Next to a half turn, only the exact product knows which way is shorter.
+            return ExactCross(from, to).High < 0 ? -size : size;
         }
 
         /// <summary>The nearest value to the length, even if its square is out of range.</summary>

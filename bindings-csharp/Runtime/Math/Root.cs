@@ -5,8 +5,26 @@ namespace Instep
     /// <summary>Square roots, always the nearest.</summary>
     internal static class Root
     {
-        /// <summary>1 over the root of the middle of each 256th from 1/4 to 1, in Q15.</summary>
-        private static readonly ushort[] Reciprocals = MakeReciprocals();
+        /// <summary>1 over the root of each 256th from 1/4 to 1, in Q15.</summary>
+        private static readonly uint[] Reciprocals = MakeReciprocals();
+
+        /// <summary>The nearest value to the root, or zero for a negative number.</summary>
+        public static Fixed Of(Fixed value)
+        {
+            if (value.Raw <= 0)
+            {
+                return Fixed.Zero;
+            }
+            unchecked
+            {
+                // The estimate has bits to spare, so the nearest is this one or the next, and the low half of the
+                // square says which.
+                int shift = Wide.LeadingZeros((ulong)value.Raw) & ~1;
+                long root = (long)(Estimate((ulong)value.Raw << shift) >> (15 + shift / 2));
+                long excess = (value.Raw << 32) - root * root;
+                return Fixed.FromRaw(root - ((root - excess) >> 63));
+            }
+        }
 
         /// <summary>The nearest integer to the root of a number that is not negative, saturated.</summary>
         public static long Of(Wide square)
@@ -44,31 +62,30 @@ namespace Instep
         {
             unchecked
             {
-                // Goldschmidt's method doubles the good bits of the root (Q32) and its reciprocal (Q31).
-                ulong reciprocal = (ulong)Reciprocals[(square >> 56) - 64] << 16;
+                // Between two entries of the table, the reciprocal (Q31) and the root (Q32) have 15 good bits.
+                ulong before = Reciprocals[square >> 56], after = Reciprocals[(square >> 56) + 1];
+                ulong reciprocal = (before << 16) - (before - after) * ((square >> 40) & 0xFFFF);
                 ulong root = ((square >> 32) * reciprocal) >> 31;
-                for (int round = 0; round < 2; round++)
-                {
-                    ulong factor = (3UL << 30) - ((root * reciprocal) >> 33);
-                    root = (root * factor) >> 31;
-                    reciprocal = (reciprocal * factor) >> 31;
-                }
+                // A step of Goldschmidt's method doubles them, and one of Newton's doubles the root's again.
+                ulong factor = (3UL << 30) - ((root * reciprocal) >> 33);
+                root = (root * factor) >> 31;
+                reciprocal = (reciprocal * factor) >> 31;
                 long excess = (long)(square - root * root);
                 return (root << 31) + (ulong)(((excess >> 8) * (long)reciprocal) >> 25);
             }
         }
 
-        private static ushort[] MakeReciprocals()
+        private static uint[] MakeReciprocals()
         {
-            var table = new ushort[192];
-            long root = ushort.MaxValue;
-            for (int index = 0; index < table.Length; index++)
+            var table = new uint[257];
+            long root = 1 << 16;
+            for (int index = 64; index <= 256; index++)
             {
-                while (root * root * (2 * index + 129) > 1L << 39)
+                while (root * root * index > 1L << 38)
                 {
                     root--;
                 }
-                table[index] = (ushort)root;
+                table[index] = (uint)root;
             }
             return table;
         }

@@ -16,35 +16,33 @@ namespace Instep
         /// <summary>The radians from one entry of the table to the next, in Q64.</summary>
         private const long Step = (long)(HalfPiHigh >> 7);
 
-        /// <summary>A quarter turn of sines in Q62.</summary>
+        /// <summary>In Q32. Not every compiler turns a division by a constant into a product.</summary>
+        private const long Sixth = (1L << 32) / 6;
+
+        /// <summary>A turn of sines in Q62.</summary>
         private static readonly long[] Sines = MakeSines();
 
         /// <summary>In Q96, which keeps 64 bits of a turn for the largest angle.</summary>
         private static Wide TurnsPerRadian => new Wide(0x28BE60DB, 0x9391054A7F09D5F4);
 
-        /// <summary>The sine and the cosine in Q62, each within 2 to the -57.</summary>
+        public static long Sin(Fixed angle) => angle.Raw < 0 ? -QuickSine(Phase(angle)) : QuickSine(Phase(angle));
+
+        public static long Cos(Fixed angle) => QuickSine(unchecked(Phase(angle) + (1L << 62)));
+
+        /// <summary>Both in Q62, each within 2 to the -57, for what magnifies their error.</summary>
         public static void SinCos(Fixed angle, out long sin, out long cos)
         {
-            unchecked
-            {
-                // Whole turns fall off the top. The sign is put back last, so that the symmetries are exact.
-                long phase = TurnsPerRadian.Times(Wide.Size(angle.Raw)).High;
-                int step = (int)((phase + (1L << 53)) >> 54);
-                long stepSin = At(step), stepCos = At(step + 256);
+            long past = NearestStep(Phase(angle), out long stepSin, out long stepCos);
 
-                // What is left of the angle, its sine, and 1 minus its cosine, in Q64.
-                long rest = High(phase << 10, Step), square = High(rest, rest);
-                long restSin = rest - High(High(rest, square), long.MaxValue / 3 - square / 120);
-                long restVersine = (square >> 1) - High(square, square) / 24;
+            // What is left of the angle, its sine, and 1 minus its cosine, in Q64.
+            long rest = High(past, Step), square = High(rest, rest);
+            long restSin = rest - High(High(rest, square), long.MaxValue / 3 - square / 120);
+            long restVersine = (square >> 1) - High(square, square) / 24;
 
-                sin = stepSin + High(stepCos, restSin) - High(stepSin, restVersine);
-                cos = stepCos - High(stepSin, restSin) - High(stepCos, restVersine);
-                sin = angle.Raw < 0 ? -sin : sin;
-            }
+            sin = stepSin + High(stepCos, restSin) - High(stepSin, restVersine);
+            cos = stepCos - High(stepSin, restSin) - High(stepCos, restVersine);
+            sin = angle.Raw < 0 ? -sin : sin;
         }
-
-        /// <summary>From Q62 to Q32.</summary>
-        public static long Round(long value) => (value + (1 << 29) + (value >> 63)) >> 30;
 
         public static long Tan(Fixed angle)
         {
@@ -86,11 +84,31 @@ namespace Instep
             return reciprocal - new Wide(0, (ulong)((x / 3 + High(High(x, x), x) / 45) >> 24));
         }
 
+        /// <summary>
+        /// The angle's size as a part of a turn, in Q64: whole turns fall off the top. Callers put the sign back last,
+        /// so that the symmetries are exact.
+        /// </summary>
+        private static long Phase(Fixed angle) => TurnsPerRadian.Times(Wide.Size(angle.Raw)).High;
+
+        /// <summary>The sine and cosine of the nearest step, and how far the phase is past it, in Q64 steps.</summary>
         [MethodImpl(Wide.Inline)]
-        private static long At(int step)
+        private static long NearestStep(long phase, out long sin, out long cos)
         {
-            long size = Sines[256 - Wide.Size((step & 511) - 256)];
-            return (step & 512) == 0 ? size : -size;
+            long step = unchecked(phase + (1L << 53)) >> 54;
+            sin = Sines[step & 1023];
+            cos = Sines[(step + 256) & 1023];
+            return phase << 10;
+        }
+
+        /// <summary>The sine in Q32, from 36 good bits, which need no product wider than 64.</summary>
+        private static long QuickSine(long phase)
+        {
+            long past = NearestStep(phase, out long sin, out long cos);
+            // sin + x (cos - x (sin/2 + x cos/6)), with x in Q40, the inner sum in Q30 and the outer in Q31.
+            long x = ((past >> 32) * (Step >> 25)) >> 31;
+            long bend = (sin >> 33) + ((x * (((cos >> 32) * Sixth) >> 32)) >> 40);
+            long slope = (cos >> 31) - ((x * bend) >> 39);
+            return (sin + ((x * slope) >> 9) + (1 << 29)) >> 30;
         }
 
         [MethodImpl(Wide.Inline)]
@@ -99,7 +117,7 @@ namespace Instep
         /// <summary>By Taylor's series.</summary>
         private static long[] MakeSines()
         {
-            var table = new long[257];
+            var table = new long[1024];
             var step = new Wide((long)(HalfPiHigh >> 9), (HalfPiHigh << 55) | (HalfPiLow >> 9));
             for (uint index = 0; index < 256; index++)
             {
@@ -109,8 +127,10 @@ namespace Instep
                     table[index] += power % 4 == 1 ? term : power % 4 == 3 ? -term : 0;
                     term = High(term / (power + 1), angle) * 4;
                 }
+                table[512 - index] = table[index];
+                table[512 + index] = table[(1024 - index) % 1024] = -table[index];
             }
-            table[256] = Unit;
+            (table[256], table[768]) = (Unit, -Unit);
             return table;
         }
     }
