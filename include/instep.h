@@ -1303,8 +1303,8 @@ typedef struct InstepByteRange {
 // How to record a match. Only `struct_size` is needed.
 typedef struct InstepRecordOptions {
   uint32_t struct_size;
-  // A keyframe is written at the first checkpoint this many entries after the last. Fewer make
-  // seeking quicker, and the file larger. 0 is 500.
+  // A keyframe is written at the first checkpoint this many entries after the last, and at the
+  // end. Fewer make seeking quicker, and the file larger. 0 is 500.
   uint32_t keyframe_entries;
   // The path of an earlier replay of the same match, from before it was saved or this peer
   // restarted. The new one begins with its entries up to there. It may be the path that is

@@ -11,8 +11,9 @@ use crate::Figures;
 use crate::four_x::State;
 use crate::timing::{Polling, interleave, poll, time};
 
-/// With the default spacing, the last entry is as far from a keyframe as one can be.
 const ENTRIES: u64 = 100_000;
+/// With the default spacing, as far from a keyframe as an entry can be.
+const FURTHEST: Version = Version(99_499);
 
 pub fn run() -> Figures {
     let folder = tempfile::tempdir().unwrap();
@@ -20,9 +21,9 @@ pub fn run() -> Figures {
     let final_hash = record(&path);
     let open = || Replay::read_file(&path, "", &Limits::default()).unwrap();
     let replay = open();
-    assert_eq!((replay.last_version().0 + 1, replay.keyframes().len()), (ENTRIES, 200));
+    assert_eq!((replay.last_version().0 + 1, replay.keyframes().len()), (ENTRIES, 201));
 
-    let to_the_end = |go: fn(&mut Peer) -> Result<()>| {
+    let timed = |go: fn(&mut Peer) -> Result<()>| {
         let (mut game, mut options) = (Game::new(), PlaybackOptions::default());
         (options.speed_percent, options.is_paused, options.holds_at_end) = (FULL_SPEED, true, true);
         game.driver.peer().play_replay(&replay, &options).unwrap();
@@ -31,18 +32,22 @@ pub fn run() -> Figures {
             go(&mut game.driver.peer()).unwrap();
             game.catch_up();
         });
-        assert_eq!(game.driver.peer().match_info().unwrap().state_hash, final_hash);
+        let peer = game.driver.peer();
+        let MatchInfo { applied, state_hash, .. } = peer.match_info().unwrap();
+        assert!(state_hash == final_hash || applied == FURTHEST);
         took
     };
-    let [ours, baseline, opening] = interleave(
+    let [ours, baseline, worst, opening] = interleave(
         11,
         1,
         [
-            &mut || to_the_end(|peer| peer.seek_playback(Version(ENTRIES))),
-            &mut || to_the_end(|peer| peer.pause_playback(false)),
+            &mut || timed(|peer| peer.seek_playback(Version(ENTRIES))),
+            &mut || timed(|peer| peer.pause_playback(false)),
+            &mut || timed(|peer| peer.seek_playback(FURTHEST)),
             &mut || time(open),
         ],
     );
+    eprintln!("  the slowest seek takes {:.1} ms, {:.0}x faster", worst / 1e3, baseline / worst);
     let file_mb = path.metadata().unwrap().len() as f64 / 1e6;
     eprintln!("  the file has {file_mb:.1} MB, and opening it takes {:.0} ms", opening / 1e3);
     Figures { ours: ours / 1e3, baseline: baseline / 1e3 }
@@ -60,7 +65,7 @@ fn record(path: &Path) -> [u8; 32] {
     drop(peer);
     game.catch_up();
 
-    for version in 1..ENTRIES {
+    for version in 1..ENTRIES - 1 {
         let mut peer = game.driver.peer();
         peer.begin_action(Some(Seat(0)), &version.to_le_bytes()).unwrap();
         execute(&mut game.state, &mut peer);
@@ -74,6 +79,8 @@ fn record(path: &Path) -> [u8; 32] {
             });
         }
     }
+    game.driver.peer().begin_end().unwrap();
+    game.driver.peer().commit(turn, CheckpointChoice::Yes).unwrap();
     game.driver.stop_recording().unwrap();
     game.driver.peer().match_info().unwrap().state_hash
 }
@@ -100,8 +107,10 @@ impl Game {
                     self.state.load(|table, id| read(table, id).unwrap());
                     peer.loaded(load).unwrap();
                 }
-            } else if peer.next_entry().unwrap().is_some() {
-                execute(&mut self.state, &mut peer);
+            } else if let Some(entry) = peer.next_entry().unwrap() {
+                if entry.kind() == EntryKind::Action {
+                    execute(&mut self.state, &mut peer);
+                }
                 peer.applied().unwrap();
             } else {
                 return;

@@ -21,8 +21,8 @@ const ENTRY_BACKLOG_BYTES: usize = 64 << 20;
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct RecordOptions {
-    /// A keyframe is written at the first checkpoint this many entries after the last. Fewer make
-    /// seeking quicker, and the file larger.
+    /// A keyframe is written at the first checkpoint this many entries after the last, and at the
+    /// end. Fewer make seeking quicker, and the file larger.
     pub keyframe_entries: u32,
     /// An earlier replay of the same match, from before it was saved or this peer restarted. The new
     /// one begins with its entries up to there. It may be the path that is recorded to.

@@ -13,8 +13,8 @@ use crate::driver::RecordOptions;
 #[repr(C)]
 pub struct InstepRecordOptions {
     pub struct_size: u32,
-    /// A keyframe is written at the first checkpoint this many entries after the last. Fewer make
-    /// seeking quicker, and the file larger. 0 is 500.
+    /// A keyframe is written at the first checkpoint this many entries after the last, and at the
+    /// end. Fewer make seeking quicker, and the file larger. 0 is 500.
     pub keyframe_entries: u32,
     /// The path of an earlier replay of the same match, from before it was saved or this peer
     /// restarted. The new one begins with its entries up to there. It may be the path that is

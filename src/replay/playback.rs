@@ -229,9 +229,7 @@ impl Playback {
 
             // What lies past the last version was not there, or not whole, when the file was opened.
             let last = self.replay.last_version();
-            let is_all_fed = replica.log.head().entry.version >= last && !replica.is_stopped();
-            let next = if is_all_fed { None } else { self.tape.peek()? };
-            let next = next.filter(|next| next.version() <= last);
+            let next = self.tape.peek()?.filter(|next| next.version() <= last);
             if let Some(seek) = &self.seek
                 && next.is_none_or(|next| next.version() > seek.target)
             {
@@ -245,17 +243,16 @@ impl Playback {
             let is_hurried = self.seek.is_some() || self.steps > 0;
             match next {
                 None => return Ok(self.reach_end(replica, self.replay.damage().cloned(), events)),
-                Some(_) if self.is_paused && !is_hurried => return Ok(None),
-                Some(Next::Keyframe(keyframe)) if keyframe.join != Join::Same => {
-                    return self.load(LoadCause::Seek);
-                }
-                Some(Next::Keyframe(keyframe)) => {
+
+                Some(Next::Keyframe(keyframe)) if keyframe.join == Join::Same => {
                     let differs = keyframe.summary.state != replica.state_hash();
                     if replica.is_stopped() || differs && self.repairs {
                         return self.load(LoadCause::Repair);
                     }
                     self.tape.skip();
                 }
+                Some(_) if self.is_paused && !is_hurried => return Ok(None),
+                Some(Next::Keyframe(_)) => return self.load(LoadCause::Seek),
                 // The game could not execute an entry, so only a keyframe can follow.
                 Some(Next::Entry(_)) if replica.is_stopped() => self.tape.skip(),
                 Some(Next::Entry(_)) if self.seek.is_some() => self.feed_seek(replica),

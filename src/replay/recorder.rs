@@ -175,7 +175,9 @@ impl Recorder {
         let checkpoint = replica.checkpoint_ledger();
         self.write_through(log, checkpoint.version, around.now);
         let last = self.keyframes.last().map_or(0, |place| place.version.0);
-        if checkpoint.version.0 >= last.saturating_add(self.interval)
+        // The final state is the one that is asked for most.
+        let interval = if checkpoint.ended { 1 } else { self.interval };
+        if checkpoint.version.0 >= last.saturating_add(interval)
             && self.written == Some(checkpoint.place())
             && replica.desync().is_none()
         {

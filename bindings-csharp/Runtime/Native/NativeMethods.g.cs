@@ -2303,8 +2303,8 @@ namespace Instep
     {
         public uint struct_size;
         /// <summary>
-        ///  A keyframe is written at the first checkpoint this many entries after the last. Fewer make
-        ///  seeking quicker, and the file larger. 0 is 500.
+        ///  A keyframe is written at the first checkpoint this many entries after the last, and at the
+        ///  end. Fewer make seeking quicker, and the file larger. 0 is 500.
         /// </summary>
         public uint keyframe_entries;
         /// <summary>

@@ -156,7 +156,7 @@ impl Unpacking {
             }
             Stage::Reading { is_patch, bytes, .. } => {
                 let bytes = Bytes::from(mem::take(bytes));
-                *stage = match self.records.get(key).filter(|_| *is_patch) {
+                *stage = match is_patch.then(|| self.records.get(key)).flatten() {
                     Some(Record { bytes: base, .. }) => {
                         let checking = Checking::new(bytes.clone(), base.len());
                         Stage::Checking { checking, base: base.clone(), patch: bytes }

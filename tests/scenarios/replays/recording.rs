@@ -36,7 +36,7 @@ fn every_peer_records_the_same_match_and_the_head_says_which() {
         assert_eq!((replay.game(), replay.game_version(), replay.seed()), ("Tally", "1.0", 7));
         assert_eq!((replay.seats(), replay.recorded_by()), (&table.seats(), table[index].id));
         assert_eq!((&*replay.names()[&table[2].id], replay.settings()), ("Player 2", &b"fog"[..]));
-        assert_eq!(Vec::from_iter(replay.keyframes()), [0, 10, 20].map(Version));
+        assert_eq!(Vec::from_iter(replay.keyframes()), [0, 10, 20, 26].map(Version));
         assert!(replay.is_finished() && !replay.has_gaps() && replay.damage().is_none());
     }
 }

@@ -9,10 +9,13 @@ use super::*;
 type EntryBlock = (u8, Entry, Option<Hash>, u32);
 
 /// A replay after a change to its entries, which are then numbered again. It must have no keyframe
-/// but its first.
+/// but its first and its last, which is dropped.
 fn forged(bytes: &[u8], change: impl FnOnce(&mut Vec<EntryBlock>)) -> Vec<u8> {
     let mut blocks = forge::blocks(bytes);
     let count = open(bytes).last_version().0 as usize;
+    if open(bytes).keyframes().len() > 1 {
+        blocks.drain(blocks.len() - 4..blocks.len() - 1);
+    }
     let range = blocks.len() - 1 - count..blocks.len() - 1;
     let mut entries = Vec::from_iter(blocks[range.clone()].iter().map(|it| decode(it).unwrap()));
     change(&mut entries);
@@ -157,7 +160,7 @@ fn a_keyframe_is_never_believed() {
     let (bytes, _) = duel(3, 8, CheckpointChoice::Yes);
     let mut blocks = forge::blocks(&bytes);
     let is_keyframe = |pair: &[forge::Block]| pair[0][0] == 0 && pair[1].first() == Some(&1);
-    let at = blocks.windows(2).rposition(is_keyframe).unwrap() + 2;
+    let at = blocks.windows(2).position(is_keyframe).unwrap() + 2;
     let rich = forge::Records::new(&[("game", 0, &[1; 48]), ("map", 0, b"all gold")]);
     blocks.splice(at..at + 2, rich.blocks());
     let found = verify(&forge::file(REPLAY, 1, &blocks));
