@@ -129,14 +129,17 @@ impl Driver {
         // The last match's file may be the one to continue. Its event says how it fared.
         let _ = self.finish_recording();
 
-        let (reel, earlier) =
+        let (mut reel, earlier) =
             Reel::create(path.as_ref(), options.continues.as_deref(), config.limits)?;
         earlier.as_ref().map(|earlier| earlier.head().check_build(&config)).transpose()?;
         let recorder = Recorder::new(options.keyframe_entries.into(), earlier.as_ref());
-        let scribe = Scribe::spawn(reel)?;
+        let first = self.call(|peer| Ok(peer.start_recorder(recorder)))?;
+        // If the match is here, it is known at once whether the earlier replay leads to it. A
+        // caller who hears so now can start again without that, and lose nothing.
+        let scribe = first.map_or(Ok(()), |order| reel.prepare(order));
+        let scribe = scribe.and_then(|()| Scribe::spawn(reel));
         self.call(|peer| {
-            peer.state.scribe = Some(scribe);
-            peer.start_recorder(recorder);
+            peer.state.scribe = Some(scribe.inspect_err(|_| peer.drop_recorder())?);
             Ok(())
         })
     }

@@ -23,7 +23,7 @@ pub struct InstepRecordOptions {
 }
 
 /// Records the match that the peer is in, from its latest checkpoint on, or else its next. To have
-/// all of a match, call this no later than on MATCH_STARTING. A thread appends to the file as the
+/// all of a match, call this before its first LOAD is finished. A thread appends to the file as the
 /// match runs. The recording ends with the match, and exactly one RECORDING_ENDED follows. A file at
 /// `path` is replaced only once there is a match to put there.
 #[unsafe(no_mangle)]

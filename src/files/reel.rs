@@ -52,6 +52,11 @@ impl Reel {
         Ok((Self { path: path.into(), file, draft: Some(draft), encoder, limits }, earlier))
     }
 
+    /// Carries out an order that comes before any of the match is written.
+    pub fn prepare(&mut self, order: Order) -> Result<()> {
+        self.obey(order).map(drop).map_err(|cause| unwritten(&self.path, &cause))
+    }
+
     /// Carries out orders until the last, and gives the file's last entry. Whenever `next` is told
     /// that it may wait, all before has been handed to the system.
     pub fn run(mut self, mut next: impl FnMut(bool) -> Option<Order>) -> Result<Option<Version>> {

@@ -15,10 +15,16 @@ impl Peer {
         Ok(())
     }
 
-    /// Has `recorder` follow the match that we are in, or else the next.
-    pub(crate) fn start_recorder(&mut self, recorder: Recorder) {
+    /// Has `recorder` follow the match that we are in, or else the next. Gives its first order, if
+    /// that is one which an earlier replay can fail.
+    pub(crate) fn start_recorder(&mut self, recorder: Recorder) -> Option<Order> {
         self.cx.recorder = Some(recorder);
         self.changed();
+        self.cx.recorder.as_mut()?.poll_joining_order()
+    }
+
+    pub(crate) fn drop_recorder(&mut self) {
+        self.cx.recorder = None;
     }
 
     /// Has the recorder write all that we hold, and finish.
@@ -61,7 +67,7 @@ impl Peer {
 
     /// The recorder's file is closed.
     pub(crate) fn handle_recording_ended(&mut self, outcome: Result<Option<Version>>) {
-        self.cx.recorder = None;
+        self.drop_recorder();
         self.cx.events.push(Event::RecordingEnded(outcome));
     }
 }

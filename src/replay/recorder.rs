@@ -107,6 +107,11 @@ impl Recorder {
         self.orders.pop_front()
     }
 
+    pub fn poll_joining_order(&mut self) -> Option<Order> {
+        let is_next = matches!(self.orders.front()?, Order::Rewind(_) | Order::Refuse(_));
+        is_next.then(|| self.orders.pop_front())?
+    }
+
     pub fn is_waiting(&self) -> bool {
         self.stage == Stage::Waiting
     }

@@ -238,9 +238,15 @@ fn a_replay_of_another_history_or_build_is_not_continued() {
     assert_refused(table[HOST].driver.stop_recording(), Status::BadArgument, "does not lead to");
     assert_eq!(fs::read(shelf.path(0)).unwrap(), older);
 
-    let patched = Driver::offline(Config::new("Tally", "1.1", "Ann")).unwrap();
+    // With the match at hand the refusal comes at once, in time to record without it.
     let mut options = RecordOptions::default();
     options.continues = Some(shelf.path(0));
+    let at_once = table[HOST].driver.start_recording(shelf.path(0), &options);
+    assert_refused(at_once, Status::BadArgument, "does not lead to");
+    shelf.record(&table[HOST], 2);
+    assert_eq!(open(&shelf.take(&table[HOST], 2)).first_version(), save.version.next());
+
+    let patched = Driver::offline(Config::new("Tally", "1.1", "Ann")).unwrap();
     let start = |options: &_| patched.start_recording(shelf.path(1), options);
     assert_refused(start(&options), Status::FileOfOtherBuild, "version \"1.0\"");
     options.continues = Some(shelf.path(9));
