@@ -36,6 +36,8 @@ namespace Frontier.Headless
                 say($"seat {change.Seat.Number} {(change.Seat.IsAI ? "AI" : "player")}");
             peer.Events.RequestApplied += _ => say($"acted {World.Round}");
             peer.Events.MatchEnded += end => say(end == MatchEnd.Finished ? $"end {State()}" : $"left {end}");
+            peer.Events.RecordingEnded += _ => say($"recorded {peer.Match.Info?.ChainHash}");
+            session.RecordingFailed += sentence => say($"error {sentence}");
             session.Game.Loaded += cause => say($"loaded {cause}");
         }
 

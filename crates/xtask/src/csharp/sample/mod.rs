@@ -1,15 +1,18 @@
-//! The sample game: its own tests, and matches between separate processes.
+//! The sample game: its own tests, matches between separate processes, and their replays.
 
 mod table;
+mod verifier;
 
 use anyhow::{Context, Result, ensure};
 
 use self::table::{ANN, BOB, CEM, State, Table};
+use self::verifier::Verifier;
 use super::steam::Steam;
 use super::{Programs, Runtime};
 use crate::shell;
 
 const TESTS: &str = "Frontier.Tests";
+const SEED: u64 = 5;
 
 pub fn test(programs: &Programs) -> Result<()> {
     use Runtime::{Dotnet, Mono, MonoAot, Wine};
@@ -19,9 +22,16 @@ pub fn test(programs: &Programs) -> Result<()> {
     for runtimes in [[Dotnet; 3], [Mono; 3], [MonoAot; 3], [Mono, Dotnet, Wine]] {
         eprintln!("sample: a match on {runtimes:?}");
         let mut table = Table::new(programs, runtimes)?;
-        play(&mut table).with_context(|| {
+        let chain = play(&mut table).with_context(|| {
             format!("the match on {runtimes:?} failed:\n{}", table.transcript())
         })?;
+        // Bob was repaired and Cem killed, and each went on with his replay after the resume.
+        let replays = [BOB, CEM].map(|player| table.replay(player, SEED));
+        let verifier = Verifier::new(programs, runtimes[0]);
+        verifier.check_honest(&replays, &chain)?;
+        if runtimes[0] == Dotnet {
+            verifier.check_other_verdicts(&replays[0])?;
+        }
     }
     Ok(())
 }
@@ -35,12 +45,13 @@ fn test_on_steam(programs: &Programs) -> Result<()> {
 }
 
 /// Three players and an AI. The faults come before any army is strong enough to end a realm.
-fn play(table: &mut Table) -> Result<()> {
+/// Gives the chain hash at the end.
+fn play(table: &mut Table) -> Result<String> {
     for player in [ANN, BOB, CEM] {
         table.start(player)?;
     }
     table.gather(ANN, &[BOB, CEM])?;
-    table.tell(ANN, "start 5")?;
+    table.tell(ANN, &format!("start {SEED}"))?;
     table.tell(CEM, "say merhaba, 你好")?;
     table.expect(ANN, "chat Cem: merhaba, 你好")?;
     let state = table.play_until(2)?;
@@ -55,12 +66,13 @@ fn play(table: &mut Table) -> Result<()> {
     let (bob, cem) = (bob?, cem?);
     ensure!(bob == cem, "the final states differ:\n{bob:?}\n{cem:?}");
     ensure!(bob.round > state.round, "nothing was played after the resume");
+    let chain = table.expect(CEM, "recorded ")?;
     table.check_cultures()?;
     table.quit()?;
     // Under a culture that changed a hash, or with a repair that did not hold, there would be more.
     let desyncs = table.count("desync ");
     ensure!(desyncs == 2, "one desync is told to two players, but {desyncs} lines tell of one");
-    Ok(())
+    Ok(chain)
 }
 
 fn desync(table: &mut Table, agreed: &State) -> Result<()> {

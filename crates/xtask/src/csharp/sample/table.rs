@@ -1,6 +1,7 @@
 //! Three headless players of the sample, each in a process and a culture of its own.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::process::ExitStatus;
 use std::time::Duration;
 
@@ -89,6 +90,11 @@ impl<'a> Table<'a> {
         command.arg(person.culture);
         self.running.insert(person.player(), (person, self.lines.len()));
         self.players.start(person.player(), command)
+    }
+
+    /// Where a person keeps its replay of the match with a seed.
+    pub fn replay(&self, person: Person, seed: u64) -> PathBuf {
+        self.profiles.path().join(person.name).join(format!("{seed}.replay"))
     }
 
     /// Opens a lobby. The others join one by one, which fixes their seats.

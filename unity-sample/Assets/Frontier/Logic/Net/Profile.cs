@@ -30,8 +30,10 @@ namespace Frontier
         public string? GetInvite(Platform platform) => ReadText(InviteFile(platform));
 
         /// <summary>The paths of the saves, newest first.</summary>
-        public string[] GetSaves() =>
-            Directory.GetFiles(Folder, "*.save").OrderByDescending(File.GetLastWriteTimeUtc).ToArray();
+        public string[] GetSaves() => NewestFirst("*.save");
+
+        /// <summary>The paths of the replays, newest first.</summary>
+        public string[] GetReplays() => NewestFirst("*.replay");
 
         internal void KeepIdentity(byte[] identity)
         {
@@ -47,8 +49,14 @@ namespace Frontier
         internal string NewSavePath(int round) =>
             PathOf(FormattableString.Invariant($"{DateTime.Now:yyyy-MM-dd HH.mm.ss}, round {round}.save"));
 
+        /// <summary>A match keeps its seed through saves and rejoins, and so keeps one replay.</summary>
+        internal string ReplayPath(ulong seed) => PathOf(FormattableString.Invariant($"{seed}.replay"));
+
         private static string InviteFile(Platform platform) =>
             platform == Platform.SteamGuest ? "invite-steam.txt" : "invite.txt";
+
+        private string[] NewestFirst(string pattern) =>
+            Directory.GetFiles(Folder, pattern).OrderByDescending(File.GetLastWriteTimeUtc).ToArray();
 
         private string PathOf(string file) => Path.Combine(Folder, file);
 

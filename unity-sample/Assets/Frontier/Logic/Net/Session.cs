@@ -2,19 +2,22 @@
 
 using System;
 using System.Collections.Generic;
+using System.IO;
 using System.Linq;
 using Instep;
 
 namespace Frontier
 {
-    /// <summary>One player's game on one peer: choosing, starting, giving orders, saving and resuming.</summary>
+    /// <summary>One player's game on one peer: choosing, starting, giving orders, saving and recording.</summary>
     public sealed class Session
     {
+        internal const Waivers AnyTime = Waivers.Turn | Waivers.Version;
+
         private const string GameName = "frontier";
-        private const Waivers AnyTime = Waivers.Turn | Waivers.Version;
 
         private readonly Profile profile;
         private ulong? openRequest;
+        private bool isToRecord;
 
         /// <summary>Puts the game on a peer that was made from <see cref="Configure"/>.</summary>
         public Session(Peer peer, Profile profile)
@@ -34,7 +37,13 @@ namespace Frontier
             peer.Events.MatchEnded += ForgetInvite;
             peer.Events.RequestApplied += Close;
             peer.Events.RequestRejected += Close;
+            peer.Events.MatchStarting += () => isToRecord = peer.Playback.Info == null;
+            peer.Events.Load += Record;
+            peer.Events.RecordingEnded += end => TellOfRecording(end.Error);
         }
+
+        /// <summary>The match is not being recorded, and this sentence says why. Play goes on.</summary>
+        public event Action<string>? RecordingFailed;
 
         /// <summary>The peer, for all that needs nothing of the game: hosting, joining, searching, chat.</summary>
         public Peer Peer { get; }
@@ -52,21 +61,22 @@ namespace Frontier
             set => Peer.Lobby.SetSettings(value.ToBytes());
         }
 
-        /// <summary>Our realm in the match that is loaded, or null for a spectator.</summary>
-        public Realm? Own => Game.World.Realms.Find(realm => Peer.Match.GetSeat((uint)realm.Seat)?.Holder == Peer.Id);
+        /// <summary>Our realm in the match that is loaded, or null for a spectator and in a replay.</summary>
+        public Realm? Own => Peer.Playback.Info != null ? null
+            : Game.World.Realms.Find(realm => Peer.Match.GetSeat((uint)realm.Seat)?.Holder == Peer.Id);
 
         /// <summary>Whether it is our turn, and our last order has been answered.</summary>
         public bool CanAct => openRequest == null && Peer.Match.Phase == MatchPhase.Playing
             && Own is Realm own && Peer.Match.CanAct((uint)own.Seat);
 
         /// <summary>The settings for this game's peer.</summary>
-        public static PeerConfig Configure(Platform platform, Profile profile) => new PeerConfig(GameName)
+        public static PeerConfig Configure(Platform platform, Profile? profile = null) => new PeerConfig(GameName)
         {
             // Change this with the rules or the records. A host admits only its own version.
             GameVersion = "1",
             Platform = platform,
-            PlayerName = platform == Platform.SteamGuest ? null : profile.Name,
-            Identity = platform == Platform.Direct ? profile.Identity : null,
+            PlayerName = platform == Platform.SteamGuest ? null : profile?.Name,
+            Identity = platform == Platform.Direct ? profile?.Identity : null,
 
             // Otherwise a player could work out a battle's rolls before attacking.
             SaltedRolls = true,
@@ -86,10 +96,7 @@ namespace Frontier
             var free = new Queue<People>(People.All.Except(holders.Select(ChoiceOf).OfType<People>()));
             var peoples = holders.Select(member => ChoiceOf(member) ?? free.Dequeue()).ToList();
             peoples.AddRange(free.Take(Math.Max(settings.AISeats, 2 - holders.Count)));
-            using (var dice = new RandomStream(seed))
-            {
-                Game.World = WorldMaker.Make(settings.MapSize, settings.Rounds, peoples, dice);
-            }
+            Game.World = settings.MakeWorld(seed, peoples);
             Peer.Match.SetTurnLimit(TimeSpan.FromSeconds(settings.TurnSeconds));
             Loop.Start(seed, peoples
                 .Select((_, seat) => new Seat((uint)seat, seat < holders.Count ? holders[seat] : Seat.AI))
@@ -135,6 +142,13 @@ namespace Frontier
             }));
         }
 
+        /// <summary>Plays a replay, outside any lobby. <see cref="Peer.Playback"/> steers it.</summary>
+        public void Watch(string path)
+        {
+            using Replay replay = Replay.OpenFile(path);
+            Peer.Playback.Start(replay, new PlaybackOptions { HoldsAtEnd = true });
+        }
+
         private static People? ParseChoice(ReadOnlySpan<byte> choice) =>
             choice.Length == 1 && choice[0] < People.All.Count ? People.All[choice[0]] : null;
 
@@ -149,6 +163,33 @@ namespace Frontier
         }
 
         private void Close(Outcome outcome) => openRequest = outcome.Request == openRequest ? null : openRequest;
+
+        /// <summary>Starts at a match's first load, where its seed tells whether we have part of it already.</summary>
+        private void Record(LoadOrder load)
+        {
+            if (!isToRecord || Peer.Match.Info is not MatchInfo match)
+            {
+                return;
+            }
+            isToRecord = false;
+            string path = profile.ReplayPath(match.Seed);
+            try
+            {
+                Peer.Recording.Start(path, continues: load.Version > 0 && File.Exists(path) ? path : null);
+            }
+            catch (InstepException error)
+            {
+                TellOfRecording(error);
+            }
+        }
+
+        private void TellOfRecording(InstepException? error)
+        {
+            if (error != null)
+            {
+                RecordingFailed?.Invoke($"This match is not being recorded: {error.Message}");
+            }
+        }
 
         private void KeepInvite()
         {

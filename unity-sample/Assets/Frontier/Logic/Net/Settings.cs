@@ -1,6 +1,7 @@
 #nullable enable
 
 using System;
+using System.Collections.Generic;
 using Instep;
 
 namespace Frontier
@@ -37,6 +38,13 @@ namespace Frontier
             };
             record.End();
             return settings;
+        }
+
+        /// <summary>The opening state. The seed decides it, so that a verifier can make it again.</summary>
+        public World MakeWorld(ulong seed, IReadOnlyList<People> peoples)
+        {
+            using var dice = new RandomStream(seed);
+            return WorldMaker.Make(MapSize, Rounds, peoples, dice);
         }
 
         /// <summary>What is sent.</summary>

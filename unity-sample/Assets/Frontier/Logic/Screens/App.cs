@@ -75,6 +75,12 @@ namespace Frontier
             return Session!;
         }
 
+        internal void Watch(string replay)
+        {
+            _ = Open(Platform.Offline);
+            room!.Watch(replay);
+        }
+
         internal void Tell(string text) => notice = text;
 
         internal Widget Button(string text, Action click, bool isEnabled = true) =>

@@ -47,18 +47,19 @@ namespace Frontier
             page.Board = new Board(World.Map.Size, view.Draw(), tile => app.Command(() => view.Click(tile))());
             page.Title(Headline());
             page.Grid(1, World.Realms.Select(realm => Widget.Label(Standing(realm))));
+            if (peer.Playback.Info != null)
+            {
+                ShowSelection(page);
+                return true;
+            }
             if (World.IsOver)
             {
                 page.Row(app.Button("Back to the lobby", () => isLoaded = false, phase == MatchPhase.None));
                 return true;
             }
             ShowCommands(page);
-            if (view.Selected is int tile)
-            {
-                ShowUnit(page, World.UnitAt(tile));
-                ShowCity(page, World.CityAt(tile));
-            }
-            else
+            ShowSelection(page);
+            if (view.Selected == null)
             {
                 page.Text("Click a unit, then a white tile to move or a red one to attack. Click a city to build.");
             }
@@ -101,6 +102,15 @@ namespace Frontier
             if (isSurrendering && isAlive)
             {
                 page.Row(app.Button("Give up for good", () => session.Give(new Order(OrderKind.Surrender))));
+            }
+        }
+
+        private void ShowSelection(Page page)
+        {
+            if (view.Selected is int tile)
+            {
+                ShowUnit(page, World.UnitAt(tile));
+                ShowCity(page, World.CityAt(tile));
             }
         }
 

@@ -1,6 +1,7 @@
 #nullable enable
 
 using System;
+using System.Linq;
 using System.Threading.Tasks;
 using Instep;
 
@@ -38,6 +39,10 @@ namespace Frontier
             }
             page.Title("Frontier");
             page.Row(Button("Single player", () => app.Open(Platform.Offline).Peer.Lobby.CreateAsync()));
+            if (app.Profile.GetReplays().FirstOrDefault() is string replay)
+            {
+                page.Row(app.Button("Watch your last match", () => app.Watch(replay)));
+            }
 
             bool isSteam = platform == Platform.SteamGuest;
             page.Title(isSteam ? "On Steam" : "On your network");

@@ -33,15 +33,25 @@ namespace Frontier
             events.MemberLeft += parting => Note($"{parting.Member.Name} left.");
             events.HostChanged += member => Note($"{member.Name} is now the host.");
             events.Desync += desync => Note($"{desync.Member.Name} went out of step, and is being repaired.");
+            events.PlaybackEnded += TellOfDamage;
+            session.RecordingFailed += Note;
         }
 
         public Session Session { get; }
 
         private Lobby Lobby => Session.Peer.Lobby;
 
-        /// <summary>Shows the lobby or the match, unless we are in no lobby.</summary>
+        /// <summary>Shows the lobby, the match or a replay, unless we are in none.</summary>
         public bool Show(Page page, float seconds)
         {
+            if (Session.Peer.Playback.Info is PlaybackInfo playback)
+            {
+                // The animations hurry too, or they would set the pace.
+                _ = matchScreen.Show(page, seconds * (float)playback.Speed);
+                ReplayBar.Show(page, app, Session.Peer.Playback, playback);
+                page.Grid(1, lines.Reverse().Select(Widget.Label));
+                return true;
+            }
             LobbyState state = Lobby.State;
             if (state is LobbyState.Creating or LobbyState.Joining)
             {
@@ -65,6 +75,12 @@ namespace Frontier
             }
             page.Grid(1, lines.Reverse().Select(Widget.Label));
             return true;
+        }
+
+        public void Watch(string path)
+        {
+            lines.Clear();
+            Session.Watch(path);
         }
 
         private static string Explain(Outcome outcome) => (outcome.Rejection, (Refusal)outcome.GameCode) switch
@@ -95,6 +111,14 @@ namespace Frontier
             if (parting.Reason != Reason.Left)
             {
                 app.Tell($"You are out of the lobby: {parting.Text}");
+            }
+        }
+
+        private void TellOfDamage(PlaybackEnd end)
+        {
+            if (end.Damage != null)
+            {
+                app.Tell($"This replay is not whole: {end.Damage.Message}");
             }
         }
 

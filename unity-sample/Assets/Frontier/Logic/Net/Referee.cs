@@ -1,0 +1,63 @@
+#nullable enable
+
+using System;
+using System.Collections.Generic;
+using System.IO;
+using System.Linq;
+using Instep;
+
+namespace Frontier
+{
+    /// <summary>Says whether a replay is of an honest match. It needs no screen and no network.</summary>
+    public static class Referee
+    {
+        /// <summary>Plays a replay by the rules, and gives the verdict with its sentence.</summary>
+        /// <param name="path">The replay.</param>
+        /// <param name="options">
+        /// With no opening digest, it is given that of the world that the replay's seed and settings make.
+        /// </param>
+        public static (Verdict Verdict, string Detail) Judge(string path, VerifyOptions options)
+        {
+            if (options.OpeningDigest == null)
+            {
+                (ulong? seed, Digest opening) = FairOpening(path);
+                (options.Seed, options.OpeningDigest) = (options.Seed ?? seed, opening);
+            }
+            using var peer = new Peer(Session.Configure(Platform.Offline));
+            var game = new Game(peer.Random);
+            var loop = new TurnLoop(peer, game) { AllowedWaivers = Session.AnyTime };
+            Verification found = loop.VerifyFile(path, options);
+
+            // Instep lets a host end a match at any time, and Frontier does not.
+            return found.Verdict == Verdict.Verified && !game.World.IsOver
+                ? (Verdict.Diverged, $"diverged at version {found.Version}: the match is ended before it is decided")
+                : (found.Verdict, found.Detail);
+        }
+
+        /// <summary>Makes the world again. Only the choice of peoples is taken from the opening state.</summary>
+        private static (ulong? Seed, Digest Opening) FairOpening(string path)
+        {
+            using var peer = new Peer(Session.Configure(Platform.Offline));
+            try
+            {
+                using Replay replay = Replay.OpenFile(path);
+                peer.Playback.Start(replay);
+                IEnumerable<People> chosen = WorldRecords.Read(peer.Store.Read).Realms.Select(realm => realm.People);
+                peer.Playback.Stop();
+
+                var game = new Game(peer.Random);
+                var loop = new TurnLoop(peer, game);
+                _ = peer.Lobby.CreateAsync();
+                peer.Update();
+                game.World = Settings.Parse(replay.GetSettings()).MakeWorld(replay.Seed, chosen.Distinct().ToList());
+                loop.Start(replay.Seed, new Seat(0, peer.Id));
+                return (replay.Seed, peer.Store.Digest);
+            }
+            catch (Exception error) when (error is InstepException or InvalidDataException or KeyNotFoundException)
+            {
+                // No state has this digest, so the verdict will name what is wrong with the file.
+                return default;
+            }
+        }
+    }
+}
