@@ -9,7 +9,7 @@ namespace Instep
     /// </summary>
     public interface ITurnGame
     {
-        /// <summary>Whose turn the state says it is. The host reads it after each action, and so does a verifier.</summary>
+        /// <summary>Whose turn the state says it is. The host and a verifier read it after each action.</summary>
         Turn Turn { get; }
 
         /// <summary>
