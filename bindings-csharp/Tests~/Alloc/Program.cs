@@ -81,7 +81,7 @@ namespace Instep.Tests
             Assert.True(host.Heard > hostHeard && member.Heard > memberHeard, "no event was raised");
         }
 
-        /// <summary>The member plays its replay, and then seeks back.</summary>
+        /// <summary>The member goes through its replay once to warm up, plays it, and seeks back.</summary>
         private void Watch()
         {
             (Playback playback, ulong actions) = (member.Peer.Playback, goal);
@@ -90,10 +90,14 @@ namespace Instep.Tests
             host.Peer.Lobby.Leave();
             using Replay replay = Replay.OpenFile(path);
             playback.Start(replay, new PlaybackOptions { Speed = 4, HoldsAtEnd = true });
-            Until(() => member.Actions is > 0 and < Count);
-            (ulong first, _) = (member.Actions, memberMeter.Take());
-            Until(() => member.Actions == actions);
-            Console.WriteLine($"{memberMeter.Take()} {actions - first} action of a replay");
+            playback.Seek(replay.LastVersion);
+            Until(() => playback.Info!.Value.IsAtEnd);
+            _ = memberMeter.Take();
+
+            playback.Seek(replay.FirstVersion);
+            Until(() => playback.Info!.Value.IsAtEnd);
+            Assert.Equal(member.Actions, actions);
+            Console.WriteLine($"{memberMeter.Take()} {actions} action of a replay");
 
             playback.Pause();
             playback.Seek(replay.LastVersion / 3);
