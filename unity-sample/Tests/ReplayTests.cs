@@ -54,7 +54,7 @@ namespace Frontier.Tests
             AssertJudged(ann.Profile.GetReplays().Single(), Verdict.Verified, "verified");
         }
 
-        public static void AReplayThatIsDamagedIsExplainedAndPlayGoesOn()
+        public static void ADamagedReplayIsExplainedAndAResumedMatchIsRecordedAnew()
         {
             using var table = new Table();
             Person ann = table.Seat("Ann");
@@ -70,6 +70,21 @@ namespace Frontier.Tests
             Assert.Contains(ann.Page.Rows[0][0].Text, "replay");
             ann.Click("Single player");
             ann.Click("Resume");
+            ann.EndTurn();
+            ann.Click("Leave");
+            ann.Peer.Recording.Stop();
+            AssertJudged(ann.Profile.GetReplays().Single(), Verdict.Incomplete, "starts from a save");
+            ann.Click("Watch");
+            ann.See("Round 2 of 30");
+        }
+
+        public static void AMatchThatCannotBeRecordedSaysSoAndGoesOn()
+        {
+            using var table = new Table();
+            Person ann = table.Seat("Ann");
+            ann.Click("Single player");
+            Directory.CreateDirectory(Path.Combine(ann.Profile.Folder, "1.replay"));
+            ann.App.Session!.Start(1);
             ann.See("This match is not being recorded");
             ann.EndTurn();
         }

@@ -23,7 +23,7 @@ namespace Instep
 
         /// <summary>
         /// Records the match that we are in, from its latest checkpoint on, or else our next. To have all of a match,
-        /// call this no later than in <see cref="PeerEvents.MatchStarting"/>. It ends with the match, and exactly one
+        /// call this no later than in its first <see cref="PeerEvents.Load"/>. It ends with the match, and exactly one
         /// <see cref="PeerEvents.RecordingEnded"/> follows.
         /// </summary>
         /// <param name="path">In a folder that exists. A file there is replaced once there is a match.</param>
@@ -35,7 +35,8 @@ namespace Instep
         /// The fewest entries between two keyframes; by default 500. Fewer make seeking quicker, and the file larger.
         /// </param>
         /// <exception cref="InstepException">
-        /// We are already recording, the file cannot be written, or the earlier replay cannot be continued.
+        /// We are already recording, the file cannot be written, or the earlier replay cannot be continued; then start
+        /// again without it. Before the match's first load, only the event can say that it is of another match.
         /// </exception>
         public void Start(string path, string? continues = null, int keyframeEntries = 0)
         {

@@ -18,7 +18,8 @@ namespace Frontier
         /// </param>
         public static (Verdict Verdict, string Detail) Judge(string path, VerifyOptions options)
         {
-            if (options.OpeningDigest == null)
+            bool mustOpenAnew = options.OpeningDigest == null;
+            if (mustOpenAnew)
             {
                 (ulong? seed, Digest opening) = FairOpening(path);
                 (options.Seed, options.OpeningDigest) = (options.Seed ?? seed, opening);
@@ -27,11 +28,17 @@ namespace Frontier
             var game = new Game(peer.Random);
             var loop = new TurnLoop(peer, game) { AllowedWaivers = Session.AnyTime };
             Verification found = loop.VerifyFile(path, options);
+            return found switch
+            {
+                // Instep lets a host end a match at any time, and Frontier does not.
+                { Verdict: Verdict.Verified } when !game.World.IsOver =>
+                    (Verdict.Diverged, $"diverged at version {found.Version}: it is ended before it is decided"),
 
-            // Instep lets a host end a match at any time, and Frontier does not.
-            return found.Verdict == Verdict.Verified && !game.World.IsOver
-                ? (Verdict.Diverged, $"diverged at version {found.Version}: the match is ended before it is decided")
-                : (found.Verdict, found.Detail);
+                // To have recorded only from a save on is no cheating.
+                { Verdict: Verdict.Diverged, Steps: 0, Version: > 0 } when mustOpenAnew =>
+                    (Verdict.Incomplete, $"incomplete: it starts from a save, at version {found.Version}"),
+                _ => (found.Verdict, found.Detail),
+            };
         }
 
         /// <summary>Makes the world again. Only the choice of peoples is taken from the opening state.</summary>

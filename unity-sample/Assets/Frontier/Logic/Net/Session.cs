@@ -2,7 +2,6 @@
 
 using System;
 using System.Collections.Generic;
-using System.IO;
 using System.Linq;
 using Instep;
 
@@ -175,11 +174,28 @@ namespace Frontier
             string path = profile.ReplayPath(match.Seed);
             try
             {
-                Peer.Recording.Start(path, continues: load.Version > 0 && File.Exists(path) ? path : null);
+                if (load.Version == 0 || !TryContinue(path))
+                {
+                    Peer.Recording.Start(path);
+                }
             }
             catch (InstepException error)
             {
                 TellOfRecording(error);
+            }
+        }
+
+        /// <summary>False if there is no such replay, or it is damaged, or does not lead to where we are.</summary>
+        private bool TryContinue(string path)
+        {
+            try
+            {
+                Peer.Recording.Start(path, continues: path);
+                return true;
+            }
+            catch (InstepException)
+            {
+                return false;
             }
         }
 
