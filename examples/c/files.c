@@ -6,8 +6,8 @@
 #include "note.h"
 #include "os.h"
 
-// A path, as a pointer and a length.
-#define PATH(path) path, (uint32_t)strlen(path)
+static const InstepOpenOptions OURS = {.struct_size = sizeof OURS,
+                                       .game = {GAME_NAME, sizeof GAME_NAME - 1}};
 
 Blob files_read_identity(const Options *options) {
   Blob identity = {0};
@@ -44,10 +44,27 @@ void files_autosave(Player *player) {
 
 InstepSave files_open_save(const Options *options) {
   if (!options->load_path) return 0;
-  InstepOpenOptions ours = {.struct_size = sizeof ours, .game = {GAME_NAME, sizeof GAME_NAME - 1}};
   InstepSave save;
-  CHECK(instep_save_open_file(PATH(options->load_path), &ours, &save));
+  CHECK(instep_save_open_file(PATH(options->load_path), &OURS, &save));
   return save;
+}
+
+void files_record(const Player *player) {
+  const Options *options = &player->options;
+  if (!options->record_path) return;
+  InstepRecordOptions how = {.struct_size = sizeof how, .continues = {PATH(options->earlier_path)}};
+  CHECK(instep_recording_start(player->peer, PATH(options->record_path), &how));
+}
+
+InstepReplay files_open_replay(const Options *options) {
+  InstepReplay replay;
+  char damage[1024];
+  uint32_t len;
+  CHECK(instep_replay_open_file(PATH(options->replay_path), &OURS, &replay));
+  if (CHECK(instep_replay_damage(replay, damage, sizeof damage, &len))) {
+    note("damaged", "%.*s", (int)len, damage);
+  }
+  return replay;
 }
 
 void files_keep_report(const Options *options, InstepReport report) {

@@ -14,7 +14,7 @@ static InstepText text(const char *string) {
   return (InstepText){string, (uint32_t)strlen(string)};
 }
 
-void lobby_enter(Player *player) {
+void lobby_make_peer(Player *player) {
   const Options *options = &player->options;
   char address[32];
   snprintf(address, sizeof address, "%s:%d", options->is_lan ? "0.0.0.0" : "127.0.0.1",
@@ -22,7 +22,9 @@ void lobby_enter(Player *player) {
   Blob identity = files_read_identity(options);
   InstepConfig config = {
       .struct_size = sizeof config,
-      .platform = options->is_steam ? INSTEP_PLATFORM_STEAM_OWNER : INSTEP_PLATFORM_DIRECT,
+      .platform = options->replay_path ? INSTEP_PLATFORM_OFFLINE
+                  : options->is_steam  ? INSTEP_PLATFORM_STEAM_OWNER
+                                       : INSTEP_PLATFORM_DIRECT,
       .game = text(GAME_NAME),
       .game_version = text("1"),
       .player_name = text(options->name),
@@ -37,7 +39,10 @@ void lobby_enter(Player *player) {
   if (identity.len == 0) files_keep_identity(player);
   blob_free(&identity);
   player->id = play_info(player).id;
+}
 
+void lobby_enter(const Player *player) {
+  const Options *options = &player->options;
   if (options->opens_lobby) {
     // A save may have more seats than there are players at the start.
     uint32_t room = player->save ? MAX_SEATS : (uint32_t)options->players;

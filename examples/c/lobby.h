@@ -11,8 +11,11 @@ typedef struct Terms {
   uint64_t seed;
 } Terms;
 
-// Makes the peer, and starts to create or join a lobby, unless we are to wait for an invite.
-void lobby_enter(Player *player);
+// For a replay it is an offline peer, which has no socket.
+void lobby_make_peer(Player *player);
+
+// Starts to create or join a lobby, unless we are to wait for an invite.
+void lobby_enter(const Player *player);
 
 // Host, once the lobby is created: sets its terms, and invites the friend of `--invite`.
 void lobby_open(const Player *player);

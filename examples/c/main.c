@@ -4,9 +4,11 @@
 
 #include "draw.h"
 #include "files.h"
+#include "lobby.h"
 #include "note.h"
 #include "play.h"
 #include "records.h"
+#include "replays.h"
 
 int main(int argc, char **argv) {
   // A map or a note goes out in one piece, even when players share a terminal.
@@ -23,12 +25,18 @@ int main(int argc, char **argv) {
   if (options->state_path) blob_read_file(&player.game.blob, options->state_path);
   player.save = files_open_save(options);
 
+  lobby_make_peer(&player);
+  files_record(&player);
+  if (options->replay_path) replays_start(&player);
+  else lobby_enter(&player);
   play_match(&player);
+  warn_if_failed(instep_recording_stop(player.peer));
+  int exit_code = replays_conclude(&player);
 
   if (options->has_map) draw_final(&player.game);
-  if (options->out_path) records_write_file(&player.game, options->out_path);
+  if (options->out_path && player.game.turn > 0) records_write_file(&player.game, options->out_path);
   CHECK(instep_peer_destroy(player.peer));
   if (player.save) CHECK(instep_save_destroy(player.save));
   blob_free(&player.game.blob);
-  return 0;
+  return exit_code;
 }

@@ -55,6 +55,7 @@ void news_tell_report(InstepReport report) {
 }
 
 static void tell_load(const Player *player, const InstepEvent *event) {
+  if (event->load_cause == INSTEP_LOAD_CAUSE_START || player->options.replay_path) return;
   const char *topic = event->load_cause == INSTEP_LOAD_CAUSE_REPAIR ? "repaired"
                       : event->load_cause == INSTEP_LOAD_CAUSE_JOIN ? "rejoined"
                                                                     : "reloaded";
@@ -93,14 +94,14 @@ void news_tell(const Player *player, const InstepEvent *event, const char *text,
       note("transfer", "%" PRIu64 " of %" PRIu64 " bytes", event->count, event->total);
       break;
     case INSTEP_EVENT_KIND_MATCH_STARTED:
-      note("started", "everyone has loaded the opening state");
+      if (!player->options.replay_path) note("started", "everyone has loaded the opening state");
       break;
     case INSTEP_EVENT_KIND_DESYNC:
       note("desync", "at version %" PRIu64 ", the state of %s is not the host's", event->version,
            name_of(peer, event->member).text);
       break;
     case INSTEP_EVENT_KIND_LOAD:
-      if (event->load_cause != INSTEP_LOAD_CAUSE_START) tell_load(player, event);
+      tell_load(player, event);
       break;
     case INSTEP_EVENT_KIND_REPAIR_FAILED:
       note("repair failed", "%s has run out of repairs", name_of(peer, event->member).text);
@@ -125,6 +126,9 @@ void news_tell(const Player *player, const InstepEvent *event, const char *text,
     case INSTEP_EVENT_KIND_LOAD_DIFFERS:
       note("load differs", "record %" PRIu64 " of `%.*s` changes when it is read and written back",
            event->record, len, text);
+      break;
+    case INSTEP_EVENT_KIND_RECORDING_ENDED:
+      if (event->status < 0) note("warning", "%.*s", len, text);
       break;
     case INSTEP_EVENT_KIND_MATCH_ENDED:
       if (event->match_end == INSTEP_MATCH_END_FINISHED) tell_result(player);

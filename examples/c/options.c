@@ -16,6 +16,7 @@ static const char HELP[] =
     "Usage: outposts host [OPTIONS]\n"
     "       outposts join INVITE|ROOM_CODE|IP:PORT [OPTIONS]\n"
     "       outposts join [INVITE|ROOM_CODE|LOBBY_ID] --steam [OPTIONS]\n"
+    "       outposts play|verify|sync-test REPLAY [OPTIONS]\n"
     "\n"
     "Options:\n"
     "  --name TEXT      What the others see [Player, or your name on Steam]\n"
@@ -25,6 +26,8 @@ static const char HELP[] =
     "  --port N         The UDP port to listen on [any]\n"
     "  --think MS       How long the bot waits before each move [150]\n"
     "  --save FILE      Save the match to FILE each turn\n"
+    "  --record FILE    Record the match to FILE, as a replay\n"
+    "  --continue FILE  Begin the recording with FILE, from before a crash or a save\n"
     "  --report FILE    Write the report on a desync to FILE\n"
     "  --out FILE       Write the final state to FILE\n"
     "  --no-map         Draw no map\n"
@@ -37,6 +40,14 @@ static const char HELP[] =
     "  --seed N         The seed of the map and the dice [1]\n"
     "  --state FILE     Add FILE to the state, for each action to edit\n"
     "  --load FILE      Go on with a match that any player saved\n"
+    "\n"
+    "For a replay:\n"
+    "  play             Watch it\n"
+    "  --speed N        At N percent of the speed that it was recorded at [100]\n"
+    "  --seek N         From version N on\n"
+    "  verify           Check every entry by the rules. Exits with 0 if it is verified, 10 if it\n"
+    "                   diverged, 11 for another build, 12 if incomplete, 13 if unreadable\n"
+    "  sync-test        Check that the game writes all of its state. Exits with 1 if not\n"
     "\n"
     "Faults:\n"
     "  --corrupt-at N   Corrupt this player's state at action N\n"
@@ -96,8 +107,25 @@ static bool parse_host_flag(Options *options, char ***at) {
   return true;
 }
 
+static enum Viewing viewing(const char *word) {
+  if (is(word, "play")) return PLAY;
+  return is(word, "verify") ? VERIFY : is(word, "sync-test") ? SYNC_TEST : NO_REPLAY;
+}
+
+static void check_replays(const Options *options) {
+  if (*options->earlier_path && !options->record_path) fail("--continue needs --record");
+  if (options->record_path && options->viewing) fail("only a live match takes --record; drop it");
+  if ((options->speed_percent || options->seek_to) && options->viewing != PLAY) {
+    fail("--speed and --seek are for `play`; leave them out");
+  }
+}
+
 static void check_platform(const Options *options) {
-  if (options->is_steam) {
+  if (options->viewing) {
+    if (options->is_steam || options->is_lan || options->port || options->identity_path) {
+      fail("a replay needs no network; leave out --steam, --lan, --port and --identity");
+    }
+  } else if (options->is_steam) {
     if (options->is_lan || options->port) fail("Steam takes no --lan or --port; leave them out");
     if (options->identity_path) fail("on Steam your account is your identity; drop --identity");
   } else if (*options->steam_library || options->invitee) {
@@ -110,7 +138,7 @@ static void check_platform(const Options *options) {
 Options options_parse(char **arguments) {
   Options options = {.target = "", .steam_library = "", .players = 2, .actions = 120, .seed = 1,
                      .think_ms = 150, .corrupt_at = NEVER, .stall_at = NEVER, .hang_at = NEVER,
-                     .hold_at = NEVER, .banner = 'A', .has_map = true};
+                     .hold_at = NEVER, .earlier_path = "", .banner = 'A', .has_map = true};
   const char *host_flag = NULL;
   bool is_joining = false, is_invited = false;
   for (char **at = arguments; *at; at++) {
@@ -118,6 +146,7 @@ Options options_parse(char **arguments) {
     if (is(word, "--help") || is(word, "-h")) fputs(HELP, stdout), exit(EXIT_SUCCESS);
     else if (is(word, "host")) options.opens_lobby = true;
     else if (is(word, "join")) is_joining = true, options.target = is_value(at[1]) ? *++at : "";
+    else if (viewing(word)) options.viewing = viewing(word), options.replay_path = text(&at);
     // Steam adds this when it starts the game for an invite. The library reads it by itself.
     else if (is(word, "+connect_lobby")) text(&at), is_invited = options.is_steam = true;
     else if (is(word, "--steam")) options.is_steam = true;
@@ -131,6 +160,10 @@ Options options_parse(char **arguments) {
     else if (is(word, "--identity")) options.identity_path = text(&at);
     else if (is(word, "--save")) options.save_path = text(&at);
     else if (is(word, "--report")) options.report_path = text(&at);
+    else if (is(word, "--record")) options.record_path = text(&at);
+    else if (is(word, "--continue")) options.earlier_path = text(&at);
+    else if (is(word, "--speed")) options.speed_percent = number(&at, 1, 100000);
+    else if (is(word, "--seek")) options.seek_to = number(&at, 0, UINT64_MAX);
     else if (is(word, "--no-map")) options.has_map = false;
     else if (is(word, "--verbose")) options.is_verbose = true;
     else if (is(word, "--corrupt-at")) options.corrupt_at = number(&at, 0, UINT32_MAX);
@@ -140,10 +173,15 @@ Options options_parse(char **arguments) {
     else fail("`%s` is no command or option; see --help", word);
   }
   if (is_invited && !options.opens_lobby) is_joining = true;
-  if (options.opens_lobby == is_joining) fail("give either `host` or `join`; see --help");
-  if (host_flag && is_joining) fail("only the host sets %s; leave it out when you join", host_flag);
+  if (options.opens_lobby + is_joining + (options.viewing != NO_REPLAY) != 1) {
+    fail("give one of `host`, `join`, `play`, `verify` and `sync-test`; see --help");
+  }
+  if (host_flag && !options.opens_lobby) fail("only the host sets %s; leave it out", host_flag);
   if (options.load_path && options.state_path) fail("a save has its own state; drop --state");
   check_platform(&options);
+  check_replays(&options);
+  options.is_headless = options.viewing == VERIFY || options.viewing == SYNC_TEST;
+  if (options.is_headless) options.has_map = false;
   if (!options.name) options.name = options.is_steam ? "" : "Player";
   return options;
 }

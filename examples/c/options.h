@@ -9,6 +9,9 @@
 // In place of an action's number, for a fault that is not planted.
 #define NEVER UINT64_MAX
 
+// What is done with a replay.
+enum Viewing { NO_REPLAY, PLAY, VERIFY, SYNC_TEST };
+
 typedef struct Options {
   const char *target;  // What to join. Empty for the host, and to wait for an invite.
   const char *name;    // Empty for the name that the player has on Steam.
@@ -19,6 +22,12 @@ typedef struct Options {
   const char *save_path;
   const char *load_path;
   const char *report_path;
+  const char *record_path;
+  const char *earlier_path;  // The replay that the recording continues, or empty.
+  const char *replay_path;
+  enum Viewing viewing;
+  uint64_t speed_percent;
+  uint64_t seek_to;
   uint64_t players;
   uint64_t actions;
   uint64_t seed;
@@ -34,6 +43,7 @@ typedef struct Options {
   bool awaits_return;
   bool is_steam;
   bool is_lan;
+  bool is_headless;  // Nobody watches, so no frame waits.
   bool has_map;
   bool is_verbose;
 } Options;

@@ -1,6 +1,7 @@
 #include "play.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "bot.h"
 #include "draw.h"
@@ -12,10 +13,12 @@
 #include "note.h"
 #include "os.h"
 #include "records.h"
+#include "replays.h"
 
 enum { FRAME_MS = 4, LINGER_MS = 10000 };
 
-// A start, a repair and a return after a crash are the same to the game: its state is replaced.
+// A start, a repair, a return after a crash and a seek are the same to the game: its state is
+// replaced.
 static void load(Player *player, uint64_t load_id) {
   records_read(&player->game, instep_store_read, player->peer);
   // Writing it back lets the library check that reading lost nothing.
@@ -81,7 +84,8 @@ static void handle_events(Player *player) {
       case INSTEP_EVENT_KIND_MATCH_ENDED:
         if (event.match_end == INSTEP_MATCH_END_HOST_LOST) fail("the match was lost with its host");
         if (event.match_end == INSTEP_MATCH_END_LEFT_BEHIND) fail("the host ended without us");
-        player->is_finished = event.match_end == INSTEP_MATCH_END_FINISHED;
+        player->is_finished = event.match_end == INSTEP_MATCH_END_FINISHED ||
+                              event.match_end == INSTEP_MATCH_END_REPLAY_ENDED;
         break;
       case INSTEP_EVENT_KIND_LOBBY_FAILED:
       case INSTEP_EVENT_KIND_LOBBY_LEFT:
@@ -97,11 +101,14 @@ static void handle_events(Player *player) {
 // stop, and a LOAD event brings the repair. A new host catches up here too.
 static void apply_entries(Player *player) {
   InstepEntry entry = {.struct_size = sizeof entry};
-  Action action;
+  uint8_t bytes[PAYLOAD_BYTES] = {0};
   uint32_t len;
-  while (CHECK(instep_entry_next(player->peer, &entry, &action, sizeof action, &len))) {
+  while (CHECK(instep_entry_next(player->peer, &entry, bytes, sizeof bytes, &len))) {
+    Action action;
+    memcpy(&action, bytes, sizeof action);
+    if (!replays_admit(player, &entry, action, len)) continue;
     bool is_action = entry.kind == INSTEP_ENTRY_KIND_ACTION;
-    if (is_action && action.tile >= TILES) {
+    if (is_action && (len != sizeof action || action.tile >= TILES)) {
       CHECK(instep_entry_failed(player->peer));
       continue;
     }
@@ -109,7 +116,7 @@ static void apply_entries(Player *player) {
     faults_strike(player);
     if (entry.is_checkpoint) records_write(&player->game, player->peer);
     CHECK(instep_entry_applied(player->peer));
-    if (is_action) play_show(player);
+    if (is_action && !entry.is_skipped) play_show(player);
   }
 }
 
@@ -150,7 +157,6 @@ static void linger(Player *player) {
 }
 
 void play_match(Player *player) {
-  lobby_enter(player);
   for (;;) {
     CHECK(instep_peer_update(player->peer));
     handle_events(player);
@@ -160,7 +166,7 @@ void play_match(Player *player) {
     if (info.match_phase == INSTEP_MATCH_PHASE_PLAYING) files_autosave(player);
     make_request(player, info);
     host_update(player);
-    os_sleep_ms(FRAME_MS);
+    if (!player->options.is_headless) os_sleep_ms(FRAME_MS);
   }
   linger(player);
 }

@@ -5,7 +5,7 @@
 
 #include "player.h"
 
-// Runs frames, from entering the lobby until the match has finished and the lobby is closed.
+// Runs frames, until the match has finished and the lobby is closed, or the replay has ended.
 void play_match(Player *player);
 
 InstepPeerInfo play_info(const Player *player);

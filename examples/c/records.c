@@ -81,6 +81,10 @@ static void read_exactly(ReadRecord *read, uint64_t source, const char *table, u
 }
 
 void records_read(Game *game, ReadRecord *read, uint64_t source) {
+  // Nothing outlives a load, so a sync test finds any field that is not written.
+  blob_free(&game->blob);
+  *game = (Game){0};
+
   uint8_t head[GAME_BYTES], row[ROW_BYTES];
   read_exactly(read, source, TABLE("game"), 0, head, sizeof head);
   decode_game(game, head);
@@ -95,8 +99,6 @@ void records_read(Game *game, ReadRecord *read, uint64_t source) {
   if (status == INSTEP_STATUS_BUFFER_TOO_SMALL || CHECK(status)) {
     blob_resize(&game->blob, len);
     read_exactly(read, source, TABLE("blob"), 0, game->blob.bytes, len);
-  } else {
-    blob_free(&game->blob);
   }
 }
 

@@ -49,7 +49,7 @@ typedef struct Action {
 } Action;
 
 // What the host says of a move or a choice. A rejected player gets it as the game's code.
-enum Verdict { LEGAL, NOT_A_MOVE, NOT_ITS_TURN, NO_TARGET, OUT_OF_REACH, BANNER_TAKEN };
+enum Verdict { LEGAL, NOT_A_MOVE, NOT_ITS_TURN, NO_TARGET, OUT_OF_REACH, BANNER_TAKEN, NOT_DUE };
 
 // Draws a map and starts the first turn, in a game whose seats and banners are set.
 void game_open(Game *game, uint64_t seed);

@@ -1,7 +1,7 @@
 //! Each player's command line.
 
 use std::io::{self, IsTerminal};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result};
@@ -47,11 +47,25 @@ impl<'a> Cast<'a> {
     }
 
     pub fn member(&self, player: Player, invite: &str) -> Command {
-        self.planting(player, self.returning(player, invite))
+        self.planting(player, self.joining(player, invite))
     }
 
-    /// A member that has had its fault.
+    /// A member that was killed.
     pub fn returning(&self, player: Player, invite: &str) -> Command {
+        let mut member = self.joining(player, invite);
+        if let Some(replay) = self.replay_of(player) {
+            member.arg("--continue").arg(replay);
+        }
+        member
+    }
+
+    /// The file that this player records, if it does.
+    pub fn replay_of(&self, player: Player) -> Option<PathBuf> {
+        let folder = self.options.out.as_deref().filter(|_| player == self.options.recorder());
+        folder.map(files::replay_in)
+    }
+
+    fn joining(&self, player: Player, invite: &str) -> Command {
         let mut member = self.command(player);
         member.args(["join", invite]);
         member
@@ -78,6 +92,9 @@ impl<'a> Cast<'a> {
         if let Some(folder) = out {
             command.arg("--out").arg(files::state_of(player, folder));
             command.arg("--report").arg(files::report_of(player, folder));
+        }
+        if let Some(replay) = self.replay_of(player) {
+            command.arg("--record").arg(replay);
         }
         let name = player.to_string();
         match self.steam {

@@ -10,6 +10,7 @@ use super::players::Player;
 
 /// The game's `BLOB_MAX_BYTES`.
 const MAX_STATE_MIB: u64 = 255;
+const REPLAY: &str = "match.replay";
 
 pub fn state_of(player: Player, folder: &Path) -> PathBuf {
     folder.join(format!("{player}.state"))
@@ -17,6 +18,10 @@ pub fn state_of(player: Player, folder: &Path) -> PathBuf {
 
 pub fn report_of(player: Player, folder: &Path) -> PathBuf {
     folder.join(format!("{player}.report"))
+}
+
+pub fn replay_in(folder: &Path) -> PathBuf {
+    folder.join(REPLAY)
 }
 
 /// Refuses bad paths before anything is built or removed, then clears an earlier run's files.
@@ -67,7 +72,8 @@ fn clear(folder: &Path, state: Option<&Path>) -> Result<()> {
 
 fn is_a_players_file(name: &str) -> bool {
     let parts = name.strip_prefix("player-").and_then(|rest| rest.split_once('.'));
-    matches!(parts, Some((number, "state" | "report")) if number.parse::<u32>().is_ok())
+    name == REPLAY
+        || matches!(parts, Some((number, "state" | "report")) if number.parse::<u32>().is_ok())
 }
 
 /// Fails unless all these players wrote the same bytes, and gives their size.
@@ -115,7 +121,8 @@ mod tests {
 
     #[test]
     fn only_the_players_files_of_an_earlier_run_are_removed() {
-        let folder = Folder::new("stale", &["player-1.state", "player-9.report", "player-x.state"]);
+        let names = ["player-1.state", "player-9.report", "match.replay", "player-x.state"];
+        let folder = Folder::new("stale", &names);
         folder.prepare("player-x.state", ".").unwrap();
         let left = fs::read_dir(&folder.0).unwrap().map(|entry| entry.unwrap().file_name());
         assert_eq!(left.collect::<Vec<_>>(), ["player-x.state"]);

@@ -5,9 +5,12 @@ mod files;
 mod options;
 pub mod players;
 mod record;
+mod replay;
 #[cfg_attr(not(target_os = "linux"), path = "no_standin.rs")]
 mod standin;
 
+use std::collections::BTreeSet;
+use std::fs;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -41,17 +44,27 @@ pub fn run(options: &Options) -> Result<()> {
     play(&game, options, fault, steam.as_ref()).or_else(|error| say("").and(Err(error)))
 }
 
-/// Plays a short match with each fault, and one on the Steam stand-in.
+/// Plays a short match with each fault, one whose replay is put to every use, and one on the Steam
+/// stand-in.
 pub fn test(plugin: &Plugin) -> Result<()> {
     let game = cc::build(plugin, SOURCES, GAME)?;
+    let (folder, mut results) = (game.with_file_name("demo-states"), BTreeSet::new());
     for &fault in <Fault as clap::ValueEnum>::value_variants() {
         // The game itself will do as a state of some size.
-        let (state, out) = (Some(game.clone()), Some(game.with_file_name("demo-states")));
+        let (state, out) = (Some(game.clone()), Some(folder.clone()));
         let options = Options { actions: 24, state, out, ..Options::default() };
         files::prepare(&options)?;
         play(&game, &options, fault, None)?;
+        results.insert(fs::read(files::state_of(Player::VICTIM, &folder))?);
     }
-    let options = Options { actions: 24, ..Options::default() };
+    ensure!(results.len() == 1, "a fault changed the final state that the seed gives");
+
+    let options = Options { actions: 24, out: Some(folder.clone()), ..Options::default() };
+    files::prepare(&options)?;
+    play(&game, &options, Fault::None, None)?;
+    replay::test(&game, &folder)?;
+
+    files::prepare(&options)?;
     match Standin::start(options.players) {
         Ok(steam) => play(&game, &options, Fault::Desync, Some(&steam)),
         Err(reason) => say(&format!("demo: skipped a match, because {reason}")),
@@ -103,7 +116,10 @@ fn play(game: &Path, options: &Options, fault: Fault, steam: Option<&Standin>) -
                     players.start(member, cast.member(member, &invite))?;
                 }
             }
-            "fault" if is_doomed => players.kill(player)?,
+            "fault" if is_doomed => {
+                cast.replay_of(player).as_deref().map(replay::await_opening).transpose()?;
+                players.kill(player)?;
+            }
             "taken over"
                 if fault == Fault::CrashMember
                     && !players.is_running(Player::VICTIM)
@@ -129,6 +145,11 @@ fn play(game: &Path, options: &Options, fault: Fault, steam: Option<&Standin>) -
             ensure!(report.is_file(), "the host did not write {}", report.display());
             say(&format!("files: `instep inspect` reads the report, {}", report.display()))?;
         }
+        let recorder = options.recorder();
+        let result = record.note(recorder, "finished").expect("the verdict saw it finish");
+        replay::verify(game, folder, recorder, result)?;
+        let file = files::replay_in(folder);
+        say(&format!("replay: {recorder} recorded {}, and it is verified", file.display()))?;
     }
     if let Some(steam) = steam {
         say(&format!("steam: {}", steam.verdict()?))?;

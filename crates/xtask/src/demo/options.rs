@@ -26,7 +26,7 @@ pub struct Options {
     /// A file that the host adds to the opening state, and that each action edits
     #[arg(long, value_name = "FILE")]
     pub state: Option<PathBuf>,
-    /// Where each player writes its final state, as player-K.state
+    /// Where each player writes its final state, as player-K.state, and one of them match.replay
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
     /// What carries the match
@@ -98,6 +98,11 @@ impl Options {
             (None, 1) => Ok(Fault::None),
             (None, _) => Ok(Fault::Desync),
         }
+    }
+
+    /// Who records the match: the member that faults strike, so that its replay has to outlast them.
+    pub(super) fn recorder(&self) -> Player {
+        if self.players == 1 { Player::HOST } else { Player::VICTIM }
     }
 }
 
