@@ -117,6 +117,6 @@ pub use self::{
 #[doc(hidden)]
 pub use self::{
     driver::VirtualClock,
-    formats::AnyFile,
     formats::replay::{Cursor, Item, Join, Keyframe, Recorded},
+    formats::{AnyFile, Listed, Rows},
 };

@@ -15,7 +15,7 @@ use std::io::Read;
 pub(crate) use self::envelope::Bookmark;
 use self::envelope::{Kind, Reader};
 pub use self::replay::Replay;
-pub use self::report::{DesyncReport, ReportedAction, Witness};
+pub use self::report::{DesyncReport, Listed, ReportedAction, Rows, Witness};
 pub use self::save::Save;
 use crate::config::Limits;
 use crate::error::{Result, ensure};

@@ -1,43 +1,39 @@
 //! A save, for a person. Text from the file is quoted and escaped.
 
-use std::fmt::Display;
 use std::io::{Result, Write};
 
 use data_encoding::HEXLOWER;
 use instep::Save;
 
+use crate::words::{self, count, list};
+
 // How many of each are shown without `--all`.
 const SHORT_TABLES: usize = 32;
 const SHORT_RECORDS: usize = 8;
 
-pub fn show(save: &Save, shows_all: bool, out: &mut impl Write) -> Result<()> {
-    writeln!(out, "Save of {:?}, game version {:?}\n", save.game, save.game_version)?;
-    let clock = save
-        .turn_limit
-        .map_or("none".into(), |limit| format!("{limit:?}, with {:?} left", save.turn_left));
-    for (label, value) in [
+/// A replay's keyframe is shown as one too, under another `title`.
+pub fn show(save: &Save, title: &str, shows_all: bool, out: &mut impl Write) -> Result<()> {
+    writeln!(out, "{title} of {:?}, game version {:?}\n", save.game, save.game_version)?;
+    let facts = [
         ("Last entry", save.version.to_string()),
+        ("Actions", save.actions.to_string()),
         ("Seed", save.seed.to_string()),
         ("Turn", save.turn.id.to_string()),
         ("Active seats", list(&save.turn.active)),
-        ("Turn limit", clock),
+        ("Turn limit", clock(save)),
         ("Settings", count(save.settings.len(), "byte")),
         ("Banned", list(&save.bans)),
         ("State hash", HEXLOWER.encode(&save.state_hash())),
         ("Chain hash", HEXLOWER.encode(&save.chain_hash)),
-    ] {
-        writeln!(out, "{label:13} {value}")?;
-    }
-
-    writeln!(out, "\n{}", count(save.seats.len(), "seat"))?;
-    for (seat, holder) in &save.seats {
-        match holder.map(|member| (member, save.names.get(&member))) {
-            Some((member, Some(name))) => writeln!(out, "  {seat}: {name:?} ({member})"),
-            Some((member, None)) => writeln!(out, "  {seat}: member {member}"),
-            None => writeln!(out, "  {seat}: the AI"),
-        }?;
-    }
+    ];
+    words::show_facts(&facts, out)?;
+    words::show_seats(&save.seats, &save.names, out)?;
     show_records(save, shows_all, out)
+}
+
+pub fn clock(save: &Save) -> String {
+    save.turn_limit
+        .map_or("none".into(), |limit| format!("{limit:?}, with {:?} left", save.turn_left))
 }
 
 fn show_records(save: &Save, shows_all: bool, out: &mut impl Write) -> Result<()> {
@@ -61,13 +57,4 @@ fn show_records(save: &Save, shows_all: bool, out: &mut impl Write) -> Result<()
         0 => Ok(()),
         hidden => writeln!(out, "  ... and {}", count(hidden, "more table")),
     }
-}
-
-fn list(items: &[impl Display]) -> String {
-    let items: Vec<_> = items.iter().map(ToString::to_string).collect();
-    if items.is_empty() { "none".into() } else { items.join(", ") }
-}
-
-fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

@@ -9,6 +9,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
+use blake3::Hash;
 use bytes::Bytes;
 
 pub(crate) use self::cursor::MAX_PEOPLE;
@@ -128,6 +129,12 @@ impl Replay {
         self.0.head.content.keys().map(String::as_str)
     }
 
+    /// Those names, each with the hash of its value.
+    #[doc(hidden)]
+    pub fn content_hashes(&self) -> &BTreeMap<String, Hash> {
+        &self.0.head.content
+    }
+
     /// The seed of the shared randomness.
     pub fn seed(&self) -> u64 {
         self.0.head.seed
@@ -206,12 +213,10 @@ impl Replay {
         self.cursor_within(version, self.0.limits)
     }
 
-    /// That keyframe as a save, which has no clock. This unpacks its records.
+    /// The keyframe that `cursor` has just read, as a save with no clock. This unpacks its records.
     #[doc(hidden)]
-    pub fn keyframe(&self, version: Version) -> Result<Save> {
-        let mut cursor = self.cursor(version);
-        let Some(Item::Keyframe(keyframe)) = cursor.read()? else { return Err(changed()) };
-        let Ledger { seed, actions, version, chain, roster, turn, .. } = keyframe.ledger;
+    pub fn unpack(&self, keyframe: &Keyframe, cursor: &mut Cursor) -> Result<Save> {
+        let Ledger { seed, actions, version, chain, roster, turn, .. } = keyframe.ledger.clone();
         let mut names = self.0.names.clone();
         names.retain(|&member, _| roster.has_seat(member));
         Ok(Save {

@@ -5,6 +5,7 @@ mod text;
 
 use bytes::Bytes;
 
+pub use self::text::{Listed, Rows};
 use crate::action_log::Action;
 use crate::codes::{DesyncCause, Evidence};
 use crate::config::Config;

@@ -11,12 +11,10 @@ use crate::codes::{DesyncCause, Evidence};
 use crate::ids::MemberId;
 use crate::store::Difference;
 
-const ROW_BYTES: usize = 16;
-
 // How much of each the short form shows.
 const SHORT_RECORDS: usize = 32;
 const SHORT_RANGES: usize = 8;
-const SHORT_BYTES: usize = 4 * ROW_BYTES;
+const SHORT_BYTES: usize = 4 * Rows::BYTES;
 
 impl Display for DesyncReport {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -31,6 +29,17 @@ impl Display for DesyncReport {
 }
 
 impl DesyncReport {
+    /// What its text calls the host's side, and the member's.
+    #[doc(hidden)]
+    pub fn sides(&self) -> [&'static str; 2] {
+        match self.cause {
+            DesyncCause::Check => ["store", "game"],
+            DesyncCause::SyncTest => ["original", "reloaded"],
+            DesyncCause::Reload => ["original", "rewritten"],
+            DesyncCause::Mismatch | DesyncCause::Failure => ["host", "member"],
+        }
+    }
+
     fn who(&self, member: MemberId) -> String {
         match self.witness(member) {
             Some(witness) => format!("{:?} ({member})", witness.name),
@@ -84,7 +93,7 @@ impl DesyncReport {
             "\nAction of {}, for {seat}, from {sender}",
             count(bytes.len() as u64, "byte")
         )?;
-        write_rows(f, "", 0, bytes)
+        Rows { label: "", start: 0, bytes }.fmt(f)
     }
 
     fn write_witnesses(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -138,21 +147,30 @@ impl DesyncReport {
                  for a clock, a thread or a static that the game's logic reads."
             )?,
         }
-        let sides = match self.cause {
-            DesyncCause::Check => ["store", "game"],
-            DesyncCause::SyncTest => ["original", "reloaded"],
-            DesyncCause::Reload => ["original", "rewritten"],
-            DesyncCause::Mismatch | DesyncCause::Failure => ["host", "member"],
-        };
-        let (shown, hidden) = shorten(f, &self.differences, SHORT_RECORDS);
+        Listed { differences: &self.differences, sides: self.sides() }.fmt(f)?;
+        if self.unlisted > 0 {
+            writeln!(f, "\nThe report had no room for {}.", count(self.unlisted, "more record"))?;
+        }
+        Ok(())
+    }
+}
+
+/// Records that differ, for a person.
+pub struct Listed<'a> {
+    /// `{}` cuts them short, and `{:#}` shows them all.
+    pub differences: &'a [Difference],
+    /// What to call the host's side, and the member's.
+    pub sides: [&'a str; 2],
+}
+
+impl Display for Listed<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let (shown, hidden) = shorten(f, self.differences, SHORT_RECORDS);
         for difference in shown {
-            write_difference(f, difference, sides)?;
+            write_difference(f, difference, self.sides)?;
         }
         if hidden > 0 {
             writeln!(f, "\n... and {}", count(hidden, "more record"))?;
-        }
-        if self.unlisted > 0 {
-            writeln!(f, "\nThe report had no room for {}.", count(self.unlisted, "more record"))?;
         }
         Ok(())
     }
@@ -186,23 +204,41 @@ fn write_range(
 ) -> fmt::Result {
     let (start, end) = (range.start as usize, range.end as usize);
     let bytes = content.as_deref().and_then(|content| content.get(start..end));
-    write_rows(f, side, start, bytes.unwrap_or_default())
+    Rows { label: side, start, bytes: bytes.unwrap_or_default() }.fmt(f)
 }
 
-/// Each row has its offset in decimal, as ranges do, then hexadecimal and text.
-fn write_rows(f: &mut Formatter<'_>, mut label: &str, start: usize, bytes: &[u8]) -> fmt::Result {
-    let (shown, hidden) = shorten(f, bytes, SHORT_BYTES);
-    for (row, offset) in shown.chunks(ROW_BYTES).zip((start..).step_by(ROW_BYTES)) {
-        let hex: String = row.iter().map(|byte| format!("{byte:02x} ")).collect();
-        let letter = |&byte: &u8| if matches!(byte, b' '..=b'~') { byte.into() } else { '.' };
-        let text: String = row.iter().map(letter).collect();
-        writeln!(f, "    {label:6} {offset:9}  {hex:0$} |{text}|", 3 * ROW_BYTES)?;
-        label = "";
+/// Bytes, for a person. Each row has its offset in decimal, as ranges do, then hexadecimal and text.
+pub struct Rows<'a> {
+    /// Whose they are.
+    pub label: &'a str,
+    /// The offset of the first.
+    pub start: usize,
+    /// `{}` cuts them short, and `{:#}` shows them all.
+    pub bytes: &'a [u8],
+}
+
+impl Rows<'_> {
+    /// How many are in a row.
+    pub const BYTES: usize = 16;
+}
+
+impl Display for Rows<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Self { mut label, start, bytes } = *self;
+        let (shown, hidden) = shorten(f, bytes, SHORT_BYTES);
+        for (row, offset) in shown.chunks(Self::BYTES).zip((start..).step_by(Self::BYTES)) {
+            let hex: String = row.iter().map(|byte| format!("{byte:02x} ")).collect();
+            let letter = |&byte: &u8| if matches!(byte, b' '..=b'~') { byte.into() } else { '.' };
+            let text: String = row.iter().map(letter).collect();
+            let digits = 15usize.saturating_sub(label.len());
+            writeln!(f, "    {label} {offset:digits$}  {hex:0$} |{text}|", 3 * Self::BYTES)?;
+            label = "";
+        }
+        if hidden > 0 {
+            writeln!(f, "    {:16}  ... and {}", "", count(hidden, "more byte"))?;
+        }
+        Ok(())
     }
-    if hidden > 0 {
-        writeln!(f, "    {:16}  ... and {}", "", count(hidden, "more byte"))?;
-    }
-    Ok(())
 }
 
 /// The items to show, and how many that leaves out.

@@ -1,42 +1,11 @@
-//! `instep inspect`, as a real process on the library's fixtures.
+//! `instep inspect`, on saves and reports.
 
 use std::fs;
-use std::path::Path;
-use std::process::{Command, Output};
 
-use instep::{DesyncReport, Evidence, Limits, Save};
+use instep::{DesyncCause, DesyncReport, Evidence, Limits, Save};
 use tempfile::{NamedTempFile, tempdir};
 
-const SAVE: &str = "../../tests/formats/fixtures/format-1.save";
-const REPORT: &str = "../../tests/formats/fixtures/format-1.report";
-
-/// `options` are separated by spaces.
-fn inspect(file: impl AsRef<Path>, options: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_instep"));
-    command.arg("inspect").arg(file.as_ref()).args(options.split_whitespace());
-    command
-}
-
-#[track_caller]
-fn shown(command: &mut Command) -> String {
-    let Output { status, stdout, stderr } = command.output().unwrap();
-    assert!(status.success() && stderr.is_empty(), "{status}: {}", stderr.escape_ascii());
-    String::from_utf8(stdout).unwrap()
-}
-
-#[track_caller]
-fn assert_fails(command: &mut Command, code: i32, words: &str) {
-    let Output { status, stdout, stderr } = command.output().unwrap();
-    let cause = String::from_utf8(stderr).unwrap();
-    assert!(status.code() == Some(code) && cause.contains(words), "{status}: {cause}");
-    assert!(stdout.is_empty());
-}
-
-fn file_of(bytes: &[u8]) -> NamedTempFile {
-    let file = NamedTempFile::new().unwrap();
-    fs::write(&file, bytes).unwrap();
-    file
-}
+use crate::{NASTY, REPORT, SAVE, assert_escapes_nasty, assert_fails, file_of, inspect, shown};
 
 fn report_with(edit: impl FnOnce(&mut DesyncReport)) -> NamedTempFile {
     let mut report = DesyncReport::read_file(REPORT, "", &Limits::default()).unwrap();
@@ -65,7 +34,6 @@ fn all_shows_what_is_otherwise_cut_short() {
 
 #[test]
 fn text_from_a_file_stays_on_its_line_and_cannot_steer_a_terminal() {
-    const NASTY: &str = "a\n\r\x1b[2J\u{9b}\u{202e}\u{2028}\"";
     let mut save = Save::read_file(SAVE, "", &Limits::default()).unwrap();
     for text in save.names.values_mut().chain([&mut save.game, &mut save.game_version]) {
         *text = NASTY.into();
@@ -79,8 +47,7 @@ fn text_from_a_file_stays_on_its_line_and_cannot_steer_a_terminal() {
     });
     for (file, plain) in [(file_of(&save.to_bytes().unwrap()), SAVE), (report, REPORT)] {
         let text = shown(&mut inspect(&file, ""));
-        assert!(text.contains(r#""a\n\r\u{1b}[2J\u{9b}\u{202e}\u{2028}\"""#), "{text}");
-        assert!(!text.contains(['\r', '\x1b', '\u{9b}', '\u{202e}', '\u{2028}']), "{text}");
+        assert_escapes_nasty(&text);
         assert_eq!(text.lines().count(), shown(&mut inspect(plain, "")).lines().count());
     }
 }
@@ -102,6 +69,26 @@ fn a_record_is_written_out_as_it_is() {
 }
 
 #[test]
+fn a_side_goes_by_the_name_that_its_report_gives_it() {
+    for (cause, [first, second]) in [
+        (DesyncCause::Check, ["store", "game"]),
+        (DesyncCause::SyncTest, ["original", "reloaded"]),
+        (DesyncCause::Reload, ["original", "rewritten"]),
+    ] {
+        let report = report_with(|it| it.cause = cause);
+        assert!(
+            shown(&mut inspect(&report, "")).contains(&format!("    {second:9}      6  73 77"))
+        );
+        let hint = format!("add --side {first} or --side {second}");
+        assert_fails(&mut inspect(&report, "--table map --out -"), 1, &hint);
+        for (side, len) in [(first, 90_000), (second, 90_002)] {
+            let output = inspect(&report, "--table map --out - --side").arg(side).output();
+            assert_eq!(output.unwrap().stdout.len(), len);
+        }
+    }
+}
+
+#[test]
 fn a_record_that_cannot_be_written_out_says_why_and_touches_no_file() {
     let out = file_of(b"kept");
     for (file, options, code, words) in [
@@ -109,7 +96,7 @@ fn a_record_that_cannot_be_written_out_says_why_and_touches_no_file() {
         (SAVE, "--table map --side host", 1, "a save has no sides"),
         (REPORT, "--table map", 1, "add --side host or --side member"),
         (REPORT, "--table roads --side host", 1, "the report has no record 0"),
-        (REPORT, "--table units --id 1 --side member", 1, "the member's side has no record 1"),
+        (REPORT, "--table units --id 1 --side member", 1, "the side `member` has no record 1"),
         (SAVE, "", 2, "--table"),
     ] {
         assert_fails(inspect(file, options).arg("--out").arg(out.path()), code, words);
