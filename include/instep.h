@@ -759,7 +759,8 @@ enum InstepVerdict
   INSTEP_VERDICT_VERIFIED = 0,
   // An action is illegal or gives another state, or the match is not the one that was required.
   INSTEP_VERDICT_DIVERGED = 10,
-  // The replay is from another game, version or content. That says nothing of its honesty.
+  // The replay is from another game, version or content, or has a newer format. That says
+  // nothing of its honesty.
   INSTEP_VERDICT_OTHER_BUILD = 11,
   // All is well as far as it goes, but it lacks part of the match, or the steps ran out.
   INSTEP_VERDICT_INCOMPLETE = 12,
@@ -2284,7 +2285,8 @@ InstepStatus instep_verify_entry(InstepPeer peer,
                                  uint32_t game_code);
 
 // Reads the verdict, with a sentence in `buffer` that gives its cause. EMPTY until the match has
-// ended, and `verification` then says incomplete, with the progress so far.
+// ended, and `verification` then says incomplete, with the progress so far. A short buffer
+// does not keep `verification` from being written.
 InstepStatus instep_verify_result(InstepPeer peer,
                                   struct InstepVerification *verification,
                                   char *buffer,

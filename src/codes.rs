@@ -408,7 +408,8 @@ pub enum Verdict {
     Verified = 0,
     /// An action is illegal or gives another state, or the match is not the one that was required.
     Diverged = 10,
-    /// The replay is from another game, version or content. That says nothing of its honesty.
+    /// The replay is from another game, version or content, or has a newer format. That says
+    /// nothing of its honesty.
     OtherBuild = 11,
     /// All is well as far as it goes, but it lacks part of the match, or the steps ran out.
     Incomplete = 12,

@@ -25,7 +25,8 @@ pub const GAME_STATE_PLAYING: u32 = 1;
 
 /// The most that `name_bytes` can be.
 pub(crate) const MAX_NAME_BYTES: usize = 256;
-const MAX_LABEL_BYTES: usize = 255;
+/// The longest name or version of a game, and name of a content item.
+pub(crate) const MAX_LABEL_BYTES: usize = 255;
 const MAX_CONTENT_ITEMS: usize = 1024;
 
 /// One peer's settings.

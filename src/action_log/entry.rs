@@ -28,9 +28,11 @@ pub struct Entry {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Body {
     /// A match that resumes a save has had `actions` already, and `follows` the save's chain hash.
+    /// With the digest of the `opening` state, the chain hash covers all that decides a match.
     Start {
         seed: u64,
         actions: u64,
+        opening: Hash,
         roster: Box<Roster>,
         turn: Turn,
         follows: Option<Hash>,

@@ -38,31 +38,40 @@ impl Default for RecordOptions {
 pub(super) struct Scribe {
     /// `None` once the disk has fallen too far behind.
     orders: Option<Sender<Order>>,
-    /// What waits of keyframes, and of entries.
-    backlog: Arc<[AtomicUsize; 2]>,
+    backlog: Arc<Backlog>,
     thread: JoinHandle<Result<Option<Version>>>,
 }
 
-/// Which backlog an order counts towards, and by how much.
-fn weigh(order: &Order) -> (usize, usize) {
-    match order {
-        Order::Keyframe { records, .. } => {
-            (0, 1024 + records.totals().bytes + 128 * records.totals().records)
+/// How many bytes wait for the thread.
+#[derive(Default)]
+struct Backlog {
+    keyframes: AtomicUsize,
+    entries: AtomicUsize,
+}
+
+impl Backlog {
+    /// What an order counts towards, and by how much.
+    fn weigh(&self, order: &Order) -> (&AtomicUsize, usize) {
+        match order {
+            Order::Keyframe { records, .. } => {
+                let totals = records.totals();
+                (&self.keyframes, 1024 + totals.bytes + 128 * totals.records)
+            }
+            Order::Entry(recorded) => (&self.entries, recorded.entry.weight_bytes()),
+            _ => (&self.entries, 256),
         }
-        Order::Entry(recorded) => (1, recorded.entry.weight_bytes()),
-        _ => (1, 256),
     }
 }
 
 impl Scribe {
     fn spawn(reel: Reel) -> Result<Self> {
         let (orders, inbox) = mpsc::channel();
-        let backlog = Arc::<[AtomicUsize; 2]>::default();
+        let backlog = Arc::<Backlog>::default();
         let waiting = backlog.clone();
         let next = move |may_wait| {
             let order = if may_wait { inbox.recv().ok() } else { inbox.try_recv().ok() }?;
-            let (kind, bytes) = weigh(&order);
-            waiting[kind].fetch_sub(bytes, Relaxed);
+            let (count, bytes) = waiting.weigh(&order);
+            count.fetch_sub(bytes, Relaxed);
             Some(order)
         };
         let thread = std::thread::Builder::new().name("instep-record".into());
@@ -73,14 +82,14 @@ impl Scribe {
     }
 
     fn send(&mut self, order: Order) {
-        let (kind, bytes) = weigh(&order);
-        let waiting = self.backlog[kind].load(Relaxed);
+        let (count, bytes) = self.backlog.weigh(&order);
+        let waiting = count.load(Relaxed);
         match order {
             Order::Keyframe { is_needed: false, .. }
                 if waiting > 0 && waiting + bytes > KEYFRAME_BACKLOG_BYTES => {}
             Order::Entry(_) if waiting > ENTRY_BACKLOG_BYTES => self.orders = None,
             order => {
-                self.backlog[kind].fetch_add(bytes, Relaxed);
+                count.fetch_add(bytes, Relaxed);
                 // If the thread has failed, joining it says why.
                 self.orders.take_if(|orders| orders.send(order).is_err());
             }
@@ -121,6 +130,8 @@ impl Driver {
     /// Records the match that the peer is in, from its latest checkpoint on, or else its next. The
     /// recording ends with that match, and exactly one [`crate::Event::RecordingEnded`] follows. A
     /// file at `path` is replaced only once there is a match to put there.
+    ///
+    /// This and [`Driver::stop_recording`] lock the peer themselves, so do not hold it.
     pub fn start_recording(&self, path: impl AsRef<Path>, options: &RecordOptions) -> Result<()> {
         ensure!(options.keyframe_entries > 0, BadArgument, "`keyframe_entries` is 0");
         let _turn = self.recording.lock();
@@ -162,7 +173,9 @@ impl Driver {
         })?;
         let outcome = scribe.map(Scribe::join);
         self.call(|peer| {
-            outcome.into_iter().for_each(|outcome| peer.state.end_recording(outcome));
+            if let Some(outcome) = outcome {
+                peer.state.end_recording(outcome);
+            }
             peer.state.recording_failure.take().map_or(Ok(()), Err)
         })
     }

@@ -112,7 +112,8 @@ pub unsafe extern "C" fn instep_verify_entry(
 }
 
 /// Reads the verdict, with a sentence in `buffer` that gives its cause. EMPTY until the match has
-/// ended, and `verification` then says incomplete, with the progress so far.
+/// ended, and `verification` then says incomplete, with the progress so far. A short buffer
+/// does not keep `verification` from being written.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn instep_verify_result(
     peer: InstepPeer,
@@ -125,7 +126,7 @@ pub unsafe extern "C" fn instep_verify_result(
         let out = Out::sized("verification", verification)?;
         let buffer = Buffer::new(buffer, capacity, len)?;
         let (found, is_final) = peer.verification_so_far()?;
-        buffer.set(found.detail.as_bytes())?;
+
         out.set(InstepVerification {
             struct_size: 0,
             verdict: found.verdict,
@@ -136,6 +137,6 @@ pub unsafe extern "C" fn instep_verify_result(
             final_digest: found.final_digest,
             chain_hash: found.chain_hash,
         });
-        Ok(is_final.then_some(()))
+        buffer.set(found.detail.as_bytes()).map(|()| is_final.then_some(()))
     })
 }

@@ -69,7 +69,7 @@ impl Reel {
             };
             match order.and_then(|order| self.obey(order)) {
                 Ok(ControlFlow::Continue(())) => {}
-                Ok(ControlFlow::Break(_)) if self.draft.is_some() => break Ok(None),
+                Ok(ControlFlow::Break(None)) if self.draft.is_some() => break Ok(None),
                 Ok(ControlFlow::Break(last)) => {
                     break self.finish().map(|()| last).map_err(refusal);
                 }
@@ -119,6 +119,6 @@ impl Reel {
     fn finish(&mut self) -> io::Result<()> {
         self.file.write_all(&self.encoder.finish())?;
         self.file.flush()?;
-        self.file.get_ref().sync_all()
+        self.draft.take().map_or_else(|| self.file.get_ref().sync_all(), Draft::publish)
     }
 }

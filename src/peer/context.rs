@@ -14,7 +14,7 @@ use crate::link::{Command, Ending};
 use crate::lobby::Lobby;
 use crate::random::Random;
 use crate::recovery::Answering;
-use crate::replay::{Recorder, Surroundings};
+use crate::replay::Recorder;
 use crate::sequence::{Checkpoint, Opening, Replica};
 use crate::store::Key;
 use crate::time::Time;
@@ -220,7 +220,9 @@ impl Context {
                 self.void_load = Some(self.last_load);
             }
             self.standing = Standing::Ended(end);
-            self.recorder.iter_mut().for_each(Recorder::handle_match_ended);
+            if let Some(recorder) = &mut self.recorder {
+                recorder.handle_match_ended();
+            }
             self.game_state = GAME_STATE_MENU;
             self.events.push(Event::MatchEnded(end));
         }
@@ -238,9 +240,7 @@ impl Context {
     /// Puts `checkpoint` in the place of whatever we held, and asks the game to load it.
     pub fn load(&mut self, checkpoint: Checkpoint, cause: LoadCause, changed: Option<Vec<Key>>) {
         if let (Some(recorder), Some(old)) = (&mut self.recorder, self.play.replica()) {
-            let (id, config, now) = (self.id, &self.config, self.now);
-            let around = Surroundings { id, config, lobby: None, is_member: false, now };
-            recorder.handle_load(old, &checkpoint.log, &around);
+            recorder.handle_load(&old.log, &checkpoint.log, self.now);
         }
         let older = self.play.replica().filter(|_| cause != LoadCause::Superseded);
         let had = older.map_or(Version(0), Replica::game_version);

@@ -34,9 +34,13 @@ pub struct PlaybackOptions {
 
 impl Default for PlaybackOptions {
     fn default() -> Self {
-        let (is_paused, holds_at_end, any_build) = Default::default();
-        let longest_wait = Duration::from_secs(2);
-        Self { speed_percent: 100, longest_wait, is_paused, holds_at_end, any_build }
+        Self {
+            speed_percent: 100,
+            longest_wait: Duration::from_secs(2),
+            is_paused: false,
+            holds_at_end: false,
+            any_build: false,
+        }
     }
 }
 
@@ -93,7 +97,8 @@ impl Playback {
     pub fn start(
         replay: &Replay,
         options: &PlaybackOptions,
-        (config, viewer): (&Config, MemberId),
+        config: &Config,
+        viewer: MemberId,
         now: Time,
     ) -> Result<(Self, Cue)> {
         match options.any_build {
@@ -230,11 +235,11 @@ impl Playback {
             // What lies past the last version was not there, or not whole, when the file was opened.
             let last = self.replay.last_version();
             let next = self.tape.peek()?.filter(|next| next.version() <= last);
-            if let Some(seek) = &self.seek
+            if let Some(seek) = &mut self.seek
                 && next.is_none_or(|next| next.version() > seek.target)
             {
                 if seek.is_view_stale && !seek.is_fed {
-                    self.seek.iter_mut().for_each(|seek| seek.is_fed = true);
+                    seek.is_fed = true;
                     continue;
                 }
                 self.seek = None;
@@ -243,7 +248,6 @@ impl Playback {
             let is_hurried = self.seek.is_some() || self.steps > 0;
             match next {
                 None => return Ok(self.reach_end(replica, self.replay.damage().cloned(), events)),
-
                 Some(Next::Keyframe(keyframe)) if keyframe.join == Join::Same => {
                     let differs = keyframe.summary.state != replica.state_hash();
                     if replica.is_stopped() || differs && self.repairs {
@@ -251,7 +255,9 @@ impl Playback {
                     }
                     self.tape.skip();
                 }
-                Some(_) if self.is_paused && !is_hurried => return Ok(None),
+                Some(_) if self.is_paused && !is_hurried && !replica.is_stopped() => {
+                    return Ok(None);
+                }
                 Some(Next::Keyframe(_)) => return self.load(LoadCause::Seek),
                 // The game could not execute an entry, so only a keyframe can follow.
                 Some(Next::Entry(_)) if replica.is_stopped() => self.tape.skip(),
@@ -267,7 +273,9 @@ impl Playback {
     }
 
     fn load(&mut self, cause: LoadCause) -> Result<Option<Cue>> {
-        self.seek.iter_mut().for_each(|seek| seek.is_view_stale = false);
+        if let Some(seek) = &mut self.seek {
+            seek.is_view_stale = false;
+        }
         self.tape.checkpoint().map(|checkpoint| Some(Cue::Load(checkpoint, cause)))
     }
 

@@ -7,6 +7,7 @@
 //! get the records.
 
 use std::mem;
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use blake3::Hash;
@@ -17,8 +18,8 @@ use crate::action_log::ActionLog;
 use crate::codes::{DesyncCause, Evidence, LoadCause, MatchEnd};
 use crate::config::Config;
 use crate::error::Result;
-use crate::event::Events;
-use crate::formats::replay::Join;
+use crate::event::{Event, Events};
+use crate::formats::replay::{self, Join};
 use crate::formats::{DesyncReport, Replay, ReportedAction};
 use crate::ids::{MemberId, Version};
 use crate::sequence::{Checkpoint, Replica, Suspect};
@@ -64,19 +65,28 @@ impl SyncTest {
     pub fn of_replay(
         replay: &Replay,
         max_steps: u64,
-        tester: (&Config, MemberId),
+        config: &Config,
+        tester: MemberId,
     ) -> Result<(Self, Cue)> {
-        replay.head().check_game(&tester.0.game)?;
-        let mut tape = rewound(replay, tester.0);
-        let (test, cue) = Self::of_state(tape.checkpoint()?, tester);
+        replay.head().check_game(&config.game)?;
+        let mut tape = rewound(replay, config);
+        let (test, cue) = Self::of_state(tape.checkpoint()?, config, tester);
         Ok((Self { script: Some((replay.clone(), tape)), max_steps, ..test }, cue))
     }
 
     /// Tests only whether a state survives a reload.
-    pub fn of_state(state: Box<Checkpoint>, (config, tester): (&Config, MemberId)) -> (Self, Cue) {
-        let (script, max_steps, hashes, agreed, done, report) = Default::default();
-        let (config, run) = (config.clone(), Run::Reloaded);
-        let test = Self { config, tester, script, max_steps, run, hashes, agreed, done, report };
+    pub fn of_state(state: Box<Checkpoint>, config: &Config, tester: MemberId) -> (Self, Cue) {
+        let test = Self {
+            config: config.clone(),
+            tester,
+            script: None,
+            max_steps: 0,
+            run: Run::Reloaded,
+            hashes: Vec::new(),
+            agreed: 0,
+            done: None,
+            report: None,
+        };
         (test, Cue::Load(state, LoadCause::SyncTest))
     }
 
@@ -112,29 +122,50 @@ impl SyncTest {
             Run::Straight => self.agreed < self.hashes.len(),
             Run::Repeat(..) | Run::Over => return None,
         };
-        // The script ends at any damage, which its replay has told of.
-        while has_steps_left && let Some((_, tape)) = &mut self.script {
-            replica.apply_own_entries(events);
-            if !replica.is_caught_up() {
-                return None;
-            }
-            match tape.peek() {
-                Ok(Some(Next::Entry(_))) => tape.feed(&mut replica.log),
-                Ok(Some(Next::Keyframe(keyframe))) if keyframe.join == Join::Same => tape.skip(),
-                Ok(Some(Next::Keyframe(_))) => match tape.checkpoint() {
-                    Ok(checkpoint) => return Some(Cue::Load(checkpoint, LoadCause::SyncTest)),
-                    Err(_) => break,
-                },
-                _ => break,
-            }
-            let head = &replica.log.head().entry;
-            if head.is_for_game() && !replica.is_caught_up() {
-                let is_straight = matches!(self.run, Run::Straight);
-                let expected = is_straight.then(|| self.hashes[self.agreed]);
-                replica.log.restate(head.version, true, expected);
+        if has_steps_left {
+            match self.feed(replica, events) {
+                Ok(ControlFlow::Break(cue)) => return cue,
+                Ok(ControlFlow::Continue(())) => {}
+                Err(cause) => {
+                    let version = replica.applied_ledger().version;
+                    let damage = Some(replay::damage_after(version, &cause));
+                    events.push(Event::PlaybackEnded { version, damage });
+                }
             }
         }
         Some(self.end_run())
+    }
+
+    /// Breaks when the game has something to do, and continues when the script is over.
+    fn feed(
+        &mut self,
+        replica: &mut Replica,
+        events: &mut Events,
+    ) -> Result<ControlFlow<Option<Cue>>> {
+        while let Some((_, tape)) = &mut self.script {
+            replica.apply_own_entries(events);
+            if !replica.is_caught_up() {
+                return Ok(ControlFlow::Break(None));
+            }
+            match tape.peek()? {
+                None => break,
+                Some(Next::Keyframe(keyframe)) if keyframe.join == Join::Same => tape.skip(),
+                Some(Next::Keyframe(_)) => {
+                    let cue = Cue::Load(tape.checkpoint()?, LoadCause::SyncTest);
+                    return Ok(ControlFlow::Break(Some(cue)));
+                }
+                Some(Next::Entry(_)) => {
+                    tape.feed(&mut replica.log);
+                    let head = &replica.log.head().entry;
+                    if head.is_for_game() {
+                        let is_straight = matches!(self.run, Run::Straight);
+                        let expected = is_straight.then(|| self.hashes[self.agreed]);
+                        replica.log.restate(head.version, true, expected);
+                    }
+                }
+            }
+        }
+        Ok(ControlFlow::Continue(()))
     }
 
     fn take_step(&mut self, replica: &mut Replica, suspect: Option<Suspect>) -> Option<Cue> {

@@ -91,7 +91,9 @@ fn incomplete(cause: impl Into<String>) -> Fault {
 impl From<Error> for Fault {
     fn from(error: Error) -> Self {
         let verdict = match error.status() {
-            Status::FileOfOtherGame | Status::FileOfOtherBuild => Verdict::OtherBuild,
+            Status::FileOfOtherGame | Status::FileOfOtherBuild | Status::FileTooNew => {
+                Verdict::OtherBuild
+            }
             Status::FileTruncated => Verdict::Incomplete,
             _ => Verdict::Unreadable,
         };
@@ -106,20 +108,23 @@ impl Verifier {
         options: &VerifyOptions,
         config: &Config,
     ) -> (Self, Cue) {
-        let (version, steps, seed, opening_digest, final_digest, chain_hash) = Default::default();
-        let outcome = Verification {
-            verdict: Verdict::Incomplete,
-            detail: "incomplete: it is still being verified".into(),
-            version,
-            steps,
-            seed,
-            opening_digest,
-            final_digest,
-            chain_hash,
+        let mut verifier = Self {
+            tape: None,
+            options: options.clone(),
+            takes_salts: config.salted_rolls,
+            judged: None,
+            fault: None,
+            outcome: Verification {
+                verdict: Verdict::Incomplete,
+                detail: "incomplete: it is still being verified".into(),
+                version: Version(0),
+                steps: 0,
+                seed: 0,
+                opening_digest: [0; 32],
+                final_digest: [0; 32],
+                chain_hash: [0; 32],
+            },
         };
-        let (options, takes_salts) = (options.clone(), config.salted_rolls);
-        let mut verifier =
-            Self { tape: None, options, takes_salts, judged: None, fault: None, outcome };
         let cue = match verifier.open(source, config) {
             Ok(opening) => Cue::Load(opening, LoadCause::Start),
             Err(fault) => verifier.fail(fault),
@@ -133,7 +138,12 @@ impl Verifier {
         config: &Config,
     ) -> Result<Box<Checkpoint>, Fault> {
         // A file that is cut before its first entry is not worth calling incomplete.
-        let unreadable = |error: Error| Fault { verdict: Verdict::Unreadable, ..error.into() };
+        let unreadable = |error: Error| match Fault::from(error) {
+            fault if fault.verdict == Verdict::Incomplete => {
+                Fault { verdict: Verdict::Unreadable, ..fault }
+            }
+            fault => fault,
+        };
         let opened = source.and_then(|source| Cursor::open(source, config.limits));
         let (head, cursor) = opened.map_err(unreadable)?;
         head.check_build(config)?;
@@ -235,6 +245,15 @@ impl Verifier {
                 Some(Next::Entry(recorded)) => {
                     self.check_entry(&recorded.entry, replica.applied_ledger())?;
                     self.feed_entry(tape, replica)?;
+                }
+                // Whatever a game does at the end could be done again and again.
+                Some(Next::Keyframe(keyframe))
+                    if keyframe.join != Join::Same && replica.is_finished() =>
+                {
+                    return Err(diverged(
+                        keyframe.entry.version,
+                        "it goes on after the match's end",
+                    ));
                 }
                 Some(Next::Keyframe(keyframe)) if keyframe.join == Join::Gap => {
                     let version = keyframe.entry.version;

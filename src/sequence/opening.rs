@@ -58,9 +58,10 @@ impl Opening {
 
     pub fn commit(self, epoch: Epoch, turn: Turn) -> Checkpoint {
         let Self { seed, actions, version, follows, roster, mut store, .. } = self;
-        let body = Body::Start { seed, actions, roster: Box::new(roster), turn, follows };
-        let entry = Entry { version, epoch, is_checkpoint: true, body };
         store.checkpoint(version);
+        let opening = store.records().digest();
+        let body = Body::Start { seed, actions, opening, roster: Box::new(roster), turn, follows };
+        let entry = Entry { version, epoch, is_checkpoint: true, body };
         let chain = entry.chain_after(None);
         let ledger = Ledger::start(&entry, chain);
         let log = ActionLog::starting_at(entry, chain, store.staged_hash());

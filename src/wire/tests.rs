@@ -181,6 +181,7 @@ fn a_hosts_match_messages() {
     let start = entry(Body::Start {
         seed: 1,
         actions: 3,
+        opening: HASH,
         roster: Box::new(roster),
         turn: turn(),
         follows: Some(HASH),
@@ -189,7 +190,7 @@ fn a_hosts_match_messages() {
     assert_bytes(
         ToMember::Offer(Box::new(offer)),
         &format!(
-            "0406 000901 02 01  05 0009 01 00 01 03 {roster_bytes} 030102 01#  \
+            "0406 000901 02 01  05 0009 01 00 01 03 # {roster_bytes} 030102 01#  \
              05 0009 # 01 03 {roster_bytes} 030102 04 01080605 00  02 0a #"
         ),
     );

@@ -987,7 +987,8 @@ namespace Instep
 
         /// <summary>
         ///  Reads the verdict, with a sentence in `buffer` that gives its cause. EMPTY until the match has
-        ///  ended, and `verification` then says incomplete, with the progress so far.
+        ///  ended, and `verification` then says incomplete, with the progress so far. A short buffer
+        ///  does not keep `verification` from being written.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_verify_result", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_verify_result(ulong peer, InstepVerification* verification, byte* buffer, uint capacity, uint* len);
@@ -3344,7 +3345,8 @@ namespace Instep
         /// </summary>
         Diverged = 10,
         /// <summary>
-        ///  The replay is from another game, version or content. That says nothing of its honesty.
+        ///  The replay is from another game, version or content, or has a newer format. That says
+        ///  nothing of its honesty.
         /// </summary>
         OtherBuild = 11,
         /// <summary>

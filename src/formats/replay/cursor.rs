@@ -79,9 +79,7 @@ impl Cursor {
         let mut file = Reader::open(Stream::at(source, 0))?;
         file.expect(Kind::Replay)?;
         let head: Head = file.value()?;
-        if head.seats.len() > MAX_SEATS {
-            return Err(file.altered(format!("its head has {} seats", head.seats.len())));
-        }
+        head.check_sizes().map_err(|cause| file.altered(cause))?;
         let cursor = Self { file, limits, seed: head.seed, last: None, unread: None };
         Ok((head, cursor))
     }
@@ -109,7 +107,16 @@ impl Cursor {
 
     /// Unpacks the keyframe that was read last.
     pub(crate) fn records(&mut self) -> Result<Records> {
-        self.unread.take().expect("the last item was a keyframe").unpack(&mut self.file)
+        let announced = self.unread.take().expect("the last item was a keyframe");
+        let records = announced.unpack(&mut self.file)?;
+        match self.last.as_ref().map(|last| &last.entry) {
+            Some(Entry { version, body: Body::Start { opening, .. }, .. })
+                if *opening != records.digest() =>
+            {
+                Err(self.file.altered(format!("keyframe {version} is not the state of its start")))
+            }
+            _ => Ok(records),
+        }
     }
 
     /// The next item, or `None` at the end of a whole file.

@@ -9,8 +9,8 @@ use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
 use crate::action_log::{Body, Entry, Ledger, Roster, Turn};
-use crate::config::Config;
-use crate::error::{Result, ensure};
+use crate::config::{Config, MAX_LABEL_BYTES, check_seat_count};
+use crate::error::{Result, check_size, ensure};
 use crate::formats::envelope::{Bookmark, Kind, Writer};
 use crate::formats::{check_game, records};
 use crate::ids::{MemberId, Seat};
@@ -29,6 +29,14 @@ pub(crate) struct Head {
 }
 
 impl Head {
+    /// Refuses what no config can have had, so that a message that quotes it stays short.
+    pub(super) fn check_sizes(&self) -> Result<()> {
+        let mut labels = [&self.game, &self.game_version].into_iter().chain(self.content.keys());
+        labels
+            .try_for_each(|label| check_size("a name in its head", label.len(), MAX_LABEL_BYTES))?;
+        check_seat_count(self.seats.len())
+    }
+
     pub fn check_game(&self, game: &str) -> Result<()> {
         check_game(Kind::Replay, &self.game, game)
     }

@@ -93,19 +93,18 @@ impl Replay {
     pub(crate) fn open(source: Arc<dyn Source>, game: &str, limits: &Limits) -> Result<Self> {
         let (head, mut cursor) = Cursor::open(source.clone(), *limits)?;
         head.check_game(game)?;
-        let (names, keyframes, last, actions, duration, has_gaps, damage) = Default::default();
         let mut survey = Survey {
             source,
             limits: *limits,
             head,
-            names,
-            keyframes,
-            last,
+            names: BTreeMap::new(),
+            keyframes: Vec::new(),
+            last: None,
             end: cursor.settle()?,
-            actions,
-            duration,
-            has_gaps,
-            damage,
+            actions: 0,
+            duration: Duration::ZERO,
+            has_gaps: false,
+            damage: None,
         };
         if let Err(cause) = survey.read(&mut cursor) {
             let Some(Last { place, .. }) = survey.last else { return Err(cause) };

@@ -22,7 +22,7 @@ impl Peer {
     /// entries that a member would. [`Peer::quit_match`] stops it.
     pub fn play_replay(&mut self, replay: &Replay, options: &PlaybackOptions) -> Result<()> {
         let (playback, cue) =
-            Playback::start(replay, options, (&self.cx.config, self.cx.id), self.cx.now)?;
+            Playback::start(replay, options, &self.cx.config, self.cx.id, self.cx.now)?;
         self.start_viewing((Viewing::Playback(playback), cue), Some(replay))
     }
 
@@ -138,7 +138,7 @@ impl Peer {
     /// before each. On every load the game must write its whole state back. When the match has
     /// ended there is a result.
     pub fn sync_test_replay(&mut self, replay: &Replay, max_steps: u64) -> Result<()> {
-        let (test, cue) = SyncTest::of_replay(replay, max_steps, (&self.cx.config, self.cx.id))?;
+        let (test, cue) = SyncTest::of_replay(replay, max_steps, &self.cx.config, self.cx.id)?;
         self.start_viewing((Viewing::SyncTest(test), cue), Some(replay))
     }
 
@@ -161,7 +161,7 @@ impl Peer {
 
     fn sync_test_state(&mut self, opening: Opening, turn: Turn) -> Result<()> {
         let state = Box::new(opening.commit(Epoch { number: 0, host: self.cx.id }, turn));
-        let (test, cue) = SyncTest::of_state(state, (&self.cx.config, self.cx.id));
+        let (test, cue) = SyncTest::of_state(state, &self.cx.config, self.cx.id);
         self.start_viewing((Viewing::SyncTest(test), cue), None)
     }
 

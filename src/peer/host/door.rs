@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::recalls::Recalls;
 use super::{Guest, Host};
 use crate::action_log::Roster;
 use crate::codes::Reason;
@@ -83,7 +84,8 @@ impl Host {
 
         let allowance = Allowance::for_receiving(&cx.config);
         let (report, inquiries) = (Report::default(), Inquiries::default());
-        self.guests.insert(id, Guest { channel, allowance, report, inquiries, recall: None });
+        let recalls = Recalls::default();
+        self.guests.insert(id, Guest { channel, allowance, report, inquiries, recalls });
         self.send_due_checkpoints(cx);
         if self.running.is_some() && cx.standing != Standing::Starting {
             self.send(id, ToMember::Play(self.lobby.match_id));

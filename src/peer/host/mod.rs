@@ -6,6 +6,7 @@
 mod authoring;
 mod door;
 mod feeding;
+mod recalls;
 mod relay;
 mod requests;
 mod running;
@@ -18,6 +19,7 @@ use std::collections::BTreeMap;
 use bytes::Bytes;
 
 pub(super) use self::authoring::is_checkpoint;
+use self::recalls::Recalls;
 use self::running::Running;
 pub(super) use self::succession::{Downfall, Estate, Mandate};
 use super::channel::Channel;
@@ -35,9 +37,7 @@ use crate::lobby::Lobby;
 use crate::recovery::Inquiries;
 use crate::time::Time;
 use crate::turn::{Inbox, Request};
-use crate::wire::{
-    Admission, Change, Footing, Message, Outbox, Recall, Report, ToHost, ToMember, Welcome,
-};
+use crate::wire::{Admission, Change, Footing, Message, Outbox, Report, ToHost, ToMember, Welcome};
 
 pub(super) struct Host {
     pub lobby: Lobby,
@@ -69,8 +69,7 @@ struct Guest {
     allowance: Allowance,
     report: Report,
     inquiries: Inquiries,
-    /// Its latest, until the bulk lane has room for the answer.
-    recall: Option<Recall>,
+    recalls: Recalls,
 }
 
 impl Host {
@@ -184,10 +183,7 @@ impl Host {
                 talk.check(&limits)?;
                 self.relay(cx, from, audience, talk);
             }
-            ToHost::Recall(recall) if recall.places.len() > Recall::MAX_PLACES => {
-                Err(Malformed("a recall has too many places".into()))?
-            }
-            ToHost::Recall(recall) => guest.recall = Some(recall),
+            ToHost::Recall(recall) => guest.recalls.handle(recall)?,
             ToHost::SendSettings => {
                 let settings = Change::Settings(self.lobby.settings.clone());
                 guest.channel.outbox.push(ToMember::Change(settings));
@@ -260,16 +256,13 @@ impl Host {
 
     pub fn flush(&mut self, cx: &Context, links: &mut dyn Links) {
         let log = cx.play.replica().map(|replica| &replica.log);
-        for (id, Guest { channel, inquiries, recall, .. }) in &mut self.guests {
+        for (id, Guest { channel, inquiries, recalls, .. }) in &mut self.guests {
             let mut feed =
                 self.running.as_mut().and_then(|match_| match_.fan_out.feeds.get_mut(id));
             let mut play = |lane| {
                 feed.as_mut()?.next_message(lane, log?, &cx.config.limits).map(Message::from)
             };
-            let mut aside = || {
-                let recalled = || Some(ToMember::Recalled(recall.take()?.answer(log)).into());
-                inquiries.next_message().or_else(recalled)
-            };
+            let mut aside = || inquiries.next_message().or_else(|| recalls.next_message(cx));
             channel.outbox.flush(links, |lane| {
                 play(lane).or_else(|| (lane == Lane::Bulk).then(&mut aside)?)
             });
@@ -282,6 +275,7 @@ impl Host {
         Time::earliest([
             Some(self.heartbeat.poll_timeout()),
             silences.min(),
+            self.guests.values().filter_map(|guest| guest.recalls.poll_timeout(cx.now)).min(),
             self.has_health_news.then_some(self.next_health_news),
             self.sides.poll_timeout(),
             self.running.as_ref().and_then(|match_| match_.repairs.poll_timeout()),

@@ -130,7 +130,7 @@ impl Member {
             }
             ToMember::Recalled(recalled) => {
                 if let Some(recorder) = &mut cx.recorder {
-                    recorder.handle_recalled(recalled, cx.now);
+                    recorder.handle_recalled(recalled, cx.now, &cx.config.timings);
                 }
             }
             ToMember::Dropped(count) => cx.events.push(Event::Dropped(count)),

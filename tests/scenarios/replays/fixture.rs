@@ -37,7 +37,7 @@ fn it_says_what_it_is() {
         Vec::from_iter(replay.names().values()),
         ["Player 0", "Player 1", "小波", "Player 3"]
     );
-    assert_eq!(Vec::from_iter(replay.keyframes()), [0, 10, 20].map(Version));
+    assert_eq!(Vec::from_iter(replay.keyframes()), [0, 10, 20, 25].map(Version));
     assert_eq!((replay.action_count(), replay.duration()), (15, ms(8580)));
     assert!(replay.is_finished() && !replay.has_gaps() && replay.damage().is_none());
 }
@@ -47,14 +47,14 @@ fn it_plays_from_its_start_and_from_each_keyframe() {
     let mut table = Table::new();
     table.add(its_build());
     table[0].peer().play_replay(&open(FIXTURE), &PlaybackOptions::default()).unwrap();
-    for keyframe in [0, 10, 20] {
+    for keyframe in [0, 10, 20, 25] {
         table.forget();
         table[0].peer().seek_playback(Version(keyframe)).unwrap();
         table.until(|table| table[0].match_ends() == [MatchEnd::Finished]);
         let (version, state, chain) = table[0].position().unwrap();
         assert_eq!((version, table[0].game.tally), (Version(25), 2_917_188_041_140_160_183));
         assert_eq!(hex(state), "488f5749367cff63bce923b5f7848648fb0c1cae1a9150596880d1f78f143322");
-        assert_eq!(hex(chain), "f16dfbcf4389461c3c801d35d8bfa85cf3ab428ec3fec9a36b938234e98dc2ce");
+        assert_eq!(hex(chain), "b0cdaae30fc508827069493f05119a767c2490a7538d19dca82e7500334d1f70");
         assert!(!table[0].loads().contains(&LoadCause::Repair));
     }
 }

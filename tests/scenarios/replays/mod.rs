@@ -77,6 +77,16 @@ fn finish(table: &mut Table, host: usize) {
     table.run(secs(1));
 }
 
+/// A lone host that has resumed a save, after it was prepared.
+fn resumed(save: &Save, prepare: impl FnOnce(&Player)) -> Table {
+    let mut table = Table::lobby(1);
+    prepare(&table[HOST]);
+    table[HOST].peer().begin_resume(save, None).unwrap();
+    table[HOST].peer().commit(save.turn.clone(), CheckpointChoice::Default).unwrap();
+    table.until_united([HOST]);
+    table
+}
+
 /// The replay of a match of two in which they take turns, and the game at each of its versions. A
 /// turn is two moves, its end, at which nobody sees the game, and the next one's start.
 fn duel(

@@ -245,8 +245,16 @@ fn a_viewer_that_desyncs_or_fails_is_put_right_at_the_next_keyframe() {
         table[0].holds_entries = true;
         table.frame();
         if fails {
+            table[0].peer().step_playback().unwrap();
             table[0].peer().next_entry().unwrap().unwrap();
             table[0].peer().failed().unwrap();
+            table.frame();
+            assert_eq!(
+                Some(&table[0].game),
+                games[8].as_ref(),
+                "it is paused, and has a whole state"
+            );
+            table[0].peer().pause_playback(false).unwrap();
         } else {
             table[0].diverges_at = Some(Version(1));
         }

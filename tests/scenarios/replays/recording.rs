@@ -2,6 +2,9 @@
 
 use std::fs;
 
+use instep::action_log::Place;
+use instep::wire::Recall;
+
 use super::*;
 use crate::seen;
 
@@ -9,12 +12,11 @@ fn endings(player: &Player) -> Vec<Result<Option<Version>>> {
     seen!(player, Event::RecordingEnded(outcome) => outcome)
 }
 
-/// Has the player's game hear that its file is closed, which takes real time.
-fn until_closed(table: &mut Table, index: usize) {
-    while endings(&table[index]).is_empty() {
-        table[index].frame();
-        std::thread::yield_now();
-    }
+/// Waits for a recording's thread, which takes real time.
+#[track_caller]
+fn until_written(mut is_done: impl FnMut() -> bool) {
+    let mut attempts = (0..5_000_000).inspect(|_| std::thread::yield_now());
+    assert!(attempts.any(|_| is_done()), "it was never written");
 }
 
 #[test]
@@ -28,7 +30,10 @@ fn every_peer_records_the_same_match_and_the_head_says_which() {
     finish(&mut table, HOST);
 
     for index in 0..3 {
-        until_closed(&mut table, index);
+        until_written(|| {
+            table[index].frame();
+            !endings(&table[index]).is_empty()
+        });
         assert_eq!(endings(&table[index]), [Ok(Some(Version(26)))]);
         let bytes = fs::read(shelf.path(index)).unwrap();
         assert_is_whole_match(&bytes, &table[HOST]);
@@ -193,9 +198,7 @@ fn the_file_has_an_entry_while_the_game_is_still_executing_it() {
     table[1].peer().next_entry().unwrap().unwrap();
 
     let read = || Replay::read_file(shelf.path(1), "", &Limits::default());
-    while read().map(|replay| replay.last_version()) != Ok(Version(1)) {
-        std::thread::yield_now();
-    }
+    until_written(|| read().map(|replay| replay.last_version()) == Ok(Version(1)));
     assert_eq!(read().unwrap().damage().map(Error::status), Some(Status::FileTruncated));
 }
 
@@ -231,10 +234,7 @@ fn a_replay_of_another_history_or_build_is_not_continued() {
     other[HOST].act(None, MOVE);
     let (older, save) = (shelf.take(&recorded[HOST], 0), other[HOST].peer().save().unwrap());
 
-    let table = Table::lobby(1);
-    shelf.continue_recording(&table[HOST], 0);
-    table[HOST].peer().begin_resume(&save, None).unwrap();
-    table[HOST].peer().commit(save.turn.clone(), CheckpointChoice::Default).unwrap();
+    let table = resumed(&save, |host| shelf.continue_recording(host, 0));
     assert_refused(table[HOST].driver.stop_recording(), Status::BadArgument, "does not lead to");
     assert_eq!(fs::read(shelf.path(0)).unwrap(), older);
 
@@ -277,12 +277,82 @@ fn the_same_moves_roll_the_same_whoever_comes_and_goes_and_across_a_save() {
     rough.restart(1, &rough[HOST].invite());
     play(&mut rough, HOST, 2);
     let save = rough[HOST].peer().save().unwrap();
-    let mut resumed = Table::lobby(1);
-    resumed[HOST].peer().begin_resume(&save, None).unwrap();
-    resumed[HOST].peer().commit(save.turn.clone(), CheckpointChoice::Default).unwrap();
-    resumed.until_united([HOST]);
+    let mut resumed = resumed(&save, |_| {});
     play(&mut resumed, HOST, 2);
 
     assert!(save.version > Version(4));
     assert_eq!(resumed[HOST].game, calm[HOST].game);
+}
+
+#[test]
+fn a_level_that_is_played_again_does_not_continue_the_last_attempt() {
+    for (map, is_finished) in [("a small map", true), ("a small map", false), ("another", false)] {
+        let shelf = Shelf::new();
+        let mut old = shelf.playing(1);
+        play(&mut old, HOST, 5);
+        if is_finished {
+            finish(&mut old, HOST);
+        }
+        let older = shelf.take(&old[HOST], 0);
+
+        let mut table = Table::lobby(1);
+        shelf.continue_recording(&table[HOST], 0);
+        table.start(map.into());
+        assert_refused(table[HOST].driver.stop_recording(), Status::BadArgument, "another match");
+        assert_eq!(fs::read(shelf.path(0)).unwrap(), older);
+    }
+}
+
+#[test]
+fn continuing_late_keeps_all_that_led_to_the_save_and_still_knows_another_history() {
+    let shelf = Shelf::new();
+    let (mut old, mut other) = (shelf.playing(1), Table::playing(1));
+    play(&mut old, HOST, 5);
+    other[HOST].act(None, MOVE);
+    let saves = [&other, &old].map(|table| table[HOST].peer().save().unwrap());
+    play(&mut old, HOST, 40);
+    drop(old);
+
+    let mut options = RecordOptions::default();
+    options.continues = Some(shelf.path(0));
+    let [refused, started] = saves.map(|save| {
+        let mut table = resumed(&save, |_| {});
+        play(&mut table, HOST, 1);
+        table[HOST].driver.start_recording(shelf.path(1), &options)
+    });
+    assert_refused(refused, Status::BadArgument, "does not lead to");
+    assert_eq!(started, Ok(()));
+    let replay = open(&fs::read(shelf.path(1)).unwrap());
+    assert_eq!((replay.action_count(), replay.last_version()), (5, Version(7)));
+}
+
+#[test]
+fn a_recording_that_is_continued_and_stopped_at_once_is_a_whole_copy() {
+    let shelf = Shelf::new();
+    let mut table = shelf.playing(1);
+    play(&mut table, HOST, 3);
+    let older = shelf.take(&table[HOST], 0);
+    shelf.record_with(&table[HOST], 1, |options| options.continues = Some(shelf.path(0)));
+    let copy = open(&shelf.take(&table[HOST], 1));
+    assert_eq!((copy.chain_hash(), copy.damage()), (open(&older).chain_hash(), None));
+}
+
+#[test]
+fn recalls_are_answered_at_a_members_own_rate_and_a_bad_one_costs_its_link() {
+    let mut table = Table::playing(2);
+    let (version, _, chain) = table[1].position().unwrap();
+    table[HOST].act(Some(Seat(0)), &[7; 120_000]);
+    table.until_all_in_step();
+    let (sent, place) = (table[HOST].tap.record(), Place { version, chain: chain.into() });
+    let recall = |count| ToHost::Recall(Recall { places: vec![place; count], through: Version(9) });
+    for _ in 0..200 {
+        table[1].tap.send(table[HOST].id, recall(1));
+        table.frame();
+    }
+    let bytes: usize = sent.lock().iter().map(|message| message.encode().len()).sum();
+    assert!((1_500_000..2_300_000).contains(&bytes), "{bytes} bytes in 4 s");
+
+    table[1].tap.send(table[HOST].id, recall(65));
+    table.run(secs(1));
+    assert_eq!(table[1].reasons(), [Reason::BadMessage]);
 }

@@ -203,3 +203,54 @@ fn a_game_that_does_not_judge_or_cannot_execute_gets_no_pass() {
         "could not execute",
     );
 }
+
+#[test]
+fn the_chain_hash_covers_the_opening_state_also_of_a_resumed_match() {
+    let mut old = Table::playing(1);
+    let fresh = old[HOST].game.clone();
+    play(&mut old, HOST, 5);
+    let save = old[HOST].peer().save().unwrap();
+    let [honest, forged] = [None, Some(fresh)].map(|swapped| {
+        let (shelf, mut table) = (Shelf::new(), Table::lobby(1));
+        shelf.record(&table[HOST], 0);
+        table[HOST].peer().begin_resume(&save, None).unwrap();
+        swapped.iter().for_each(|game| game.write_all(&mut table[HOST].peer()));
+        table[HOST].peer().commit(save.turn.clone(), CheckpointChoice::Default).unwrap();
+        table.until_united([HOST]);
+        finish(&mut table, HOST);
+        shelf.take(&table[HOST], 0)
+    });
+    let require = |it: &mut VerifyOptions| it.chain_hash = Some(open(&honest).chain_hash());
+    assert_eq!(verify_with(&honest, require).verdict, Verdict::Verified);
+    assert_verdict(&verify_with(&forged, require), Verdict::Diverged, 7, "required chain hash");
+
+    // Nor can the other records be put under the honest start, which is in block 2.
+    let mut blocks = forge::blocks(&forged);
+    blocks[2] = forge::blocks(&honest).remove(2);
+    let found = verify_with(&forge::file(REPLAY, 1, &blocks), require);
+    assert_verdict(&found, Verdict::Unreadable, 0, "keyframe 6 is not the state of its start");
+}
+
+#[test]
+fn nothing_may_follow_the_end() {
+    let shelf = Shelf::new();
+    let mut old = shelf.playing(1);
+    finish(&mut old, HOST);
+    let save = old[HOST].peer().save().unwrap();
+    drop(old);
+    let mut table = resumed(&save, |host| shelf.continue_recording(host, 0));
+    finish(&mut table, HOST);
+    let bytes = shelf.take(&table[HOST], 0);
+    assert_eq!(watch_to_the_end(&bytes).position(), table[HOST].position());
+    assert_verdict(&verify(&bytes), Verdict::Diverged, 2, "goes on after the match's end");
+}
+
+#[test]
+fn a_newer_format_is_another_build_and_no_head_makes_a_long_sentence() {
+    let mut blocks = forge::blocks(&honest());
+    assert_verdict(&verify(&forge::file(REPLAY, 2, &blocks)), Verdict::OtherBuild, 0, "format 2");
+
+    blocks[0].splice(..encode(&("Tally", "1.0")).len(), encode(&("Tally", "x".repeat(9000))));
+    let found = verify(&forge::file(REPLAY, 1, &blocks));
+    assert_verdict(&found, Verdict::Unreadable, 0, "a name in its head is 9000 bytes");
+}
