@@ -34,7 +34,8 @@ int main(int argc, char **argv) {
   int exit_code = replays_conclude(&player);
 
   if (options->has_map) draw_final(&player.game);
-  if (options->out_path && player.game.turn > 0) records_write_file(&player.game, options->out_path);
+  bool has_state = player.game.turn > 0;  // An unreadable replay gives none.
+  if (options->out_path && has_state) records_write_file(&player.game, options->out_path);
   CHECK(instep_peer_destroy(player.peer));
   if (player.save) CHECK(instep_save_destroy(player.save));
   blob_free(&player.game.blob);

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "replays.h"
 #include "steam_game.h"
 
 // Asks for the size, offers one item too few, then exactly enough, and leaves the result in `OUT`.
@@ -145,6 +146,21 @@ static void a_short_buffer_gets_the_size_of_anything_in_a_save_or_a_report(void)
     SHORT(char, instep_report_content, report, 0, INSTEP_REPORT_SIDE_MEMBER);
 }
 
+static void a_short_buffer_gets_the_size_of_anything_in_a_replay_or_a_verdict(void) {
+    InstepReplay replay = record_match();
+    SHORT(char, instep_replay_game, replay);
+    SHORT(char, instep_replay_game_version, replay);
+    SHORT(char, instep_replay_settings, replay);
+    SHORT(InstepSeat, instep_replay_seats, replay);
+    SHORT(char, instep_replay_member_name, replay, guest->id);
+    OK(instep_replay_open(replay_bytes, replay_len - 1, SIZED(InstepOpenOptions), &replay));
+    SHORT(char, instep_replay_damage, replay);
+
+    InstepPeer verifier = add_viewer()->peer;
+    OK(instep_verify_start(verifier, NULL, 0, SIZED(InstepVerifyOptions)));
+    SHORT(char, instep_verify_result, verifier, SIZED(InstepVerification));
+}
+
 static void the_last_error_survives_bad_attempts_to_read_it_and_good_calls(void) {
     const char *message = "`stream` is null";
     GIVES(instep_stream_create(0, NULL), NULL_POINTER);
@@ -178,6 +194,7 @@ void buffer_tests(void) {
     RUN(a_short_buffer_gets_the_size_of_anything_in_a_match);
     RUN(a_short_buffer_gets_the_size_of_a_changed_records_table);
     RUN(a_short_buffer_gets_the_size_of_anything_in_a_save_or_a_report);
+    RUN(a_short_buffer_gets_the_size_of_anything_in_a_replay_or_a_verdict);
     RUN(the_last_error_survives_bad_attempts_to_read_it_and_good_calls);
 }
 

@@ -64,6 +64,9 @@ int main(int argc, char **argv) {
     seat_tests();
     desync_tests();
     resume_tests();
+    recording_tests();
+    playback_tests();
+    verifying_tests();
     text_tests();
     pointer_tests();
     handle_tests();

@@ -39,7 +39,9 @@ void lobby_tests(void);
 void match_tests(void);
 void number_tests(void);
 void phase_tests(void);
+void playback_tests(void);
 void pointer_tests(void);
+void recording_tests(void);
 void recovery_tests(void);
 void resume_tests(void);
 void save_tests(void);
@@ -51,6 +53,7 @@ void text_tests(void);
 void thread_tests(void);
 void value_tests(void);
 void vector_tests(void);
+void verifying_tests(void);
 
 // The tests of those files that need Steam.
 void steam_buffer_tests(void);

@@ -23,7 +23,7 @@ void execute(Player *player, const char *action, uint32_t action_len) {
     int64_t die;
     OK(instep_random_range(player->peer, 1, 7, &die));
     player->state = player->state * 31 + action_len + (uint8_t)action[0] + (uint64_t)die;
-    player->state += player->is_faulty;
+    player->state += player->is_faulty + (player->keeps_a_cache ? player->cache++ : 0);
     write_state(player);
 }
 
@@ -42,7 +42,7 @@ static void load(Player *player) {
     OK(instep_store_read(player->peer, TEXT("game"), 0, state, sizeof *state, &size));
     write_state(player);
     OK(instep_match_loaded(player->peer, player->load));
-    player->load = 0;
+    player->load = player->cache = 0;
 }
 
 static void answer(Player *leader, const InstepRequest *request) {
@@ -57,6 +57,16 @@ static void answer(Player *leader, const InstepRequest *request) {
     }
 }
 
+// Whether to execute the entry just taken. The turn is the library's, as the state has none.
+static bool admit(const Player *player) {
+    if (!player->is_verifier) return true;
+    uint64_t turn_id = match_info(player).turn_id;
+    uint32_t seat = turn_id % 2;
+    const char *bad = player->forbids;
+    bool is_legal = !bad || size != strlen(bad) || memcmp(bytes, bad, size) != 0;
+    return took(instep_verify_entry(player->peer, &seat, 1, turn_id, is_legal, GAME_SAID_NO));
+}
+
 void run_game(Player *player) {
     InstepRequest request = {.struct_size = sizeof request};
     InstepEntry entry = {.struct_size = sizeof entry};
@@ -65,6 +75,7 @@ void run_game(Player *player) {
         answer(player, &request);
     }
     while (took(instep_entry_next(player->peer, &entry, bytes, sizeof bytes, &size))) {
+        if (!admit(player)) continue;
         if (entry.kind == INSTEP_ENTRY_KIND_ACTION) execute(player, bytes, size);
         OK(instep_entry_applied(player->peer));
     }

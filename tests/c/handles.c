@@ -1,6 +1,6 @@
 // Every function that takes a handle, with one that is zero, stale or of another kind.
 
-#include "rig.h"
+#include "replays.h"
 
 #define BAD(call) REFUSED(call, BAD_HANDLE, words)
 
@@ -80,6 +80,24 @@ static void refuse_as_peer(uint64_t bad, const char *words) {
     BAD(instep_store_table(bad, 0, OUT));
     BAD(instep_store_ids(bad, TEXT("game"), &number, 1, &len));
     BAD(instep_store_hash_text(bad, OUT));
+    BAD(instep_store_digest(bad, (uint8_t *)out));
+
+    BAD(instep_recording_start(bad, TEXT("no such folder/replay"), SIZED(InstepRecordOptions)));
+    BAD(instep_recording_stop(bad));
+    BAD(instep_playback_start(bad, 0, SIZED(InstepPlaybackOptions)));
+    BAD(instep_playback_info(bad, SIZED(InstepPlaybackInfo)));
+    BAD(instep_playback_pause(bad, 1));
+    BAD(instep_playback_set_speed(bad, 200));
+    BAD(instep_playback_step(bad));
+    BAD(instep_playback_seek(bad, 0));
+    BAD(instep_verify_start(bad, NULL, 0, SIZED(InstepVerifyOptions)));
+    BAD(instep_verify_start_file(bad, TEXT(REPLAY_PATH), SIZED(InstepVerifyOptions)));
+    BAD(instep_verify_entry(bad, NULL, 0, 0, 1, 0));
+    BAD(instep_verify_result(bad, SIZED(InstepVerification), OUT));
+    BAD(instep_sync_test_start(bad, 0, 0));
+    BAD(instep_sync_test_start_save(bad, 0));
+    BAD(instep_sync_test_start_bytes(bad, TEXT("game"), NULL, 0));
+    BAD(instep_sync_test_result(bad, &number, &number));
 
     BAD(instep_steam_callback(bad, 0, NULL, 0));
     BAD(instep_friends_list(bad));
@@ -103,6 +121,7 @@ static void refuse_as_network(uint64_t bad, const char *words) {
 
 static void refuse_as_save(uint64_t bad, const char *words) {
     BAD(instep_match_begin_resume(host->peer, bad, NULL, 0));
+    BAD(instep_sync_test_start_save(host->peer, bad));
     BAD(instep_save_destroy(bad));
     BAD(instep_save_export(bad, OUT));
     BAD(instep_save_export_file(bad, TEXT("no such folder/save")));
@@ -134,6 +153,19 @@ static void refuse_as_report(uint64_t bad, const char *words) {
     BAD(instep_report_content(bad, 0, INSTEP_REPORT_SIDE_HOST, OUT));
 }
 
+static void refuse_as_replay(uint64_t bad, const char *words) {
+    BAD(instep_playback_start(host->peer, bad, SIZED(InstepPlaybackOptions)));
+    BAD(instep_sync_test_start(host->peer, bad, 0));
+    BAD(instep_replay_destroy(bad));
+    BAD(instep_replay_info(bad, SIZED(InstepReplayInfo)));
+    BAD(instep_replay_damage(bad, OUT));
+    BAD(instep_replay_game(bad, OUT));
+    BAD(instep_replay_game_version(bad, OUT));
+    BAD(instep_replay_settings(bad, OUT));
+    BAD(instep_replay_seats(bad, NULL, 0, &len));
+    BAD(instep_replay_member_name(bad, guest->id, OUT));
+}
+
 static void refuse_as_random_source(uint64_t bad, const char *words) {
     BAD(instep_random_next(bad, &number));
     BAD(instep_random_range(bad, 0, 6, &(int64_t){0}));
@@ -146,6 +178,7 @@ static void refuse_everywhere(uint64_t bad, const char *words) {
     refuse_as_network(bad, words);
     refuse_as_save(bad, words);
     refuse_as_report(bad, words);
+    refuse_as_replay(bad, words);
     refuse_as_random_source(bad, words);
     BAD(instep_stream_destroy(bad));
 }
@@ -159,12 +192,15 @@ static void a_handle_that_is_zero_or_made_up_is_refused(void) {
 
 static void a_destroyed_handle_stays_refused_when_others_are_made(void) {
     InstepConfig config = config_for(INSTEP_PLATFORM_OFFLINE, "Player");
-    uint64_t stale[5];
+    uint64_t stale[7];
     start_match_on(INSTEP_PLATFORM_MEMORY);
     OK(instep_match_save(host->peer, &stale[3]));
     stale[4] = report_a_desync();
     OK(instep_save_destroy(stale[3]));
     OK(instep_report_destroy(stale[4]));
+    OK(instep_replay_open_file(TEXT(REPLAY_PATH), SIZED(InstepOpenOptions), &stale[5]));
+    OK(instep_replay_open_file(TEXT(REPLAY_PATH), SIZED(InstepOpenOptions), &stale[6]));
+    OK(instep_replay_destroy(stale[5]));
     clear_rig();
     OK(instep_peer_create(&config, &stale[0]));
     OK(instep_network_create(0, SIZED(InstepConditions), &stale[1]));
@@ -198,6 +234,12 @@ static void a_handle_of_another_kind_is_refused_and_lives_on(void) {
     refuse_as_save(report, "is a report, and a save");
     refuse_as_save(host->peer, "is a peer, and a save");
     refuse_as_report(save, "is a save, and a report");
+    InstepReplay replay;
+    OK(instep_replay_open_file(TEXT(REPLAY_PATH), SIZED(InstepOpenOptions), &replay));
+    refuse_as_replay(save, "is a save, and a replay");
+    refuse_as_save(replay, "is a replay, and a save");
+    refuse_as_peer(replay, "is a replay, and a peer");
+    OK(instep_replay_destroy(replay));
     OK(instep_save_destroy(save));
     OK(instep_report_destroy(report));
     forget_events();

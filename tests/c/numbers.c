@@ -65,8 +65,10 @@ static void a_refused_draw_uses_up_nothing_and_part_of_one_uses_it_all(void) {
 }
 
 // From OpenSSL too: the key's ninth byte is 1, and the nonce is the version.
-static void a_draw_in_an_entry_depends_only_on_the_seed_and_the_version(void) {
+static void a_draw_in_an_action_depends_only_on_the_seed_and_the_count_of_actions(void) {
     start_match_on(INSTEP_PLATFORM_OFFLINE);
+    OK(instep_match_assign_seat(host->peer, 1, INSTEP_AI));
+    EQUAL(match_info(host).applied, 1);
     OK(instep_random_next(host->peer, &number));
     OK(instep_action_begin(host->peer, 0, TEXT("roll")));
     OK(instep_random_next(host->peer, &number));
@@ -79,5 +81,5 @@ void number_tests(void) {
     RUN(seed_zero_gives_the_published_chacha20_keystream);
     RUN(a_stream_gives_the_draws_and_dice_of_its_seed);
     RUN(a_refused_draw_uses_up_nothing_and_part_of_one_uses_it_all);
-    RUN(a_draw_in_an_entry_depends_only_on_the_seed_and_the_version);
+    RUN(a_draw_in_an_action_depends_only_on_the_seed_and_the_count_of_actions);
 }

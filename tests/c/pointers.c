@@ -1,6 +1,6 @@
 // A null in place of each pointer that the ABI takes.
 
-#include "rig.h"
+#include "replays.h"
 
 #define NULL_IS(name, call) REFUSED(call, NULL_POINTER, "`" name "` is null")
 
@@ -127,6 +127,7 @@ static void null_is_refused_in_a_match(void) {
     NULL_IS("table", instep_store_ids(peer, NULL, 1, &number, 1, &len));
     NULL_OUTPUTS(instep_store_ids, peer, TEXT("game"));
     NULL_OUTPUTS(instep_store_hash_text, peer);
+    NULL_IS("out32", instep_store_digest(peer, NULL));
     NULL_IS("action", instep_action_begin(peer, 0, NULL, 1));
     NULL_IS("action", instep_action_propose(peer, 0, 0, NULL, 1, &number));
     NULL_IS("request", instep_action_propose(peer, 0, 0, TEXT("lost"), NULL));
@@ -168,6 +169,51 @@ static void null_is_refused_when_saving_and_the_snapshot_stays(void) {
     NULL_IS("seats", instep_match_begin_resume(host->peer, save, NULL, 1));
 }
 
+static void null_is_refused_when_recording_or_opening_a_replay(void) {
+    InstepReplay replay = record_match();
+    InstepOpenOptions *any = SIZED(InstepOpenOptions);
+    InstepRecordOptions *continuing = WITH(InstepRecordOptions, .continues = {NULL, 1});
+    NULL_IS("path", instep_recording_start(host->peer, NULL, 1, SIZED(InstepRecordOptions)));
+    NULL_IS("options", instep_recording_start(host->peer, TEXT("no such folder/a"), NULL));
+    NULL_IS("continues", instep_recording_start(host->peer, TEXT("no such folder/a"), continuing));
+    NULL_IS("data", instep_replay_open(NULL, 1, any, &number));
+    NULL_IS("options", instep_replay_open(RECORDED, NULL, &number));
+    NULL_IS("replay", instep_replay_open(RECORDED, any, NULL));
+    NULL_IS("path", instep_replay_open_file(NULL, 1, any, &number));
+    NULL_IS("options", instep_replay_open_file(TEXT(REPLAY_PATH), NULL, &number));
+    NULL_IS("replay", instep_replay_open_file(TEXT(REPLAY_PATH), any, NULL));
+    NULL_IS("info", instep_replay_info(replay, NULL));
+    NULL_OUTPUTS(instep_replay_damage, replay);
+    NULL_OUTPUTS(instep_replay_game, replay);
+    NULL_OUTPUTS(instep_replay_game_version, replay);
+    NULL_OUTPUTS(instep_replay_settings, replay);
+    NULL_OUTPUTS(instep_replay_seats, replay);
+    NULL_OUTPUTS(instep_replay_member_name, replay, guest->id);
+}
+
+static void null_is_refused_when_playing_verifying_or_sync_testing(void) {
+    InstepReplay replay = record_match();
+    InstepPeer peer = add_viewer()->peer;
+    InstepVerifyOptions *usual = SIZED(InstepVerifyOptions);
+    InstepVerifyOptions *opening = WITH(InstepVerifyOptions, .opening_digest = {NULL, 32});
+    InstepVerifyOptions *chain = WITH(InstepVerifyOptions, .chain_hash = {NULL, 32});
+    NULL_IS("options", instep_playback_start(peer, replay, NULL));
+    NULL_IS("info", instep_playback_info(peer, NULL));
+    NULL_IS("data", instep_verify_start(peer, NULL, 1, usual));
+    NULL_IS("options", instep_verify_start(peer, RECORDED, NULL));
+    NULL_IS("opening_digest", instep_verify_start(peer, RECORDED, opening));
+    NULL_IS("chain_hash", instep_verify_start(peer, RECORDED, chain));
+    NULL_IS("path", instep_verify_start_file(peer, NULL, 1, usual));
+    NULL_IS("options", instep_verify_start_file(peer, TEXT(REPLAY_PATH), NULL));
+    NULL_IS("active_seats", instep_verify_entry(peer, NULL, 1, 0, 1, 0));
+    NULL_IS("verification", instep_verify_result(peer, NULL, OUT));
+    NULL_OUTPUTS(instep_verify_result, peer, SIZED(InstepVerification));
+    NULL_IS("table", instep_sync_test_start_bytes(peer, NULL, 1, TEXT("state")));
+    NULL_IS("data", instep_sync_test_start_bytes(peer, TEXT("game"), NULL, 1));
+    NULL_IS("steps", instep_sync_test_result(peer, NULL, &number));
+    NULL_IS("report", instep_sync_test_result(peer, &number, NULL));
+}
+
 static void null_with_no_length_is_an_empty_input(void) {
     start_match_on(INSTEP_PLATFORM_MEMORY);
     OK(instep_random_fill(host->peer, NULL, 0));
@@ -187,5 +233,7 @@ void pointer_tests(void) {
     RUN(null_is_refused_in_a_lobby);
     RUN(null_is_refused_in_a_match);
     RUN(null_is_refused_when_saving_and_the_snapshot_stays);
+    RUN(null_is_refused_when_recording_or_opening_a_replay);
+    RUN(null_is_refused_when_playing_verifying_or_sync_testing);
     RUN(null_with_no_length_is_an_empty_input);
 }

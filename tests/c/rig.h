@@ -12,11 +12,13 @@
 #define GAME_SAID_NO 451
 #define OUT_BYTES (1 << 19)
 
-// As arguments: a string and its length; so many letters; an output buffer; an output struct.
+// As arguments: a string and its length; so many letters; an output buffer; an output struct;
+// an input struct with these fields.
 #define TEXT(string) (string), (uint32_t)strlen(string)
 #define LETTERS(count) letters(), (count)
 #define OUT out, OUT_BYTES, &len
 #define SIZED(Type) (&(Type){.struct_size = sizeof(Type)})
+#define WITH(Type, ...) (&(Type){.struct_size = sizeof(Type), __VA_ARGS__})
 
 // What the last call put in `OUT` is this string.
 #define OUT_IS(string) CHECK(len == strlen(string) && memcmp(out, string, len) == 0)
@@ -48,6 +50,10 @@ typedef struct {
     uint64_t load;        // The load that the game has yet to finish, or 0.
     bool is_manual;       // The test itself loads, and takes requests and entries.
     bool is_faulty;       // Its game gets every action wrong.
+    bool is_verifier;     // Its game judges each entry.
+    const char *forbids;  // An action that it judges to be illegal, or null.
+    bool keeps_a_cache;   // Its actions read `cache`, which a load clears and nothing writes.
+    uint64_t cache;
     uint8_t identity[8];  // Kept at a crash.
     Seen seen[256];
     size_t seen_count;

@@ -7,19 +7,19 @@
 #define REPORT_PATH "tests/formats/fixtures/format-1.report"
 #define FILE_NAME "存档 1"
 #define ANY SIZED(InstepOpenOptions)
-#define WITH(...) (&(InstepOpenOptions){.struct_size = sizeof(InstepOpenOptions), __VA_ARGS__})
+#define ONLY(...) WITH(InstepOpenOptions, __VA_ARGS__)
 #define ANN 76561197960287930
 #define BO 42
 
 static InstepSave open_save(void) {
     InstepSave save;
-    OK(instep_save_open_file(TEXT(SAVE_PATH), WITH(.game = {TEXT("Outposts")}), &save));
+    OK(instep_save_open_file(TEXT(SAVE_PATH), ONLY(.game = {TEXT("Outposts")}), &save));
     return save;
 }
 
 static InstepReport open_report(void) {
     InstepReport report;
-    OK(instep_report_open_file(TEXT(REPORT_PATH), WITH(.game = {TEXT("Outposts")}), &report));
+    OK(instep_report_open_file(TEXT(REPORT_PATH), ONLY(.game = {TEXT("Outposts")}), &report));
     return report;
 }
 
@@ -156,9 +156,9 @@ static void each_fault_of_a_file_has_its_own_status(void) {
     FAILS(instep_save_open(NULL, 0, ANY, &save), FILE_TRUNCATED, "empty");
     FAILS(instep_report_open(out, len, ANY, &save), FILE_OF_OTHER_KIND, "is a save");
     FAILS(instep_save_open(TEXT("a letter"), ANY, &save), FILE_FOREIGN, "not one of Instep's");
-    FAILS(instep_save_open(out, len, WITH(.game = {TEXT("Go")}), &save), FILE_OF_OTHER_GAME, "Go");
-    FAILS(instep_save_open(out, len, WITH(.store_bytes = 90014), &save), LIMIT_EXCEEDED, "90015");
-    FAILS(instep_save_open(out, len, WITH(.store_records = 4), &save), LIMIT_EXCEEDED, "of 5");
+    FAILS(instep_save_open(out, len, ONLY(.game = {TEXT("Go")}), &save), FILE_OF_OTHER_GAME, "Go");
+    FAILS(instep_save_open(out, len, ONLY(.store_bytes = 90014), &save), LIMIT_EXCEEDED, "90015");
+    FAILS(instep_save_open(out, len, ONLY(.store_records = 4), &save), LIMIT_EXCEEDED, "of 5");
     FAILS(instep_save_open_file(TEXT("no such file"), ANY, &save), NOT_FOUND, "no such file");
     FAILS(instep_report_open_file("a\0b", 3, ANY, &save), BAD_ARGUMENT, "a\\0b");
 
@@ -195,8 +195,8 @@ static void bad_arguments_are_refused_before_any_file_is_touched(void) {
     FAILS(instep_save_open_file(TEXT(SAVE_PATH), NULL, &number), NULL_POINTER, "`options`");
     FAILS(instep_save_open_file(TEXT(SAVE_PATH), ANY, NULL), NULL_POINTER, "`save`");
     FAILS(instep_report_open_file(TEXT(REPORT_PATH), ANY, NULL), NULL_POINTER, "`report`");
-    FAILS(instep_save_open(NULL, 0, WITH(.game = {NULL, 1}), &number), NULL_POINTER, "`game`");
-    FAILS(instep_save_open(NULL, 0, WITH(.reserved = 1), &number), BAD_ARGUMENT, "`reserved`");
+    FAILS(instep_save_open(NULL, 0, ONLY(.game = {NULL, 1}), &number), NULL_POINTER, "`game`");
+    FAILS(instep_save_open(NULL, 0, ONLY(.reserved = 1), &number), BAD_ARGUMENT, "`reserved`");
     FAILS(instep_save_open(NULL, 0, &(InstepOpenOptions){0}, &number), BAD_ARGUMENT, "struct_size");
     FAILS(instep_save_export(save, NULL, 1, &len), NULL_POINTER, "`buffer`");
     FAILS(instep_report_export(report, NULL, 0, NULL), NULL_POINTER, "`len`");

@@ -1,5 +1,7 @@
 // Every `struct_size`: unset, too small, absurd, and larger, as from a later header.
 
+#include "os.h"
+#include "replays.h"
 #include "steam_game.h"
 
 // In `call`, `it` points to the struct.
@@ -86,6 +88,22 @@ static void the_structs_of_saves_and_reports_go_by_their_size(void) {
     OUTPUT(InstepDifference, instep_report_difference(report, 0, it, OUT));
 }
 
+static void the_structs_of_replays_go_by_their_size(void) {
+    InstepReplay replay = record_match();
+    OUTPUT(InstepReplayInfo, instep_replay_info(replay, it));
+    InstepPeer viewer = add_viewer()->peer, verifier = add_viewer()->peer;
+    INPUT(InstepPlaybackOptions, {0}, instep_playback_start(viewer, replay, it));
+    OUTPUT(InstepPlaybackInfo, instep_playback_info(viewer, it));
+    INPUT(InstepVerifyOptions, {0}, instep_verify_start(verifier, NULL, 0, it));
+    OUTPUT(InstepVerification, instep_verify_result(verifier, it, OUT));
+
+    const char *path = make_folder_for("replay");
+    INPUT(InstepRecordOptions, {0}, instep_recording_start(host->peer, TEXT(path), it));
+    start_match();
+    OK(instep_recording_stop(host->peer));
+    remove_folder();
+}
+
 static void a_steam_friend_is_written_by_its_size(void) {
     add_player(steam_config(INSTEP_PLATFORM_STEAM_OWNER, ANN));
     OK(instep_friends_list(host->peer));
@@ -97,6 +115,7 @@ void struct_tests(void) {
     RUN(an_input_struct_is_read_by_its_size);
     RUN(an_output_struct_is_written_by_its_size);
     RUN(the_structs_of_saves_and_reports_go_by_their_size);
+    RUN(the_structs_of_replays_go_by_their_size);
 }
 
 void steam_struct_tests(void) {

@@ -123,8 +123,8 @@ impl<W: Write> Diff<'_, W> {
             ))?;
         }
         if found.state && !found.records {
-            let note = "No keyframe that both have shows which records differ. Record with the same \
-                        `keyframe_entries`, or fewer.";
+            let note = "No keyframe that both have shows which records differ. Record both with \
+                        the same, smaller `keyframe_entries`.";
             writeln!(self.out, "{note}")?;
         }
         walks.into_iter().zip(self.paths).try_for_each(|(walk, path)| walk.finish(path))

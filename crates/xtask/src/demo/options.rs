@@ -100,7 +100,7 @@ impl Options {
         }
     }
 
-    /// Who records the match: the member that faults strike, so that its replay has to outlast them.
+    /// Who records the match: the member that faults strike, whose replay has to outlast them.
     pub(super) fn recorder(&self) -> Player {
         if self.players == 1 { Player::HOST } else { Player::VICTIM }
     }
