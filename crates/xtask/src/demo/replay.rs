@@ -46,9 +46,9 @@ pub fn test(game: &Path, folder: &Path) -> Result<()> {
     let (whole, scratch) = (files::replay_in(folder), TempDir::new()?);
     let [cut, altered, absent] = ["cut", "altered", "absent"].map(|it| scratch.path().join(it));
     let mut bytes = fs::read(&whole)?;
-    let late = bytes.len() - 200;
-    fs::write(&cut, &bytes[..late])?;
-    bytes[late] ^= 1;
+    let middle = bytes.len() / 2;
+    fs::write(&cut, &bytes[..middle])?;
+    bytes[middle] ^= 1;
     fs::write(&altered, bytes)?;
 
     let last_state = fs::read(files::state_of(Player::HOST, folder))?;
