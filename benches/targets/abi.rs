@@ -124,7 +124,7 @@ pub struct Request {
 pub struct Entry {
     pub struct_size: u32,
     pub kind: u32,
-    pub rest: [u64; 5],
+    pub rest: [u64; 6],
 }
 
 /// Declares exports. Each gets a function of its name that calls it through an opaque pointer, so

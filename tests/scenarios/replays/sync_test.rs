@@ -92,7 +92,17 @@ fn logic_that_reads_something_outside_the_game_is_still_placed() {
             game.moves += 1;
         }
     });
-    assert_eq!(result.report.unwrap().version, Version(5));
+    let report = result.report.unwrap();
+    assert_eq!((report.version, report.evidence), (Version(5), Evidence::Compared));
+
+    // Only in the first run, so the other two agree.
+    let mut loads = 0;
+    let result = run_replay(|game, entry| {
+        loads += u32::from(entry.is_none());
+        game.cache = u64::from(entry.is_none() && loads == 3);
+    });
+    let report = result.report.unwrap();
+    assert_eq!((report.version, report.evidence), (Version(3), Evidence::NotRepeated));
 }
 
 #[test]
