@@ -43,13 +43,19 @@ InstepReplayInfo replay_info(InstepReplay replay) {
     return info;
 }
 
-// The file is whole, has no gap, and ends with this entry.
-static InstepReplayInfo check_whole(const char *path, uint64_t last_version) {
+// The file is whole, and has no gap.
+static InstepReplayInfo read_whole(const char *path) {
     InstepReplay replay;
     OK(instep_replay_open_file(TEXT(path), ANY, &replay));
     InstepReplayInfo info = replay_info(replay);
     OK(instep_replay_destroy(replay));
     CHECK(info.damage == INSTEP_STATUS_OK && !info.has_gaps);
+    return info;
+}
+
+// And it ends with this entry.
+static InstepReplayInfo check_whole(const char *path, uint64_t last_version) {
+    InstepReplayInfo info = read_whole(path);
     EQUAL(info.last_version, last_version);
     return info;
 }
@@ -96,7 +102,8 @@ static void shutting_down_in_mid_recording_leaves_a_whole_file_and_no_thread(voi
         const char *path = record_two_actions(platforms[i]);
         OK(instep_shutdown_all());
         EQUAL(count_descriptors(), descriptors_before);
-        check_whole(path, 2);
+        // If the guest is shut down first, its departure may be the last entry.
+        EQUAL(read_whole(path).action_count, 2);
         clear_rig();
         UNTIL(count_threads() == 1);
         remove_folder();
