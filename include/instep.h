@@ -2274,9 +2274,9 @@ InstepStatus instep_verify_start_file(InstepPeer peer,
                                       const struct InstepVerifyOptions *options);
 
 // Judges the entry just taken, before it is executed. The turn is the one that the game's own
-// state says it is now. `is_legal` is the rules' answer for the entry's seat, bytes and waivers, as
-// a host would give it, and 1 for the end; if 0, `game_code` says why. OK means go on and execute
-// it. EMPTY means that the entry is over, and so is the match.
+// state says it is now. `is_legal` is the rules' answer for an action's seat, bytes and waivers, as
+// a host would give it, and for the end whether the match may end here. If it is 0, `game_code`
+// says why. OK means go on and execute it. EMPTY means that the entry is over, and so is the match.
 InstepStatus instep_verify_entry(InstepPeer peer,
                                  const uint32_t *active_seats,
                                  uint32_t active_count,

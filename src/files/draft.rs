@@ -43,12 +43,25 @@ impl Draft {
     /// Gives it the other's name, once the disk has all that was written.
     pub fn publish(mut self) -> io::Result<()> {
         self.file().sync_all()?;
-        // Unlike `persist`, this replaces on Windows a replay that is still open.
-        fs::rename(self.temporary.path(), &self.path)?;
+        replace(&self.path, self.temporary.path())?;
         self.temporary.disable_cleanup(true);
         // This makes the rename last. The new file is in place even if it fails, as it does on
         // Windows.
         let _ = File::open(self.path.parent().unwrap_or(&self.path)).and_then(|it| it.sync_all());
         Ok(())
     }
+}
+
+/// Windows may refuse to rename over a file that is open, as a replay that is being watched is. It
+/// does let that file be moved out of the way.
+fn replace(path: &Path, with: &Path) -> io::Result<()> {
+    let refusal = match fs::rename(with, path) {
+        Err(cause) if cfg!(windows) && cause.kind() == io::ErrorKind::PermissionDenied => cause,
+        renamed => return renamed,
+    };
+    let aside = with.with_extension("old");
+    fs::rename(path, &aside).map_err(|_| refusal)?;
+    let renamed = fs::rename(with, path);
+    let _ = if renamed.is_ok() { fs::remove_file(&aside) } else { fs::rename(&aside, path) };
+    renamed
 }

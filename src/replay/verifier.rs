@@ -181,21 +181,24 @@ impl Verifier {
 
     /// Takes the game's word on the entry that it is about to execute, and says whether it may.
     pub fn judge(&mut self, replica: &Replica, turn: &Turn, refusal: Option<u32>) -> Result<bool> {
-        let (version, ledger) = (replica.applying()?.entry.version, replica.applied_ledger());
+        let (entry, ledger) = (&replica.applying()?.entry, replica.applied_ledger());
         let gist = |turn: &Turn| (turn.id, turn.active.iter().copied().collect::<BTreeSet<_>>());
         let describe = |Turn { id, active }: &Turn| {
             let seats: Vec<_> = active.iter().map(|seat| seat.0).take(16).collect();
             format!("turn {id} for the seats {seats:?}")
         };
-        self.judged = Some(version);
+        self.judged = Some(entry.version);
         self.fault = if gist(turn) != gist(&ledger.turn) {
             let (theirs, ours) = (describe(&ledger.turn), describe(turn));
             Some(diverged(ledger.last_action, format!("it leaves {theirs}, and the game {ours}")))
         } else {
             refusal.map(|code| {
-                let is_out_of_turn = replica.waivers().out_of_turn;
-                let which = if is_out_of_turn { ", which is out of turn," } else { "" };
-                diverged(version, format!("the game refuses the action{which} with code {code}"))
+                let what = match entry.body {
+                    Body::End => "the end",
+                    _ if replica.waivers().out_of_turn => "the action, which is out of turn,",
+                    _ => "the action",
+                };
+                diverged(entry.version, format!("the game refuses {what} with code {code}"))
             })
         };
         Ok(self.fault.is_none())

@@ -978,9 +978,9 @@ namespace Instep
 
         /// <summary>
         ///  Judges the entry just taken, before it is executed. The turn is the one that the game's own
-        ///  state says it is now. `is_legal` is the rules' answer for the entry's seat, bytes and waivers, as
-        ///  a host would give it, and 1 for the end; if 0, `game_code` says why. OK means go on and execute
-        ///  it. EMPTY means that the entry is over, and so is the match.
+        ///  state says it is now. `is_legal` is the rules' answer for an action's seat, bytes and waivers, as
+        ///  a host would give it, and for the end whether the match may end here. If it is 0, `game_code`
+        ///  says why. OK means go on and execute it. EMPTY means that the entry is over, and so is the match.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_verify_entry", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_verify_entry(ulong peer, uint* active_seats, uint active_count, ulong turn_id, uint is_legal, uint game_code);
