@@ -17,6 +17,7 @@ pub(super) struct Tape {
     unsaved_bytes: usize,
 }
 
+#[expect(clippy::large_enum_variant, reason = "a tape has one, and it is nearly always an entry")]
 pub(super) enum Next {
     Entry(Recorded),
     Keyframe(Box<Keyframe>),
