@@ -5,6 +5,7 @@
 
 mod config;
 mod congestion;
+mod crypto;
 mod endpoint;
 mod frames;
 mod identity;

@@ -5,9 +5,7 @@ use std::sync::Arc;
 use quinn_proto::crypto::rustls::{QuicClientConfig, QuicServerConfig};
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
 use rustls::client::{AlwaysResolvesClientRawPublicKeys, Resumption};
-use rustls::crypto::{
-    CryptoProvider, WebPkiSupportedAlgorithms, ring, verify_tls13_signature_with_raw_key,
-};
+use rustls::crypto::verify_tls13_signature_with_raw_key;
 use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
 use rustls::server::AlwaysResolvesServerRawPublicKeys;
 use rustls::server::danger::{ClientCertVerified, ClientCertVerifier};
@@ -19,15 +17,11 @@ use rustls::{
 };
 
 use super::Fingerprint;
+use super::crypto::{SIGNATURES, provider};
 
 /// Names the framing. Two sides that differ here do not finish a handshake.
 const ALPN: &[u8] = b"instep/1";
 const RING_HAS_TLS13: &str = "ring provides TLS 1.3 and QUIC's initial cipher suite";
-
-#[allow(deprecated, reason = "ring has no post-quantum key exchange, but builds for every target")]
-fn provider() -> Arc<CryptoProvider> {
-    ring::default_provider().into()
-}
 
 /// For dialling a side that must have the key `pin`, if one is given.
 pub fn client(key: Arc<CertifiedKey>, pin: Option<Fingerprint>) -> Arc<QuicClientConfig> {
@@ -35,7 +29,7 @@ pub fn client(key: Arc<CertifiedKey>, pin: Option<Fingerprint>) -> Arc<QuicClien
         .with_protocol_versions(&[&TLS13])
         .expect(RING_HAS_TLS13)
         .dangerous()
-        .with_custom_certificate_verifier(KeyVerifier::new(pin))
+        .with_custom_certificate_verifier(Arc::new(KeyVerifier { pin }))
         .with_client_cert_resolver(Arc::new(AlwaysResolvesClientRawPublicKeys::new(key)));
     config.alpn_protocols = vec![ALPN.into()];
     config.enable_sni = false;
@@ -49,7 +43,7 @@ pub fn server(key: Arc<CertifiedKey>) -> Arc<QuicServerConfig> {
     let mut config = rustls::ServerConfig::builder_with_provider(provider())
         .with_protocol_versions(&[&TLS13])
         .expect(RING_HAS_TLS13)
-        .with_client_cert_verifier(KeyVerifier::new(None))
+        .with_client_cert_verifier(Arc::new(KeyVerifier { pin: None }))
         .with_cert_resolver(Arc::new(AlwaysResolvesServerRawPublicKeys::new(key)));
     config.alpn_protocols = vec![ALPN.into()];
     config.send_tls13_tickets = 0;
@@ -66,14 +60,6 @@ pub fn proven_key(connection: &quinn_proto::Connection) -> Option<Fingerprint> {
 #[derive(Debug)]
 struct KeyVerifier {
     pin: Option<Fingerprint>,
-    algorithms: WebPkiSupportedAlgorithms,
-}
-
-impl KeyVerifier {
-    fn new(pin: Option<Fingerprint>) -> Arc<Self> {
-        let algorithms = provider().signature_verification_algorithms;
-        Arc::new(Self { pin, algorithms })
-    }
 }
 
 /// The methods that rustls's two verifier traits have in common.
@@ -98,7 +84,7 @@ macro_rules! signature_methods {
                 return Err(PeerIncompatible::NoSignatureSchemesInCommon.into());
             }
             let key = key.as_ref().into();
-            verify_tls13_signature_with_raw_key(message, &key, signature, &self.algorithms)
+            verify_tls13_signature_with_raw_key(message, &key, signature, &SIGNATURES)
         }
 
         fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
