@@ -23,6 +23,9 @@ const SUBJECTS: &[&str] = &[
     "request",
     "entry",
     "store",
+    "realtime",
+    "input",
+    "tick",
     "file",
     "save",
     "report",
@@ -38,6 +41,7 @@ const SUBJECTS: &[&str] = &[
     "random",
     "clock",
     "timer",
+    "smoother",
     "network",
     "steam",
 ];

@@ -72,6 +72,12 @@
 // A waiver: the sender need not have applied the latest action, as in simultaneous turns.
 #define INSTEP_WAIVE_VERSION 2
 
+// The largest input, and the most that one seat's inputs add up to in one frame.
+#define INSTEP_MAX_INPUT_BYTES 1024
+
+// The most inputs of one seat in one frame.
+#define INSTEP_MAX_FRAME_INPUTS 32
+
 // In place of a percentage: every entry as soon as the game takes it.
 #define INSTEP_FULL_SPEED UINT32_MAX
 
@@ -420,6 +426,9 @@ enum InstepEventKind
   // Playback has nothing after `version`. `status` is OK, or says how the file is damaged there,
   // with a sentence in the buffer. MATCH_ENDED follows, unless playback holds at the end.
   INSTEP_EVENT_KIND_PLAYBACK_ENDED = 44,
+  // From `version` on, the match has `is_paused` and `speed_percent`. A LOAD puts the tempo as it
+  // was at its version, with no event.
+  INSTEP_EVENT_KIND_TEMPO_CHANGED = 45,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -535,7 +544,8 @@ enum InstepLoadCause
   INSTEP_LOAD_CAUSE_REPAIR = 2,
   // We asked for a force update, or the host pushed one.
   INSTEP_LOAD_CAUSE_FORCE_UPDATE = 3,
-  // We fell so far behind that the host no longer holds our next entry.
+  // We fell so far behind that the host no longer holds our next entry, or that in lockstep
+  // loading is quicker than catching up.
   INSTEP_LOAD_CAUSE_FELL_BEHIND = 4,
   // We are the host, and aborted an entry.
   INSTEP_LOAD_CAUSE_ABORT = 5,
@@ -614,7 +624,7 @@ enum InstepMatchEnd
   INSTEP_MATCH_END_LEFT_LOBBY = 3,
   // The host ended it and gave up waiting for us, and we could not finish it by ourselves.
   INSTEP_MATCH_END_LEFT_BEHIND = 4,
-  // The host is gone, and none of the survivors holds the match.
+  // The host is gone, and none of the survivors holds the match. In state sync none ever does.
   INSTEP_MATCH_END_HOST_LOST = 5,
   // The replay stops short of the match's end, fails its verification, or has been tested.
   INSTEP_MATCH_END_REPLAY_ENDED = 6,
@@ -689,12 +699,58 @@ enum InstepEntryKind
   INSTEP_ENTRY_KIND_SEAT = 6,
   // A member has taken over as the host. The library applies this itself.
   INSTEP_ENTRY_KIND_SUCCESSION = 7,
+  // A lockstep frame for the game to execute. `instep_frame_input` has its inputs.
+  INSTEP_ENTRY_KIND_FRAME = 8,
+  // The match has paused, gone on or changed speed. The library applies this itself.
+  INSTEP_ENTRY_KIND_TEMPO = 9,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
 typedef enum InstepEntryKind InstepEntryKind;
 #else
 typedef uint32_t InstepEntryKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What travels between the peers of a match.
+enum InstepNetcode
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Actions, which the host checks and everyone executes.
+  INSTEP_NETCODE_TURNS = 0,
+  // Inputs, in frames on a clock, which everyone executes.
+  INSTEP_NETCODE_LOCKSTEP = 1,
+  // Inputs to the host, which alone simulates, and its records back.
+  INSTEP_NETCODE_STATE_SYNC = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum InstepNetcode InstepNetcode;
+#else
+typedef uint32_t InstepNetcode;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Who plays a seat in one frame.
+enum InstepPresence
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Its holder. If the frame has no input of it, the holder made none.
+  INSTEP_PRESENCE_PRESENT = 0,
+  // Its holder, who is late. Any inputs that it has made come in a later frame.
+  INSTEP_PRESENCE_MISSING = 1,
+  // The game's AI: it is nobody's, or its holder is out.
+  INSTEP_PRESENCE_AI = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum InstepPresence InstepPresence;
+#else
+typedef uint32_t InstepPresence;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -737,7 +793,7 @@ enum InstepEvidence
   INSTEP_EVIDENCE_HOST_FORGOT = 1,
   // The member did not send its state.
   INSTEP_EVIDENCE_MEMBER_SILENT = 2,
-  // A sync test ran the action again after a reload, and this time it agreed.
+  // A sync test ran the action again after a reload, and got another state than the first time.
   INSTEP_EVIDENCE_NOT_REPEATED = 3,
 };
 #ifndef __cplusplus
@@ -989,13 +1045,17 @@ typedef struct InstepConfig {
   // to the AI; by default 10,000. For this and the next three, the present host's value counts.
   uint32_t takeover_ms;
   // How many times a member is repaired before REPAIR_FAILED; by default 3. The count starts
-  // over when it has stayed in step for 100 entries.
+  // over when it has stayed in step for 100 actions, or in lockstep 100 checkpoints.
   uint32_t repair_attempts;
   // By default, at a member's second repair everyone reloads, the host too. 1 turns that off.
   uint32_t no_reload_all;
   // 1 for the host to add entropy to each action once it has accepted it, so that no member can
   // work out a roll before acting.
   uint32_t salted_rolls;
+  // The most frames or ticks that one update hands out, so that a game that is behind still
+  // draws; by default 16.
+  uint32_t frames_per_update;
+  uint32_t reserved;
 } InstepConfig;
 
 // One player, on one platform.
@@ -1048,6 +1108,8 @@ typedef struct InstepEvent {
   uint64_t turn_id;
   uint32_t is_ai;
   InstepStatus status;
+  uint32_t is_paused;
+  uint32_t speed_percent;
 } InstepEvent;
 
 // How to open a lobby.
@@ -1197,6 +1259,68 @@ typedef struct InstepEntry {
   uint32_t is_skipped;
 } InstepEntry;
 
+// The rules of a lockstep match. Only `struct_size` is needed: 0 gives each its default.
+typedef struct InstepLockstepOptions {
+  uint32_t struct_size;
+  // Frames a second at normal speed; by default 30, at most 240.
+  uint32_t rate;
+  // Every so many frames everyone writes the state, and hashes are compared; by default 30, at
+  // most 3,600.
+  uint32_t checkpoint_frames;
+  // How long a frame waits for a late player. That one is then missing, and is not waited for
+  // until it is on time again. By default nobody is, so one bad connection stalls no other.
+  uint32_t wait_ms;
+  // Everyone's inputs take at least this long, the host's too; at most 500.
+  uint32_t min_input_delay_ms;
+} InstepLockstepOptions;
+
+// How a match is moving on, for one peer.
+typedef struct InstepTiming {
+  uint32_t struct_size;
+  // In a match of turns, the rest means nothing.
+  InstepNetcode netcode;
+  // Frames or ticks a second at normal speed.
+  uint32_t rate;
+  uint32_t speed_percent;
+  uint32_t is_paused;
+  // From an input's leaving until the frame or tick that has it can be back.
+  uint32_t input_delay_us;
+  // How long a frame then waits, against jitter and loss.
+  uint32_t buffer_us;
+  uint32_t reserved;
+  // The last frame or tick applied.
+  uint64_t frame;
+  // The newest that has come.
+  uint64_t received;
+  // How many frames were not there when the game asked for them and they were due.
+  uint64_t stalls;
+  // Q32.32, from 0 to 1: how far to draw from the frame before the last applied one, to that one.
+  int64_t fraction;
+  // In state sync, the number of an input that is sent now. A tick includes that input if its
+  // `input` is at least this.
+  uint64_t next_input;
+} InstepTiming;
+
+// The lockstep frame being applied, or the tick that the host has begun.
+typedef struct InstepFrame {
+  uint32_t struct_size;
+  // Of all seats together.
+  uint32_t input_count;
+  // A match's first is 1. One that resumes a save counts on.
+  uint64_t number;
+} InstepFrame;
+
+// A tick of the host's, which a member's store now holds.
+typedef struct InstepTick {
+  uint32_t struct_size;
+  // How many records it changed or removed. `instep_match_changed_record` names them.
+  uint32_t changed;
+  // Later ones are higher. A member skips those that were lost, or that it was too slow for.
+  uint64_t number;
+  // The number of our last input that it includes.
+  uint64_t input;
+} InstepTick;
+
 // What a save, a report or a replay must be, in order to open. Only `struct_size` is needed.
 typedef struct InstepOpenOptions {
   uint32_t struct_size;
@@ -1329,7 +1453,7 @@ typedef struct InstepReplayInfo {
   uint64_t first_version;
   // The last entry that can be played.
   uint64_t last_version;
-  // How many actions it holds.
+  // How many actions or frames it holds.
   uint64_t action_count;
   // How long its entries took when they were recorded.
   uint64_t duration_ms;
@@ -1495,6 +1619,40 @@ typedef struct InstepFrameMove3 {
   struct InstepVec3 from;
   struct InstepVec3 to;
 } InstepFrameMove3;
+
+// Where a unit is, and where it is going.
+typedef struct InstepPose {
+  // In the game's own unit of length.
+  float position[3];
+  // In that unit a second.
+  float velocity[3];
+  // A quaternion, as x, y, z and w. Its length does not matter, and all zeros is no rotation.
+  float rotation[4];
+} InstepPose;
+
+// Follows one unit, and gives the pose to draw, whatever the frame rate. The game owns it, uses it
+// on one thread at a time, and may change its settings between any two calls. A setting of 0 means
+// 0: the defaults come from `instep_smoother_init`. Floats differ between machines, so keep it out
+// of the game's state.
+typedef struct InstepSmoother {
+  uint32_t struct_size;
+  // An error in position is closed down to this distance, and a smaller one is ignored. 0.1.
+  float threshold;
+  // In `t` seconds, an error shrinks to `exp(-gain * t)` of itself. 20.
+  float gain;
+  // For how many seconds after a correction the unit moves on by its velocity. 0.25.
+  float max_extrapolation;
+  // A correction that is further than this from what is drawn is taken at once. 5.
+  float teleport_distance;
+  // 1 after a correction. Set it to 0 to have the next one drawn at once.
+  uint32_t has_pose;
+  // For how many seconds `target` has been moved on.
+  float extrapolated;
+  // The pose to draw. Its velocity is the host's, or zero once extrapolation has run out.
+  struct InstepPose pose;
+  // The last correction, moved on by its velocity.
+  struct InstepPose target;
+} InstepSmoother;
 
 // How bad a simulated network is, in each direction. All 0 is perfect.
 typedef struct InstepConditions {
@@ -1727,7 +1885,8 @@ InstepStatus instep_match_begin(InstepPeer peer,
 
 // Host: begins a match's last entry. Write the state, then call `instep_entry_commit`. Each member
 // gets MATCH_ENDED when it has applied the rest, and the host when they all have, or are timed out
-// or disconnected. The lobby, its settings and its choices remain.
+// or disconnected. The lobby, its settings and its choices remain. In lockstep it is busy while
+// the host has frames to apply.
 InstepStatus instep_match_begin_end(InstepPeer peer);
 
 // Member: leaves the match, and stays in the lobby for the next.
@@ -1740,7 +1899,7 @@ InstepStatus instep_match_loaded(InstepPeer peer, uint64_t load);
 
 // During a load, reads the id of a record that it changes or removes, with its table's name in the
 // buffer. `index` is from 0 to below the LOAD event's `count`. Empty past the last, and always if
-// `count` is `INSTEP_ALL_RECORDS`.
+// `count` is `INSTEP_ALL_RECORDS`. In state sync, outside a load, it reads those of the last tick.
 InstepStatus instep_match_changed_record(InstepPeer peer,
                                          uint32_t index,
                                          uint64_t *id,
@@ -1841,7 +2000,8 @@ InstepStatus instep_entry_abort(InstepPeer peer);
 // Takes the next entry, with an action's bytes in `buffer`. Empty if there is none. Execute it,
 // write the state if it is a checkpoint, then say that it was applied or that it failed. A game
 // may leave entries waiting while it animates. A host has entries after a load, and when it has
-// just taken over. Those that the library applies itself show only in `instep_log_read`.
+// just taken over. Those that the library applies itself show only in `instep_log_read`. A
+// lockstep frame comes only when it is due, to the host too. In state sync it is always empty.
 InstepStatus instep_entry_next(InstepPeer peer,
                                struct InstepEntry *entry,
                                void *buffer,
@@ -1929,6 +2089,77 @@ InstepStatus instep_store_hash_text(InstepPeer peer,
 // Writes the 32 bytes of a hash of the latest checkpoint's records that, unlike the state hash,
 // resists crafted ones. A verdict uses it. It costs in proportion to their number.
 InstepStatus instep_store_digest(InstepPeer peer, uint8_t *out32);
+
+// Host: makes the match that it has begun a lockstep one. Call it before `instep_entry_commit`.
+// Everyone, the host too, then gets frames from `instep_entry_next`, each when it is due.
+InstepStatus instep_match_use_lockstep(InstepPeer peer,
+                                       const struct InstepLockstepOptions *options);
+
+// Host: makes the match that it has begun a state-sync one, of 1 to 240 ticks a second. Call it
+// before `instep_entry_commit`.
+InstepStatus instep_match_use_state_sync(InstepPeer peer, uint32_t rate);
+
+// Host: pauses a real-time match, lets it go on, or sets its speed, from 10 to 800. Everyone gets
+// TEMPO_CHANGED, in lockstep after the same frame. During a tick it takes effect with the commit.
+InstepStatus instep_match_set_tempo(InstepPeer peer, uint32_t is_paused, uint32_t speed_percent);
+
+// Reads how the match that the peer holds is moving on. For drawing, read it after applying what
+// is due.
+InstepStatus instep_match_timing(InstepPeer peer, struct InstepTiming *timing);
+
+// Puts in something that must count exactly once, such as a tap or an order, for a seat that we
+// hold. Busy if the seat's next frame is full. It is ignored while the AI plays the seat, in a
+// replay, and once the match is over.
+InstepStatus instep_input_send(InstepPeer peer,
+                               uint32_t seat,
+                               const void *input,
+                               uint32_t input_len);
+
+// Puts in something that holds until it is changed, such as the keys that are down. Only a change
+// is sent, so it may be called for every frame that is drawn, and the game keeps each seat's last
+// in its state. It is never busy, and the last always arrives.
+InstepStatus instep_input_set(InstepPeer peer,
+                              uint32_t seat,
+                              const void *input,
+                              uint32_t input_len);
+
+// Reads the frame being applied, or the tick that the host has begun.
+InstepStatus instep_frame_info(InstepPeer peer, struct InstepFrame *frame);
+
+// Reads one of that frame's inputs, and whose it is. They are by seat, and then in the order in
+// which they were made; a seat may have none, or several. Empty past the last.
+InstepStatus instep_frame_input(InstepPeer peer,
+                                uint32_t index,
+                                uint32_t *seat,
+                                void *buffer,
+                                uint32_t capacity,
+                                uint32_t *len);
+
+// Reads who plays a seat in that frame. It is the same on every peer.
+InstepStatus instep_frame_presence(InstepPeer peer, uint32_t seat, InstepPresence *presence);
+
+// Begins a tick. Empty unless we are the host and one is due. Read the frame's inputs, simulate,
+// write the records that change, then call `instep_tick_commit` or `instep_entry_abort`.
+InstepStatus instep_tick_begin(InstepPeer peer);
+
+// Host: sends the begun tick to every member.
+InstepStatus instep_tick_commit(InstepPeer peer);
+
+// Brings a member's store to the newest tick that has come, whole. Empty if there is none, and on
+// the host. Call it after each update: it is also how changes of seats and tempo, and the end,
+// take effect.
+InstepStatus instep_tick_next(InstepPeer peer, struct InstepTick *tick);
+
+// Reads what `instep_input_set` was for `seat` since the moment that the store has got to, oldest
+// first, and how long it has been in effect in the game's time. Empty past the last. A member
+// predicts its own unit by stepping the store's through them. They add up to a second at most.
+InstepStatus instep_input_unconfirmed(InstepPeer peer,
+                                      uint32_t seat,
+                                      uint32_t index,
+                                      uint32_t *span_us,
+                                      void *buffer,
+                                      uint32_t capacity,
+                                      uint32_t *len);
 
 // Opens a save from its bytes, and checks all of them. A refusal is one of the `FILE_` statuses,
 // or `LIMIT_EXCEEDED`. A save from another version of the same game opens.
@@ -2572,6 +2803,18 @@ struct InstepVec2 instep_move2_position(struct InstepFrameMove2 motion,
 struct InstepVec3 instep_move3_position(struct InstepFrameMove3 motion,
                                         uint64_t frame,
                                         InstepFixed fraction);
+
+// Gives a smoother the default settings, and no pose. Set its `struct_size` first.
+InstepStatus instep_smoother_init(struct InstepSmoother *smoother);
+
+// Takes the host's word for the unit. The first pose and a teleport are drawn at once, and any
+// other is approached as time goes by. A number that is NaN or infinite is refused.
+InstepStatus instep_smoother_correct(struct InstepSmoother *smoother,
+                                     const struct InstepPose *pose);
+
+// Lets time go by: the unit moves on, its error closes, and it turns by the shorter arc. No length
+// of time makes it overshoot. Before the first correction, nothing happens.
+InstepStatus instep_smoother_advance(struct InstepSmoother *smoother, float seconds);
 
 // Makes a network for peers of the memory platform. They have no threads, and their time stands
 // still between calls of `instep_network_advance`, so one seed and one script give one run.

@@ -294,6 +294,36 @@ pub enum EntryKind {
     Seat = 6,
     /// A member has taken over as the host. The library applies this itself.
     Succession = 7,
+    /// A lockstep frame for the game to execute. `instep_frame_input` has its inputs.
+    Frame = 8,
+    /// The match has paused, gone on or changed speed. The library applies this itself.
+    Tempo = 9,
+}
+
+/// What travels between the peers of a match.
+#[repr(u32)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Netcode {
+    /// Actions, which the host checks and everyone executes.
+    Turns = 0,
+    /// Inputs, in frames on a clock, which everyone executes.
+    Lockstep = 1,
+    /// Inputs to the host, which alone simulates, and its records back.
+    StateSync = 2,
+}
+
+/// Who plays a seat in one frame.
+#[repr(u32)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Presence {
+    /// Its holder. If the frame has no input of it, the holder made none.
+    Present = 0,
+    /// Its holder, who is late. Any inputs that it has made come in a later frame.
+    Missing = 1,
+    /// The game's AI: it is nobody's, or its holder is out.
+    Ai = 2,
 }
 
 /// Whether a commit is a checkpoint.
@@ -324,7 +354,8 @@ pub enum LoadCause {
     Repair = 2,
     /// We asked for a force update, or the host pushed one.
     ForceUpdate = 3,
-    /// We fell so far behind that the host no longer holds our next entry.
+    /// We fell so far behind that the host no longer holds our next entry, or that in lockstep
+    /// loading is quicker than catching up.
     FellBehind = 4,
     /// We are the host, and aborted an entry.
     Abort = 5,
@@ -358,7 +389,7 @@ pub enum MatchEnd {
     LeftLobby = 3,
     /// The host ended it and gave up waiting for us, and we could not finish it by ourselves.
     LeftBehind = 4,
-    /// The host is gone, and none of the survivors holds the match.
+    /// The host is gone, and none of the survivors holds the match. In state sync none ever does.
     HostLost = 5,
     /// The replay stops short of the match's end, fails its verification, or has been tested.
     ReplayEnded = 6,
@@ -394,7 +425,7 @@ pub enum Evidence {
     HostForgot = 1,
     /// The member did not send its state.
     MemberSilent = 2,
-    /// A sync test ran the action again after a reload, and this time it agreed.
+    /// A sync test ran the action again after a reload, and got another state than the first time.
     NotRepeated = 3,
 }
 

@@ -18,6 +18,10 @@ pub const MAX_CHOICE_BYTES: usize = 1024;
 /// The largest unreliable message of the game's own.
 pub const MAX_UNRELIABLE_BYTES: usize = 1024;
 
+/// The largest input, and the most that one seat's inputs add up to in one frame.
+pub const MAX_INPUT_BYTES: usize = 1024;
+/// The most inputs of one seat in one frame.
+pub const MAX_FRAME_INPUTS: usize = 32;
 /// The game state of a game that is in its menu.
 pub const GAME_STATE_MENU: u32 = 0;
 /// The game state that the library sets when a match has loaded.
@@ -44,14 +48,17 @@ pub struct Config {
     pub content: BTreeMap<String, Vec<u8>>,
     /// On a hash mismatch, report it and play on, instead of stopping for a repair.
     pub report_only: bool,
-    /// How often a member is repaired before the host gives up. 100 entries in step start the
-    /// count over.
+    /// How often a member is repaired before the host gives up. 100 actions in step start the
+    /// count over, or in lockstep 100 checkpoints.
     pub repair_attempts: u32,
     /// Whether a member's second repair has everyone reload, the host too.
     pub reloads_all: bool,
     /// Whether the host adds entropy to each action once it has accepted it, so that no member can
     /// work out a roll before acting.
     pub salted_rolls: bool,
+    /// The most frames or ticks that one update hands out, so that a game that is behind still
+    /// draws. A game that updates too seldom for this to reach the match's rate cannot keep up.
+    pub frames_per_update: u32,
     /// How long things may take.
     pub timings: Timings,
     /// How large things may be.
@@ -166,6 +173,7 @@ impl Config {
             repair_attempts: 3,
             reloads_all: true,
             salted_rolls: false,
+            frames_per_update: 16,
             timings: Timings::default(),
             limits: Limits::default(),
         }
@@ -185,6 +193,7 @@ impl Config {
                 "{name} is {value}, and must be from {least} to {most}"
             );
         }
+        ensure!(self.frames_per_update > 0, BadArgument, "frames_per_update is 0");
         let Timings { heartbeat, silence, link, .. } = self.timings;
         ensure!(
             Duration::from_millis(10) <= heartbeat && heartbeat < silence && silence <= link,

@@ -46,11 +46,14 @@ mod peer;
 #[doc(hidden)]
 pub mod platform;
 
+mod lockstep;
 #[doc(hidden)]
 pub mod quic;
 mod replay;
+mod state_sync;
 mod turn;
 
+mod realtime;
 mod recovery;
 
 mod health;
@@ -81,6 +84,7 @@ pub mod link;
 mod math;
 #[doc(hidden)]
 pub mod random;
+mod smooth;
 mod step;
 #[doc(hidden)]
 pub mod time;
@@ -91,9 +95,9 @@ mod typed;
 pub use self::platform::steam::SteamConfig;
 #[doc(inline)]
 pub use self::{
-    action_log::{Entry, Turn, Waivers},
+    action_log::{Entry, Frame, Input, Tempo, Turn, Waivers},
     codes::*,
-    config::{Config, Limits, Timings},
+    config::{Config, Limits, MAX_FRAME_INPUTS, MAX_INPUT_BYTES, Timings},
     driver::{Driver, Network, PeerGuard, RecordOptions},
     error::{Error, Result},
     event::Event,
@@ -101,14 +105,17 @@ pub use self::{
     ids::{LoadId, LobbyId, MemberId, RequestId, Seat, Version},
     link::{Avatar, Ending, Entrance, Friend, Listing, LobbyData, Target, keys},
     lobby::{Lobby, LobbyOptions, Member},
+    lockstep::LockstepOptions,
     math::{Fixed, Vec2, Vec3},
-    peer::{MatchInfo, Peer, Seats},
+    peer::{MatchInfo, Peer, Seats, Timing},
     platform::direct::{DirectConfig, Identity},
     platform::pipe::Conditions,
     random::Random,
     replay::{
         FULL_SPEED, PlaybackInfo, PlaybackOptions, SyncTestResult, Verification, VerifyOptions,
     },
+    smooth::{Pose, Smoother},
+    state_sync::Tick,
     step::{Axes, FrameClock, FrameMove, FrameTimer},
     store::{ByteRange, Difference},
     turn::{Request, TurnClock},

@@ -7,7 +7,7 @@ use blake3::{Hash, Hasher};
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
-use super::Roster;
+use super::{Frame, Input, Pacing, Roster, Tempo};
 use crate::codec::{self, Malformed};
 use crate::codes::EntryKind;
 use crate::ids::{Epoch, MemberId, RequestId, Seat, Version};
@@ -36,6 +36,7 @@ pub enum Body {
         roster: Box<Roster>,
         turn: Turn,
         follows: Option<Hash>,
+        pacing: Pacing,
     },
     Action {
         action: Action,
@@ -52,6 +53,8 @@ pub enum Body {
     },
     /// The first entry of its epoch.
     Succession,
+    Frame(Frame),
+    Tempo(Tempo),
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -104,6 +107,8 @@ impl Entry {
             Body::Arrival(_) => EntryKind::Arrival,
             Body::Seat { .. } => EntryKind::Seat,
             Body::Succession => EntryKind::Succession,
+            Body::Frame(_) => EntryKind::Frame,
+            Body::Tempo(_) => EntryKind::Tempo,
         }
     }
 
@@ -143,6 +148,14 @@ impl Entry {
         }
     }
 
+    /// A lockstep frame's inputs.
+    pub fn frame(&self) -> Option<&Frame> {
+        match &self.body {
+            Body::Frame(frame) => Some(frame),
+            _ => None,
+        }
+    }
+
     pub(crate) fn action(&self) -> Option<&Action> {
         match &self.body {
             Body::Action { action, .. } => Some(action),
@@ -152,7 +165,7 @@ impl Entry {
 
     /// Whether the game applies the entry. The library applies the others by itself.
     pub(crate) fn is_for_game(&self) -> bool {
-        matches!(self.body, Body::Action { .. } | Body::End)
+        matches!(self.body, Body::Action { .. } | Body::Frame(_) | Body::End)
     }
 
     /// Refuses an entry from another peer or a file that cannot come after `previous`.
@@ -169,11 +182,19 @@ impl Entry {
             "starts no higher epoch"
         } else if self.body != Body::Succession && self.epoch != previous.epoch {
             "is from another epoch"
-        } else if self.is_checkpoint != state.is_some() {
+        } else if self.is_checkpoint != state.is_some()
+            && (state.is_some() || self.frame().is_none())
+        {
             "needs a state hash exactly if it is a checkpoint"
         } else {
             match self.body {
                 Body::Start { .. } => "is a second start",
+                Body::Frame(ref frame) if !frame.is_well_formed() => {
+                    "has inputs that no frame can hold"
+                }
+                Body::Tempo(tempo) if tempo.check().is_err() => {
+                    "sets a speed that no match can have"
+                }
                 Body::End if !self.is_checkpoint => "ends the match with no checkpoint",
                 _ if self.is_checkpoint && !self.is_for_game() => "cannot be a checkpoint",
                 _ => return Ok(()),
@@ -192,6 +213,10 @@ impl Entry {
 
     /// About what the entry costs in memory, and the same on every machine.
     pub(crate) fn weight_bytes(&self) -> usize {
-        256 + self.bytes().len() + self.turn().map_or(0, |turn| 4 * turn.active.len())
+        let (seats, inputs) = match &self.body {
+            Body::Frame(frame) => (frame.missing.len(), &frame.inputs[..]),
+            _ => (self.turn().map_or(0, |turn| turn.active.len()), &[][..]),
+        };
+        256 + self.bytes().len() + 4 * seats + inputs.iter().map(Input::weight_bytes).sum::<usize>()
     }
 }

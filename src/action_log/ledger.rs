@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
+use std::time::Duration;
 
 use blake3::Hash;
 use serde::{Deserialize, Serialize};
 
-use super::{Body, Entry, Place, Turn};
+use super::{Body, Entry, Frame, Pacing, Place, Tempo, Turn};
 use crate::ids::{Epoch, MemberId, RequestId, Seat, Version};
 
 /// A match as of one version, apart from the game's records.
@@ -16,7 +17,8 @@ pub struct Ledger {
     pub epoch: Epoch,
     pub chain: Hash,
     pub seed: u64,
-    /// How many actions the match has had, over all its saves. With the seed it keys the rolls.
+    /// How many actions, frames or ticks the match has had, over all its saves. With the seed it
+    /// keys the rolls.
     pub actions: u64,
     pub roster: Arc<Roster>,
     pub turn: Turn,
@@ -25,6 +27,10 @@ pub struct Ledger {
     /// Which of each identity's latest requests have become actions.
     pub requests: BTreeMap<MemberId, Receipts>,
     pub ended: bool,
+    pub pacing: Pacing,
+    pub tempo: Tempo,
+    /// The number of each identity's last input to have been in a frame.
+    pub inputs: BTreeMap<MemberId, u64>,
 }
 
 /// Lets a member learn what became of its requests from any later checkpoint, whatever it missed.
@@ -97,6 +103,12 @@ impl Roster {
         self.seats.values().flatten().copied()
     }
 
+    /// The seats that their holders play.
+    pub fn played(&self) -> impl Iterator<Item = (Seat, MemberId)> {
+        let held = self.seats.iter().filter_map(|(&seat, &holder)| Some((seat, holder?)));
+        held.filter(|(seat, _)| !self.taken_over.contains(seat))
+    }
+
     pub fn is_ai(&self, seat: Seat) -> bool {
         self.seats.get(&seat) == Some(&None) || self.taken_over.contains(&seat)
     }
@@ -105,7 +117,7 @@ impl Roster {
 impl Ledger {
     /// The ledger after a match's first entry.
     pub(crate) fn start(entry: &Entry, chain: Hash) -> Self {
-        let Body::Start { seed, actions, roster, turn, .. } = &entry.body else {
+        let Body::Start { seed, actions, roster, turn, pacing, .. } = &entry.body else {
             unreachable!("a match opens with its start");
         };
         Self {
@@ -119,6 +131,9 @@ impl Ledger {
             last_action: entry.version,
             requests: BTreeMap::new(),
             ended: false,
+            pacing: *pacing,
+            tempo: Tempo::default(),
+            inputs: BTreeMap::new(),
         }
     }
 
@@ -128,6 +143,31 @@ impl Ledger {
 
     pub(crate) fn receipts(&self, member: MemberId) -> Receipts {
         self.requests.get(&member).copied().unwrap_or_default()
+    }
+
+    pub(crate) fn last_input(&self, member: MemberId) -> u64 {
+        self.inputs.get(&member).copied().unwrap_or_default()
+    }
+
+    /// The time from one frame or tick to the next.
+    pub(crate) fn period(&self) -> Duration {
+        Duration::from_secs(100) / (self.pacing.rate() * self.tempo.speed_percent).max(1)
+    }
+
+    /// How many frames it takes to fill `span`.
+    pub(crate) fn frames_in(&self, span: Duration) -> u64 {
+        span.as_nanos().div_ceil(self.period().as_nanos()) as u64
+    }
+
+    /// Counts a frame or a tick, and its inputs.
+    pub(crate) fn count(&mut self, frame: &Frame) {
+        self.actions = self.actions.wrapping_add(1);
+        for input in &frame.inputs {
+            if let Some(holder) = self.roster.holder(input.seat) {
+                let last = self.inputs.entry(holder).or_default();
+                *last = input.number.max(*last);
+            }
+        }
     }
 
     /// Moves on by the next entry.
@@ -164,6 +204,11 @@ impl Ledger {
                 };
             }
             Body::Succession => {}
+            Body::Frame(frame) => {
+                self.last_action = self.version;
+                self.count(frame);
+            }
+            Body::Tempo(tempo) => self.tempo = *tempo,
             Body::End => {
                 self.turn.active.clear();
                 self.ended = true;

@@ -1,7 +1,9 @@
 //! The match's ordered entries, and the chain hash over them.
 
 mod entry;
+mod frame;
 mod ledger;
+mod pacing;
 
 use std::collections::VecDeque;
 
@@ -9,7 +11,10 @@ use blake3::Hash;
 use serde::{Deserialize, Serialize};
 
 pub use self::entry::{Action, Body, Entry, Origin, Turn, Waivers};
+pub(crate) use self::frame::Room;
+pub use self::frame::{Frame, Input};
 pub use self::ledger::{Bans, Ledger, Receipts, Roster};
+pub use self::pacing::{Pacing, Tempo};
 
 use crate::ids::Version;
 
@@ -18,7 +23,8 @@ use crate::ids::Version;
 pub(crate) struct Logged {
     pub entry: Entry,
     pub chain: Hash,
-    /// The host's state hash, for a checkpoint. It is outside the chain hash.
+    /// The host's state hash, for a checkpoint. It is outside the chain hash, because a frame has
+    /// one only once the host has executed it.
     pub state: Option<Hash>,
     /// The weight of this log's entries up to and including this one, trimmed ones too.
     end_bytes: u64,

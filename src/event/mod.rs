@@ -5,6 +5,7 @@ mod queue;
 use bytes::Bytes;
 
 pub(crate) use self::queue::Events;
+use crate::action_log::Tempo;
 use crate::codes::{LinkState, LoadCause, MatchEnd, MemberState, PlatformState, Rejection};
 use crate::error::{Error, Result};
 use crate::ids::{LoadId, LobbyId, MemberId, RequestId, Seat, Version};
@@ -110,4 +111,6 @@ pub enum Event {
     RecordingEnded(Result<Option<Version>>),
     /// Playback has nothing after `version`. With the cause, if the file is not whole.
     PlaybackEnded { version: Version, damage: Option<Error> },
+    /// From `version` on, the match has this tempo.
+    TempoChanged { tempo: Tempo, version: Version },
 }

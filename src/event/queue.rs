@@ -88,6 +88,7 @@ fn droppable_bytes(event: &Event) -> Option<(usize, usize)> {
         | Event::HostFound
         | Event::HostChanged(_)
         | Event::SeatChanged { .. }
+        | Event::TempoChanged { .. }
         | Event::ReportReady { .. }
         | Event::RepairFailed { .. }
         | Event::Desync { .. } => (NEWS, 0),

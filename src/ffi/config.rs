@@ -144,13 +144,18 @@ pub struct InstepConfig {
     /// to the AI; by default 10,000. For this and the next three, the present host's value counts.
     pub takeover_ms: u32,
     /// How many times a member is repaired before REPAIR_FAILED; by default 3. The count starts
-    /// over when it has stayed in step for 100 entries.
+    /// over when it has stayed in step for 100 actions, or in lockstep 100 checkpoints.
     pub repair_attempts: u32,
     /// By default, at a member's second repair everyone reloads, the host too. 1 turns that off.
     pub no_reload_all: u32,
     /// 1 for the host to add entropy to each action once it has accepted it, so that no member can
     /// work out a roll before acting.
     pub salted_rolls: u32,
+
+    /// The most frames or ticks that one update hands out, so that a game that is behind still
+    /// draws; by default 16.
+    pub frames_per_update: u32,
+    pub reserved: u32,
 }
 
 impl InstepText {
@@ -191,6 +196,8 @@ impl InstepConfig {
         config.reloads_all = !args::flag("no_reload_all", self.no_reload_all)?;
         config.salted_rolls = args::flag("salted_rolls", self.salted_rolls)?;
         set(&mut config.repair_attempts, self.repair_attempts, |attempts| attempts);
+        set(&mut config.frames_per_update, self.frames_per_update, |frames| frames);
+        args::reserved(self.reserved)?;
         for item in args::array("content", self.content, self.content_count)? {
             let name = item.name.get("content.name")?;
             let older = config.content.insert(name.into(), item.value.get("content.value")?.into());

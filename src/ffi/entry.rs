@@ -96,7 +96,8 @@ pub extern "C" fn instep_entry_abort(peer: InstepPeer) -> Status {
 /// Takes the next entry, with an action's bytes in `buffer`. Empty if there is none. Execute it,
 /// write the state if it is a checkpoint, then say that it was applied or that it failed. A game
 /// may leave entries waiting while it animates. A host has entries after a load, and when it has
-/// just taken over. Those that the library applies itself show only in `instep_log_read`.
+/// just taken over. Those that the library applies itself show only in `instep_log_read`. A
+/// lockstep frame comes only when it is due, to the host too. In state sync it is always empty.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn instep_entry_next(
     peer: InstepPeer,

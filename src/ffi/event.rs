@@ -128,6 +128,9 @@ pub enum EventKind {
     /// Playback has nothing after `version`. `status` is OK, or says how the file is damaged there,
     /// with a sentence in the buffer. MATCH_ENDED follows, unless playback holds at the end.
     PlaybackEnded = 44,
+    /// From `version` on, the match has `is_paused` and `speed_percent`. A LOAD puts the tempo as it
+    /// was at its version, with no event.
+    TempoChanged = 45,
 }
 
 /// An event. The fields that its kind does not name are 0.
@@ -158,6 +161,8 @@ pub struct InstepEvent {
     pub turn_id: u64,
     pub is_ai: u32,
     pub status: Status,
+    pub is_paused: u32,
+    pub speed_percent: u32,
 }
 
 /// Takes the oldest event, with its text or bytes in `buffer`. Empty if there is none. A
@@ -206,6 +211,8 @@ fn of(kind: EventKind) -> InstepEvent {
         turn_id: 0,
         is_ai: 0,
         status: Status::Ok,
+        is_paused: 0,
+        speed_percent: 0,
     }
 }
 
@@ -316,6 +323,12 @@ fn flatten(event: &Event) -> (InstepEvent, &[u8]) {
         Event::ReportReady { member, version } => {
             Flat { member: member.0, version: version.0, ..of(Kind::ReportReady) }
         }
+        Event::TempoChanged { tempo, version } => Flat {
+            version: version.0,
+            is_paused: tempo.is_paused.into(),
+            speed_percent: tempo.speed_percent,
+            ..of(Kind::TempoChanged)
+        },
         Event::RepairFailed { member } => Flat { member: member.0, ..of(Kind::RepairFailed) },
         Event::RecordingEnded(Ok(None)) => {
             Flat { status: Status::Empty, ..of(Kind::RecordingEnded) }

@@ -37,7 +37,7 @@ layout! {
     config::InstepContent: 32 {
         name: 0..16, value: 16..32,
     }
-    config::InstepConfig: 240 {
+    config::InstepConfig: 248 {
         struct_size: 0..4, platform: 4..8, game: 8..24, game_version: 24..40, player_name: 40..56,
         content: 56..64, content_count: 64..68, report_only: 68..72, identity: 72..88,
         listen_address: 88..104, invite_address: 104..120, search_port: 120..124,
@@ -48,20 +48,35 @@ layout! {
         send_bytes_per_second: 188..192, steam_library: 192..208, steam_virtual_port: 208..212,
         steam_bytes_per_second: 212..216, steam_game_invites: 216..220, steam_update_only: 220..224,
         takeover_ms: 224..228, repair_attempts: 228..232, no_reload_all: 232..236,
-        salted_rolls: 236..240,
+        salted_rolls: 236..240, frames_per_update: 240..244, reserved: 244..248,
+    }
+    realtime::InstepLockstepOptions: 20 {
+        struct_size: 0..4, rate: 4..8, checkpoint_frames: 8..12, wait_ms: 12..16,
+        min_input_delay_ms: 16..20,
+    }
+    realtime::InstepTiming: 72 {
+        struct_size: 0..4, netcode: 4..8, rate: 8..12, speed_percent: 12..16, is_paused: 16..20,
+        input_delay_us: 20..24, buffer_us: 24..28, reserved: 28..32, frame: 32..40,
+        received: 40..48, stalls: 48..56, fraction: 56..64, next_input: 64..72,
+    }
+    input::InstepFrame: 16 {
+        struct_size: 0..4, input_count: 4..8, number: 8..16,
+    }
+    tick::InstepTick: 24 {
+        struct_size: 0..4, changed: 4..8, number: 8..16, input: 16..24,
     }
     peer::InstepPeerInfo: 48 {
         struct_size: 0..4, lobby_state: 4..8, id: 8..16, link_state: 16..20, match_phase: 20..24,
         mode: 24..28, is_host: 28..32, is_host_ready: 32..36, game_state: 36..40,
         platform_state: 40..44, host_state: 44..48,
     }
-    event::InstepEvent: 136 {
+    event::InstepEvent: 144 {
         struct_size: 0..4, kind: 4..8, lobby: 8..16, member: 16..24, request: 24..32, load: 32..40,
         version: 40..48, record: 48..56, count: 56..64, total: 64..72, reason: 72..76,
         link_state: 76..80, member_state: 80..84, load_cause: 84..88, rejection: 88..92,
         game_code: 92..96, match_end: 96..100, reliable: 100..104, platform_state: 104..108,
         width: 108..112, height: 112..116, seat: 116..120, turn_id: 120..128, is_ai: 128..132,
-        status: 132..136,
+        status: 132..136, is_paused: 136..140, speed_percent: 140..144,
     }
     lobby::InstepLobbyOptions: 48 {
         struct_size: 0..4, visibility: 4..8, room_name: 8..24, password: 24..40,
@@ -172,6 +187,14 @@ layout! {
     }
     timer::InstepFrameMove3: 64 {
         start: 0..8, frames: 8..12, reserved: 12..16, from: 16..40, to: 40..64,
+    }
+    smoother::InstepPose: 40 {
+        position: 0..12, velocity: 12..24, rotation: 24..40,
+    }
+    smoother::InstepSmoother: 108 {
+        struct_size: 0..4, threshold: 4..8, gain: 8..12, max_extrapolation: 12..16,
+        teleport_distance: 16..20, has_pose: 20..24, extrapolated: 24..28, pose: 28..68,
+        target: 68..108,
     }
     steam::InstepFriendInfo: 32 {
         struct_size: 0..4, status: 4..8, member: 8..16, lobby: 16..24, is_in_game: 24..28,

@@ -110,7 +110,8 @@ pub unsafe extern "C" fn instep_match_begin(
 
 /// Host: begins a match's last entry. Write the state, then call `instep_entry_commit`. Each member
 /// gets MATCH_ENDED when it has applied the rest, and the host when they all have, or are timed out
-/// or disconnected. The lobby, its settings and its choices remain.
+/// or disconnected. The lobby, its settings and its choices remain. In lockstep it is busy while
+/// the host has frames to apply.
 #[unsafe(no_mangle)]
 pub extern "C" fn instep_match_begin_end(peer: InstepPeer) -> Status {
     with_peer(peer, |peer| peer.begin_end())
@@ -132,7 +133,7 @@ pub extern "C" fn instep_match_loaded(peer: InstepPeer, load: u64) -> Status {
 
 /// During a load, reads the id of a record that it changes or removes, with its table's name in the
 /// buffer. `index` is from 0 to below the LOAD event's `count`. Empty past the last, and always if
-/// `count` is `INSTEP_ALL_RECORDS`.
+/// `count` is `INSTEP_ALL_RECORDS`. In state sync, outside a load, it reads those of the last tick.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn instep_match_changed_record(
     peer: InstepPeer,

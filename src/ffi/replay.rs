@@ -29,7 +29,7 @@ pub struct InstepReplayInfo {
     pub first_version: u64,
     /// The last entry that can be played.
     pub last_version: u64,
-    /// How many actions it holds.
+    /// How many actions or frames it holds.
     pub action_count: u64,
     /// How long its entries took when they were recorded.
     pub duration_ms: u64,

@@ -16,11 +16,13 @@ pub(crate) struct Pulse {
     /// When the newest ping to be answered was sent.
     answered: Time,
     round_trip: Duration,
+    /// The one before that.
+    earlier: Option<Duration>,
 }
 
 impl Pulse {
     pub fn new(now: Time) -> Self {
-        Self { heard_at: now, answered: Time::ZERO, round_trip: Duration::ZERO }
+        Self { heard_at: now, answered: Time::ZERO, round_trip: Duration::ZERO, earlier: None }
     }
 
     pub fn handle_message(&mut self, now: Time) {
@@ -30,9 +32,15 @@ impl Pulse {
     /// A pong carries its ping's time, so any number of pings may be in flight.
     pub fn handle_pong(&mut self, now: Time, sent: Time) {
         if (self.answered..=now).contains(&sent) {
+            self.earlier = Some(self.round_trip).filter(|it| !it.is_zero());
             self.answered = sent;
             self.round_trip = now - sent;
         }
+    }
+
+    /// The shorter of the last two, so that one ping that was held up does not count.
+    pub fn usual_round_trip(&self) -> Duration {
+        self.round_trip.min(self.earlier.unwrap_or(Duration::MAX))
     }
 
     pub fn ping_ms(&self) -> u32 {

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
+use super::realtime::Realtime;
 use super::reports::Reports;
 use crate::action_log::Roster;
 use crate::codes::{LinkState, LoadCause, MatchEnd, Rejection, RequestKind};
@@ -43,6 +44,8 @@ pub(super) struct Context {
     pub play: Play,
     /// `play` is of the previous match, and is kept until the game hears of the next.
     pub is_play_outdated: bool,
+    /// If `play` is a real-time match.
+    pub realtime: Option<Realtime>,
     pub pending: Pending,
     pub turn_timer: TurnTimer,
     pub answering: Answering,
@@ -121,6 +124,7 @@ impl Context {
             standing: Standing::None,
             play: Play::None,
             is_play_outdated: false,
+            realtime: None,
             pending: Pending::default(),
             turn_timer: TurnTimer::default(),
             answering: Answering::default(),
@@ -244,6 +248,7 @@ impl Context {
         }
         let older = self.play.replica().filter(|_| cause != LoadCause::Superseded);
         let had = older.map_or(Version(0), Replica::game_version);
+        self.realtime = Realtime::after_load(self.realtime.take(), &checkpoint.ledger, cause);
         let mut replica = Replica::new(checkpoint, self.config.limits);
         replica.load((self.next_load(), cause), had, changed, &mut self.events);
         self.play = Play::Match(Box::new(replica));

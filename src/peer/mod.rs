@@ -11,6 +11,7 @@ mod context;
 mod entering;
 mod host;
 mod member;
+mod realtime;
 mod recording;
 mod reports;
 mod sides;
@@ -19,7 +20,7 @@ mod viewer;
 use std::mem;
 
 use self::calls::Keepsake;
-pub use self::calls::{MatchInfo, Seats};
+pub use self::calls::{MatchInfo, Seats, Timing};
 use self::context::{Context, Play};
 use self::entering::{Creating, Joining};
 use self::host::{Host, Mandate};
@@ -147,6 +148,10 @@ impl Peer {
     /// reads in a frame, it can act on.
     pub(crate) fn handle_update(&mut self) {
         self.errands = 0;
+        if let Some(realtime) = &mut self.cx.realtime {
+            realtime.steps_left = self.cx.config.frames_per_update;
+            self.confirm_checkpoints();
+        }
         if let Role::Viewer(viewer) = &mut self.role {
             viewer.advance(&mut self.cx);
         }

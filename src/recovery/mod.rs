@@ -9,6 +9,6 @@ mod testimony;
 
 pub(crate) use self::election::{Election, Electorate, Poll};
 pub(crate) use self::inquiry::{Answering, Finding, Inquiries};
-pub(crate) use self::rejoin::place;
+pub(crate) use self::rejoin::{MAX_MISSED_ENTRIES, place};
 pub(crate) use self::repair::Repairs;
 pub(crate) use self::testimony::Testimony;

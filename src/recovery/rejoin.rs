@@ -8,7 +8,7 @@ use crate::wire::{Footing, Held};
 
 /// A member that has missed more loads a checkpoint, so that a long absence costs no more than a
 /// short one.
-const MAX_MISSED_ENTRIES: u64 = 1000;
+pub(crate) const MAX_MISSED_ENTRIES: u64 = 1000;
 
 /// The footing of an applicant that holds this of the match, and its feed.
 pub(crate) fn place(
@@ -31,6 +31,10 @@ pub(crate) fn place(
         // An end that only it had is undone like any other entry.
         None | Some(Held::Finished) => load(LoadCause::Join, latest),
         Some(Held::Nothing) => load(LoadCause::Rejoin, latest),
+        // The ticks that it has missed are in no log.
+        Some(Held::Log { .. }) if replica.pacing().is_state_sync() => {
+            load(LoadCause::Rejoin, latest)
+        }
         Some(Held::Log { epoch, head, chain, checkpoint }) => match log.get(head) {
             // We no longer hold its last entry, so only one author makes it sure that we had it.
             None if head < oldest.version && epoch == oldest.epoch => {

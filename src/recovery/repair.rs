@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use crate::action_log::Pacing;
 use crate::codes::LoadCause;
 use crate::config::Config;
 use crate::ids::{MemberId, Version};
@@ -11,8 +12,9 @@ use crate::time::Time;
 
 const FIRST_BACKOFF: Duration = Duration::from_secs(1);
 const MAX_BACKOFF: Duration = Duration::from_secs(30);
-/// After this many entries in step, a member's earlier repairs no longer count.
-const FORGIVEN_AFTER_ENTRIES: u64 = 100;
+/// After this many actions in step, or checkpoints of lockstep, a member's earlier repairs no
+/// longer count.
+const FORGIVEN_AFTER: u64 = 100;
 /// The least time between two repairs in which everyone reloads.
 const RELOAD_INTERVAL: Duration = Duration::from_secs(60);
 /// How many members' pasts are remembered, if they come and go.
@@ -20,8 +22,8 @@ const MAX_RECORDS: usize = 1024;
 
 /// The host's schedule of checkpoints to offer. A member's first is at once, and each further one
 /// waits twice as long, so that one that keeps asking or reconnecting costs the others little.
-#[derive(Default)]
 pub(crate) struct Repairs {
+    forgiven_after_entries: u64,
     members: BTreeMap<MemberId, Record>,
     next_reload: Time,
     /// Everyone is to reload, as soon as the host's game can.
@@ -38,6 +40,20 @@ struct Record {
 }
 
 impl Repairs {
+    pub fn new(pacing: Pacing) -> Self {
+        let entries = match pacing {
+            Pacing::Lockstep { checkpoint_frames, .. } => checkpoint_frames.into(),
+            _ => 1,
+        };
+        let (members, next_reload, is_reload_due) = Default::default();
+        Self {
+            forgiven_after_entries: FORGIVEN_AFTER * entries,
+            members,
+            next_reload,
+            is_reload_due,
+        }
+    }
+
     /// Schedules an offer to a member that was in step up to `agreed`.
     pub fn request(&mut self, member: MemberId, cause: LoadCause, agreed: Version) {
         let record = self.record(member, agreed);
@@ -73,7 +89,7 @@ impl Repairs {
             self.members.retain(|_, record| record.due.is_some());
         }
         let record = self.members.entry(member).or_default();
-        if agreed.0.saturating_sub(record.last.1.0) >= FORGIVEN_AFTER_ENTRIES {
+        if agreed.0.saturating_sub(record.last.1.0) >= self.forgiven_after_entries {
             (record.backoff, record.desyncs) = (Duration::ZERO, 0);
         }
         record
@@ -116,7 +132,7 @@ mod tests {
 
     #[test]
     fn repairs_back_off_until_the_member_has_stayed_in_step() {
-        let mut repairs = Repairs::default();
+        let mut repairs = Repairs::new(Pacing::Turns);
         let mut now = Time::ZERO;
         let mut wait_secs = |agreed| {
             repairs.request(MemberId(1), LoadCause::Repair, Version(agreed));

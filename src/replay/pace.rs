@@ -3,6 +3,8 @@
 use std::time::Duration;
 
 use crate::error::{Result, ensure};
+use crate::math::Fixed;
+use crate::realtime::fraction;
 use crate::time::Time;
 
 /// In place of a percentage: every entry as soon as the game takes it.
@@ -41,12 +43,20 @@ impl Pace {
         self.credited_at = now;
     }
 
+    /// How much of the wait for an entry that comes `delay` after the last has passed.
+    pub fn fraction(&self, delay: Duration, now: Time) -> Fixed {
+        fraction(self.credit.saturating_add(self.scaled(now - self.credited_at)), delay)
+    }
+
+    fn scaled(&self, span: Duration) -> Duration {
+        span.saturating_mul(self.speed_percent) / 100
+    }
+
     /// Whether an entry that came `delay` after the last is due. If so, that time is used.
     pub fn release(&mut self, delay: Duration, now: Time) -> bool {
-        let scaled = |span: Duration| span.saturating_mul(self.speed_percent) / 100;
         let delay = delay.min(self.longest_wait);
-        let credit = self.credit.saturating_add(scaled(now - self.credited_at));
-        (self.credit, self.credited_at) = (credit.min(delay + scaled(SLACK)), now);
+        let credit = self.credit.saturating_add(self.scaled(now - self.credited_at));
+        (self.credit, self.credited_at) = (credit.min(delay + self.scaled(SLACK)), now);
         let is_due = self.credit >= delay || self.speed_percent == FULL_SPEED;
         if is_due {
             self.credit = self.credit.saturating_sub(delay);

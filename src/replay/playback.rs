@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::pace::Pace;
 use super::tape::{Next, Tape};
 use super::{Cue, LOG_BYTES};
+use crate::action_log::Ledger;
 use crate::codes::{LoadCause, MatchEnd};
 use crate::config::{Config, Limits};
 use crate::error::{Error, Result};
@@ -12,6 +13,7 @@ use crate::event::{Event, Events};
 use crate::formats::Replay;
 use crate::formats::replay::{self, Join};
 use crate::ids::{MemberId, Version};
+use crate::math::Fixed;
 use crate::sequence::{Replica, Suspect};
 use crate::time::Time;
 
@@ -157,6 +159,14 @@ impl Playback {
         (self.wanted, self.steps) = (Some(target), 0);
     }
 
+    /// How far time has gone from the last frame to the next.
+    pub fn fraction(&self, ledger: &Ledger, now: Time) -> Fixed {
+        match self.is_paused || self.is_at_end || self.seek.is_some() {
+            true => Fixed::ONE,
+            false => self.pace.fraction(ledger.period(), now),
+        }
+    }
+
     /// Whether the game gets no entry for now, even one that is in the log.
     pub fn is_holding(&self) -> bool {
         self.is_paused && self.steps == 0 && self.seek.is_none()
@@ -263,7 +273,14 @@ impl Playback {
                 Some(Next::Entry(_)) if replica.is_stopped() => self.tape.skip(),
                 Some(Next::Entry(_)) if self.seek.is_some() => self.feed_seek(replica),
                 Some(Next::Entry(recorded)) => {
-                    if !is_hurried && !self.pace.release(recorded.delay, now) {
+                    // Frames keep their own beat, whatever the recording peer's link did to it.
+                    let ledger = replica.applied_ledger();
+                    let delay = match recorded.entry.frame() {
+                        Some(_) => ledger.period(),
+                        None if ledger.pacing.is_lockstep() => Duration::ZERO,
+                        None => recorded.delay,
+                    };
+                    if !is_hurried && !self.pace.release(delay, now) {
                         return Ok(None);
                     }
                     self.tape.feed(&mut replica.log);

@@ -188,7 +188,7 @@ impl SyncTest {
                 let at = (DesyncCause::SyncTest, replica.checkpoint_ledger().version);
                 let sides = [straight, replica.store.records().clone().into()];
                 let mut report = DesyncReport { agreed, ..self.compare(&replica.log, at, sides) };
-                if report.differences.is_empty() {
+                if replica.state_hash() != self.hashes[self.agreed] {
                     report.evidence = Evidence::NotRepeated;
                 }
                 self.report = Some(report);

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::Cue;
 use super::tape::{self, Next, Tape};
-use crate::action_log::{Action, Body, Entry, Ledger, Turn};
+use crate::action_log::{Action, Body, Entry, Frame, Ledger, Turn};
 use crate::codes::{LoadCause, MatchEnd, Status, Verdict};
 use crate::config::Config;
 use crate::error::{Error, Result, ensure};
@@ -195,6 +195,7 @@ impl Verifier {
             refusal.map(|code| {
                 let what = match entry.body {
                     Body::End => "the end",
+                    Body::Frame(_) => "the frame",
                     _ if replica.waivers().out_of_turn => "the action, which is out of turn,",
                     _ => "the action",
                 };
@@ -288,6 +289,13 @@ impl Verifier {
 
     /// The checks that the library makes on a host.
     fn check_entry(&self, entry: &Entry, ledger: &Ledger) -> Result<(), Fault> {
+        let mut seats = entry.frame().into_iter().flat_map(Frame::seats);
+        if let Some(seat) = seats.find(|&seat| ledger.roster.is_ai(seat)) {
+            return Err(diverged(
+                entry.version,
+                format!("seat {seat} has a player's input, and the AI plays it"),
+            ));
+        }
         let Some(&Action { seat, origin, salt, .. }) = entry.action() else { return Ok(()) };
         if salt.is_some() && !self.takes_salts {
             let cause = "it salts its rolls, and `salted_rolls` is off in the verifier's config";
@@ -357,7 +365,8 @@ impl Verifier {
         let (outcome, digest) = (&mut self.outcome, replica.store.records().digest());
         (outcome.verdict, outcome.final_digest, outcome.chain_hash) =
             (Verdict::Verified, digest.into(), chain.into());
-        outcome.detail = format!("verified up to version {version}, with the final state {digest}");
+        outcome.detail =
+            format!("verified up to version {version}, with the state digest {digest}");
         Ok(Cue::End(MatchEnd::Finished))
     }
 

@@ -2,6 +2,7 @@
 
 use std::mem;
 
+use super::Replica;
 use crate::action_log::ActionLog;
 use crate::codes::LoadCause;
 use crate::config::Limits;
@@ -24,6 +25,8 @@ pub(crate) struct Feed {
     pub start: Version,
     /// The next entry to send.
     next: Version,
+    /// The entries after this one are held back: they go in datagrams, or must wait for a tick.
+    pub ceiling: Option<Version>,
     /// What the member last said it had applied.
     pub applied: Version,
     /// The last checkpoint that it is known to have.
@@ -74,6 +77,7 @@ impl Feed {
             cause: LoadCause::None,
             start: checkpoint,
             next: head.next(),
+            ceiling: None,
             applied: checkpoint,
             agreed: checkpoint,
             progress_at: now,
@@ -103,11 +107,11 @@ impl Feed {
         &mut self,
         member: MemberId,
         progress: Progress,
-        log: &ActionLog,
+        replica: &Replica,
         now: Time,
         events: &mut Events,
     ) {
-        let is_current = progress.transfer == self.transfer;
+        let (log, is_current) = (&replica.log, progress.transfer == self.transfer);
         if is_current {
             self.desync = self.desync.or(progress.desync);
         }
@@ -147,7 +151,7 @@ impl Feed {
                 FeedStage::Running
             }
             (FeedStage::Running, Stage::Running(position)) => {
-                if self.confirm(position, log, now) {
+                if self.confirm(position, replica, now) {
                     FeedStage::Running
                 } else {
                     let Position { version, checkpoint: agreed, .. } = position;
@@ -165,15 +169,15 @@ impl Feed {
 
     /// Checks a member's position against the log. This finds, even while nobody acts, what the
     /// member's own check of each entry cannot.
-    fn confirm(&mut self, position: Position, log: &ActionLog, now: Time) -> bool {
-        let Position { version, chain, checkpoint } = position;
+    fn confirm(&mut self, position: Position, replica: &Replica, now: Time) -> bool {
+        let (Position { version, chain, checkpoint }, log) = (position, &replica.log);
+        if self.ceiling.is_some() {
+            self.acknowledge(version, log);
+        }
         let agrees = checkpoint.version <= version
             && version < self.next
             && log.get(version).is_none_or(|ours| ours.chain == chain)
-            && (self.desync.is_some()
-                || log
-                    .get(checkpoint.version)
-                    .is_none_or(|ours| ours.state == Some(checkpoint.state)));
+            && (self.desync.is_some() || !replica.contradicts(checkpoint));
         if agrees {
             if version > self.applied {
                 (self.applied, self.progress_at) = (version, now);
@@ -183,12 +187,29 @@ impl Feed {
         agrees
     }
 
+    /// The first entry that the member neither has nor is sure to get.
+    pub fn next(&self) -> Version {
+        self.next
+    }
+
+    /// The member says that it has the entries up to `version`, by whatever way.
+    pub fn acknowledge(&mut self, version: Version, log: &ActionLog) {
+        self.next = self.next.max(version.min(log.head().entry.version).next());
+    }
+
+    /// Whether the member may be sent the entries up to `version`. What it has not applied never
+    /// fills more than half its log.
+    pub fn has_room(&self, version: Version, log: &ActionLog, limits: &Limits) -> bool {
+        log.get(self.applied.next()).is_some()
+            && log.bytes_between(self.applied, version) <= limits.log_bytes / 2
+    }
+
     /// Whether the next entry that the member needs has left the log.
     pub fn has_fallen_behind(&self, log: &ActionLog) -> bool {
         matches!(self.stage, FeedStage::Running) && self.next < log.first().entry.version
     }
 
-    /// The next entry or chunk. What the member has not applied never fills more than half its log.
+    /// The next entry or chunk.
     pub fn next_message(
         &mut self,
         lane: Lane,
@@ -203,9 +224,8 @@ impl Feed {
             (_, FeedStage::Stopped(_) | FeedStage::Finished | FeedStage::Quit) => None,
             (Lane::Control, _) => {
                 let logged = log.get(self.next)?;
-                let is_measurable = log.get(self.applied.next()).is_some();
-                if !is_measurable
-                    || log.bytes_between(self.applied, self.next) > limits.log_bytes / 2
+                if self.ceiling.is_some_and(|last| last < self.next)
+                    || !self.has_room(self.next, log, limits)
                 {
                     return None;
                 }

@@ -8,4 +8,4 @@ mod replica;
 pub(crate) use self::fan_out::FanOut;
 pub(crate) use self::feed::{Feed, FeedStage};
 pub(crate) use self::opening::{Legacy, Opening, Outset};
-pub(crate) use self::replica::{Checkpoint, Draft, OnMismatch, Replica, Suspect};
+pub(crate) use self::replica::{Authority, Checkpoint, Draft, OnMismatch, Replica, Suspect};

@@ -6,7 +6,7 @@ use blake3::Hash;
 use bytes::Bytes;
 
 use super::Checkpoint;
-use crate::action_log::{ActionLog, Body, Entry, Ledger, Roster, Turn};
+use crate::action_log::{ActionLog, Body, Entry, Ledger, Pacing, Roster, Turn};
 use crate::config::Limits;
 use crate::ids::{Epoch, MemberId, Version};
 use crate::random::Random;
@@ -44,6 +44,7 @@ pub(crate) struct Opening {
     follows: Option<Hash>,
     pub legacy: Legacy,
     pub roster: Roster,
+    pub pacing: Pacing,
     pub store: Store,
     pub random: Random,
 }
@@ -53,14 +54,25 @@ impl Opening {
         let Outset { seed, actions, version, records, follows, legacy } = outset;
         let store = Store::new(version, records, limits);
         let random = Random::for_entry(seed, actions, None);
-        Self { seed, actions, version, follows, legacy, roster, store, random }
+        Self {
+            seed,
+            actions,
+            version,
+            follows,
+            legacy,
+            roster,
+            pacing: Pacing::Turns,
+            store,
+            random,
+        }
     }
 
     pub fn commit(self, epoch: Epoch, turn: Turn) -> Checkpoint {
-        let Self { seed, actions, version, follows, roster, mut store, .. } = self;
+        let Self { seed, actions, version, follows, roster, pacing, mut store, .. } = self;
         store.checkpoint(version);
         let opening = store.records().digest();
-        let body = Body::Start { seed, actions, opening, roster: Box::new(roster), turn, follows };
+        let body =
+            Body::Start { seed, actions, opening, roster: Box::new(roster), turn, follows, pacing };
         let entry = Entry { version, epoch, is_checkpoint: true, body };
         let chain = entry.chain_after(None);
         let ledger = Ledger::start(&entry, chain);

@@ -9,6 +9,7 @@ pub(crate) mod pack;
 mod patch;
 mod records;
 mod spare;
+mod tentative;
 #[cfg(test)]
 mod tests;
 mod view;
@@ -25,6 +26,7 @@ pub(crate) use self::pack::Unpacked;
 pub(crate) use self::records::{Key, Record, Records, Totals, digest};
 pub use self::records::{MAX_TABLE_NAME_BYTES, Summary};
 use self::spare::Spare;
+pub(crate) use self::tentative::Tentative;
 pub(crate) use self::view::View;
 use crate::config::Limits;
 use crate::error::{Result, check_size, ensure};
@@ -118,8 +120,7 @@ impl Store {
 
     /// What a checkpoint would hold now.
     pub fn staged_view(&self) -> View {
-        let writes = self.staged.iter().map(|(key, new)| (key.clone(), new.clone().into()));
-        View::new(self.staged_totals, self.records.clone(), vec![writes.collect()])
+        self.view_of(&self.tentative())
     }
 
     pub fn discard_staged(&mut self) {

@@ -7,6 +7,7 @@ mod inquiry;
 mod lobby;
 mod outbox;
 mod play;
+mod realtime;
 mod recall;
 #[cfg(test)]
 mod tests;
@@ -25,13 +26,14 @@ pub(crate) use self::outbox::Outbox;
 pub use self::play::{
     Chunk, Desync, Mark, Offer, Position, Progress, Proposal, Reading, Report, Stage,
 };
+pub use self::realtime::{Batch, Frames, Inputs, Part, Receipt, Run, Slot, Stream, Update};
 pub use self::recall::{Recall, Recalled};
 pub use self::transfer::Piece;
 pub(crate) use self::transfer::{Download, Packs, Upload};
 use crate::action_log::Entry;
 use crate::codec::{self, Malformed};
 use crate::codes::Rejection;
-use crate::ids::{MatchId, MemberId, RequestId};
+use crate::ids::{MatchId, MemberId, RequestId, Version};
 use crate::link::Lane;
 use crate::time::Time;
 
@@ -67,6 +69,9 @@ pub enum ToHost {
     Talk(Audience, Talk),
     SendSettings,
     Recall(Recall),
+    Inputs(Inputs),
+    /// Those that overflow a datagram.
+    InputsReliably(Inputs),
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -82,7 +87,7 @@ pub enum ToMember {
     Chunk(Chunk),
     /// The wait for loading is over.
     Play(MatchId),
-    /// The next entry, and the host's state hash if it is a checkpoint.
+    /// An entry, and the host's state hash if it is a checkpoint that the host has executed.
     Entry(MatchId, Entry, Option<Hash>),
     /// The match is over, and the host has stopped waiting for this member.
     LeftBehind(MatchId),
@@ -91,19 +96,28 @@ pub enum ToMember {
     /// The turn's clock, if there is a turn limit.
     Clock(Option<Reading>),
     Recalled(Recalled),
+    Frames(Frames),
+    /// The host's state hash at a frame that is a checkpoint, and that the member has.
+    State(Stream, Version, Hash),
+    Part(Part),
 }
 
 impl Message {
     /// The one lane on which this message may travel.
     pub fn lane(&self) -> Lane {
         match self {
-            Self::Ping(_) | Self::Pong(_) => Lane::Unreliable,
+            Self::Ping(_)
+            | Self::Pong(_)
+            | Self::ToHost(ToHost::Inputs(_))
+            | Self::ToMember(ToMember::Frames(_)) => Lane::Unreliable,
+            Self::ToMember(ToMember::Part(part)) if part.count <= Part::MAX_UNRELIABLE => {
+                Lane::Unreliable
+            }
             Self::ToHost(ToHost::Talk(_, talk)) | Self::ToMember(ToMember::Talk(_, talk)) => {
                 talk.lane()
             }
-            Self::ToMember(ToMember::Chunk(_) | ToMember::Recalled(_)) | Self::Inquiry(..) => {
-                Lane::Bulk
-            }
+            Self::ToMember(ToMember::Chunk(_) | ToMember::Recalled(_) | ToMember::Part(_))
+            | Self::Inquiry(..) => Lane::Bulk,
             _ => Lane::Control,
         }
     }
@@ -120,9 +134,17 @@ impl Message {
             Self::ToHost(ToHost::SendSettings) => LINE_BYTES + settings_bytes,
             // Every member hears of an accepted choice.
             Self::ToHost(ToHost::Choose(_, choice)) => 8 * MESSAGE_BYTES + choice.len(),
+            Self::ToHost(ToHost::Inputs(inputs) | ToHost::InputsReliably(inputs)) => {
+                32 + 4 * inputs.batch.as_ref().map_or(0, Batch::size)
+            }
             // Proposals are also bounded by how many may be waiting.
             _ => 32,
         }
+    }
+
+    /// Whether its lane carries a message of its size.
+    pub(crate) fn fits(&self) -> bool {
+        self.encode().len() <= self.lane().max_message_bytes()
     }
 
     pub fn encode(&self) -> Bytes {

@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use super::*;
 use crate::action_log::{
-    Action, Bans, Body, Ledger, Origin, Place, Receipts, Roster, Turn, Waivers,
+    Action, Bans, Body, Frame, Input, Ledger, Origin, Pacing, Place, Receipts, Roster, Tempo, Turn,
+    Waivers,
 };
 use crate::codes::{LoadCause, MemberState, Reason, Visibility};
 use crate::config::Limits;
@@ -35,6 +36,11 @@ fn entry(body: Body) -> Entry {
 
 fn turn() -> Turn {
     Turn { id: 3, active: vec![Seat(2)] }
+}
+
+fn frame() -> Frame {
+    let late = Input { seat: Seat(2), number: 6, bytes: "A".into() };
+    Frame { number: 7, missing: vec![Seat(3)], inputs: vec![late] }
 }
 
 fn terms() -> Admission {
@@ -157,6 +163,29 @@ fn a_hosts_lobby_messages() {
 }
 
 #[test]
+fn the_real_time_messages() {
+    let stream = Stream::of(MATCH, TransferId(2));
+    let held = |number| Input { seat: Seat(2), number, bytes: "A".into() };
+    let batch = Batch::new(4, 9, [held(6), held(7)].iter());
+    let inputs = Inputs { stream, received: 5, batch: Some(batch) };
+    assert_bytes(ToHost::Inputs(inputs.clone()), "0306 0102 05 01 04 05 01 02 01 02 0141");
+    assert_bytes(ToHost::InputsReliably(inputs), "0307 0102 05 01 04 05 01 02 01 02 0141");
+
+    let timely = Frame { number: 8, missing: Vec::new(), inputs: vec![held(8)] };
+    let entries = [entry(Body::Frame(frame())), entry(Body::Frame(timely))];
+    let frames = Frames::empty(stream, 9).with(&entry(Body::Succession), entries.iter()).unwrap();
+    assert_bytes(
+        ToMember::Frames(frames),
+        "040e 0102 09 05 07 03 02  02 02 02 00 01 01 0141 03 02 01 00  02 03 00 02 01 0141",
+    );
+    assert_bytes(ToMember::State(stream, Version(5), HASH), "040f 0102 05 #");
+
+    let (receipt, bytes) = (Receipt { input: 6, held_us: 50 }, "A".into());
+    let part = Part { stream, heard: 9, tick: 8, base: 7, receipt, index: 0, count: 1, bytes };
+    assert_bytes(ToMember::Part(part), "0410 0102 09 08 07 06 32 00 01 0141");
+}
+
+#[test]
 fn a_hosts_match_messages() {
     let roster = Roster {
         members: vec![MemberId(9)],
@@ -176,6 +205,9 @@ fn a_hosts_match_messages() {
         last_action: Version(4),
         requests: [(MemberId(8), Receipts { last: RequestId(6), applied: 0b101 })].into(),
         ended: false,
+        pacing: Pacing::StateSync { rate: 20 },
+        tempo: Tempo::default(),
+        inputs: [(MemberId(8), 7)].into(),
     };
     let (match_id, transfer, cause) = (MATCH, TransferId(2), LoadCause::Start);
     let start = entry(Body::Start {
@@ -185,13 +217,19 @@ fn a_hosts_match_messages() {
         roster: Box::new(roster),
         turn: turn(),
         follows: Some(HASH),
+        pacing: Pacing::Lockstep {
+            rate: 30,
+            checkpoint_frames: 15,
+            wait_ms: 2,
+            min_input_delay_ms: 3,
+        },
     });
     let offer = Offer { match_id, transfer, cause, entry: start, ledger, state: SUMMARY };
     assert_bytes(
         ToMember::Offer(Box::new(offer)),
         &format!(
-            "0406 000901 02 01  05 0009 01 00 01 03 # {roster_bytes} 030102 01#  \
-             05 0009 # 01 03 {roster_bytes} 030102 04 01080605 00  02 0a #"
+            "0406 000901 02 01  05 0009 01 00 01 03 # {roster_bytes} 030102 01# 01 1e 0f 02 03  \
+             05 0009 # 01 03 {roster_bytes} 030102 04 01080605 00 0214 0064 010807  02 0a #"
         ),
     );
     let chunk = Chunk { match_id, transfer, piece: piece() };
@@ -221,6 +259,8 @@ fn a_hosts_match_messages() {
         (Body::Arrival(MemberId(8)), "05 08"),
         (Body::Seat { seat: Seat(2), holder: Some(MemberId(8)), is_ai: true }, "06 02 0108 01"),
         (Body::Succession, "07"),
+        (Body::Frame(frame()), "08 07 0103 01 02 06 0141"),
+        (Body::Tempo(Tempo { is_paused: true, speed_percent: 50 }), "09 01 32"),
     ];
     for (body, golden) in bodies {
         let message = ToMember::Entry(match_id, entry(body), Some(HASH));

@@ -181,6 +181,17 @@ static void a_short_buffer_gets_the_size_of_a_steam_friends_name(void) {
     OUT_IS("Bob");
 }
 
+static void a_short_buffer_gets_the_size_of_an_input(void) {
+    start_realtime(INSTEP_NETCODE_STATE_SYNC);
+    host->is_manual = true;
+    OK(instep_input_set(guest->peer, 1, TEXT("left")));
+    await_inputs(host);
+    SHORT(char, instep_frame_input, host->peer, 0, &(uint32_t){0});
+    OUT_IS("left");
+    SHORT(char, instep_input_unconfirmed, guest->peer, 1, 0, &(uint32_t){0});
+    OUT_IS("left");
+}
+
 static void a_short_buffer_gives_the_size_of_a_number(void) {
     SHORT(char, instep_fixed_format, -INT64_MAX);
     OUT_IS("-2147483647.9999999998");
@@ -189,6 +200,7 @@ static void a_short_buffer_gives_the_size_of_a_number(void) {
 
 void buffer_tests(void) {
     RUN(a_short_buffer_gives_the_size_of_a_number);
+    RUN(a_short_buffer_gets_the_size_of_an_input);
     RUN(a_short_buffer_leaves_an_event_request_or_entry_in_its_queue);
     RUN(a_short_buffer_gets_the_size_of_anything_in_a_lobby);
     RUN(a_short_buffer_gets_the_size_of_anything_in_a_match);

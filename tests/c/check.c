@@ -60,6 +60,7 @@ int main(int argc, char **argv) {
     vector_tests();
     lobby_tests();
     match_tests();
+    realtime_tests();
     recovery_tests();
     seat_tests();
     desync_tests();
@@ -76,6 +77,7 @@ int main(int argc, char **argv) {
     phase_tests();
     limit_tests();
     frame_tests();
+    smoothing_tests();
     save_tests();
     thread_tests();
     shutdown_tests();

@@ -67,15 +67,57 @@ static bool admit(const Player *player) {
     return took(instep_verify_entry(player->peer, &seat, 1, turn_id, is_legal, GAME_SAID_NO));
 }
 
+static bool is_state_sync(const Player *player) {
+    InstepTiming timing = {.struct_size = sizeof timing};
+    return instep_match_timing(player->peer, &timing) == INSTEP_STATUS_OK &&
+           timing.netcode == INSTEP_NETCODE_STATE_SYNC;
+}
+
+static InstepFrame frame_info(const Player *player) {
+    InstepFrame frame = {.struct_size = sizeof frame};
+    OK(instep_frame_info(player->peer, &frame));
+    return frame;
+}
+
+void finish_frame(Player *player) {
+    player->state = player->state * 31 + frame_info(player).number + frame_info(player).input_count;
+    write_state(player);
+    OK(is_state_sync(player) ? instep_tick_commit(player->peer) : instep_entry_applied(player->peer));
+}
+
+InstepFrame await_inputs(Player *player) {
+    for (;;) {
+        UNTIL(took(is_state_sync(player)
+                       ? instep_tick_begin(player->peer)
+                       : instep_entry_next(player->peer, SIZED(InstepEntry), NULL, 0, &size)));
+        if (frame_info(player).input_count > 0) return frame_info(player);
+        finish_frame(player);
+    }
+}
+
+static void run_ticks(Player *player) {
+    while (took(instep_tick_begin(player->peer))) finish_frame(player);
+    if (!took(instep_tick_next(player->peer, SIZED(InstepTick)))) return;
+    OK(instep_store_read(player->peer, TEXT("game"), 0, &player->state, sizeof player->state, &size));
+}
+
 void run_game(Player *player) {
     InstepRequest request = {.struct_size = sizeof request};
     InstepEntry entry = {.struct_size = sizeof entry};
     if (player->load) load(player);
+    if (is_state_sync(player)) {
+        run_ticks(player);
+        return;
+    }
     while (took(instep_request_next(player->peer, &request, bytes, sizeof bytes, &size))) {
         answer(player, &request);
     }
     while (took(instep_entry_next(player->peer, &entry, bytes, sizeof bytes, &size))) {
         if (!admit(player)) continue;
+        if (entry.kind == INSTEP_ENTRY_KIND_FRAME) {
+            finish_frame(player);
+            continue;
+        }
         if (entry.kind == INSTEP_ENTRY_KIND_ACTION) execute(player, bytes, size);
         OK(instep_entry_applied(player->peer));
     }
@@ -98,6 +140,17 @@ void start_match(void) {
 void start_match_on(InstepPlatform platform) {
     gather_on(platform);
     start_match();
+}
+
+void start_realtime(InstepNetcode netcode) {
+    gather_on(INSTEP_PLATFORM_MEMORY);
+    begin_match();
+    InstepLockstepOptions *options = WITH(InstepLockstepOptions, .rate = REALTIME_RATE);
+    OK(netcode == INSTEP_NETCODE_LOCKSTEP ? instep_match_use_lockstep(host->peer, options)
+                                          : instep_match_use_state_sync(host->peer, REALTIME_RATE));
+    OK(instep_entry_commit(host->peer, NULL, 0, 0, INSTEP_CHECKPOINT_CHOICE_DEFAULT));
+    AWAIT(guest, MATCH_STARTED);
+    play_ms(500);
 }
 
 void start_match_of_three(void) {

@@ -73,6 +73,20 @@ static void refuse_as_peer(uint64_t bad, const char *words) {
     BAD(instep_entry_failed(bad));
     BAD(instep_log_read(bad, 0, SIZED(InstepEntry), OUT));
 
+    BAD(instep_match_use_lockstep(bad, SIZED(InstepLockstepOptions)));
+    BAD(instep_match_use_state_sync(bad, 20));
+    BAD(instep_match_set_tempo(bad, 0, 100));
+    BAD(instep_match_timing(bad, SIZED(InstepTiming)));
+    BAD(instep_input_send(bad, 0, TEXT("fire")));
+    BAD(instep_input_set(bad, 0, TEXT("left")));
+    BAD(instep_input_unconfirmed(bad, 0, 0, &len, OUT));
+    BAD(instep_frame_info(bad, SIZED(InstepFrame)));
+    BAD(instep_frame_input(bad, 0, &len, OUT));
+    BAD(instep_frame_presence(bad, 0, &(InstepPresence){0}));
+    BAD(instep_tick_begin(bad));
+    BAD(instep_tick_commit(bad));
+    BAD(instep_tick_next(bad, SIZED(InstepTick)));
+
     BAD(instep_store_write(bad, TEXT("game"), 0, TEXT("content")));
     BAD(instep_store_remove(bad, TEXT("game"), 0));
     BAD(instep_store_read(bad, TEXT("game"), 0, OUT));

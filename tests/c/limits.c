@@ -177,6 +177,17 @@ static void waiting_requests_have_a_limit_in_count_and_in_bytes(void) {
     check_match_goes_on();
 }
 
+static void inputs_have_a_limit_in_size_and_in_count(void) {
+    start_realtime(INSTEP_NETCODE_LOCKSTEP);
+    LIMIT(INSTEP_MAX_INPUT_BYTES, instep_input_set(host->peer, 0, LETTERS(n)));
+    LIMIT(INSTEP_MAX_INPUT_BYTES, instep_input_send(guest->peer, 1, LETTERS(n)));
+    REFUSED(instep_input_send(guest->peer, 1, LETTERS(1)), BUSY, "1024 bytes together");
+    for (uint32_t i = 1; i < INSTEP_MAX_FRAME_INPUTS; i++) {
+        OK(instep_input_send(guest->peer, 1, NULL, 0));
+    }
+    REFUSED(instep_input_send(guest->peer, 1, NULL, 0), BUSY, "a frame takes 32");
+}
+
 static void seats_have_a_limit(void) {
     InstepSeat seats[INSTEP_MAX_SEATS + 1];
     uint32_t active[COUNT(seats)];
@@ -267,6 +278,7 @@ void limit_tests(void) {
     RUN(chat_past_the_rate_is_busy_and_what_was_accepted_arrives);
     RUN(actions_have_a_limit);
     RUN(waiting_requests_have_a_limit_in_count_and_in_bytes);
+    RUN(inputs_have_a_limit_in_size_and_in_count);
     RUN(seats_have_a_limit);
     RUN(the_store_has_limits);
     RUN(entries_that_fill_half_the_log_need_a_checkpoint);

@@ -12,6 +12,9 @@
      refused(instep_lobby_set_settings(peer, TEXT("hard"))),         \
      refused(instep_match_begin(peer, 0, NULL, 0)),                  \
      refused(instep_match_begin_imported(peer, 0, 0, NULL, 0)),      \
+     refused(instep_match_use_state_sync(peer, 20)),                 \
+     refused(instep_match_set_tempo(peer, 0, 100)),                  \
+     refused(instep_tick_commit(peer)),                              \
      refused(instep_match_begin_end(peer)),                          \
      refused(instep_match_assign_seat(peer, 1, INSTEP_AI)),          \
      refused(instep_match_set_turn_limit(peer, 1000)),               \
@@ -51,6 +54,12 @@ static void refuse_what_needs_a_match(InstepPeer peer) {
     NO_MATCH(instep_store_table(peer, 0, OUT));
     NO_MATCH(instep_store_ids(peer, TEXT("game"), &number, 1, &len));
     NO_MATCH(instep_store_hash_text(peer, OUT));
+    NO_MATCH(instep_match_timing(peer, SIZED(InstepTiming)));
+    NO_MATCH(instep_input_send(peer, 0, TEXT("fire")));
+    NO_MATCH(instep_input_set(peer, 0, TEXT("left")));
+    NO_MATCH(instep_frame_info(peer, SIZED(InstepFrame)));
+    GIVES(instep_tick_begin(peer), EMPTY);
+    GIVES(instep_tick_next(peer, SIZED(InstepTick)), EMPTY);
     GIVES(instep_request_next(peer, SIZED(InstepRequest), OUT), EMPTY);
     GIVES(instep_entry_next(peer, SIZED(InstepEntry), OUT), EMPTY);
     GIVES(instep_match_turn_clock(peer, SIZED(InstepTurnClock)), EMPTY);

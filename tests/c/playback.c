@@ -26,7 +26,7 @@ static void a_replay_tells_of_its_match(void) {
     CHECK(info.damage == INSTEP_STATUS_OK && info.is_finished == 1 && info.has_gaps == 0);
     CHECK(info.seed == 7 && info.first_version == 0 && info.last_version == 25);
     CHECK(info.action_count == 15 && info.duration_ms == 8580 && info.recorded_by == 3);
-    CHECK(info.chain_hash[0] == 0xf1 && info.chain_hash[31] == 0xce);
+    CHECK(info.chain_hash[0] == 0x45 && info.chain_hash[31] == 0xfa);
     GIVES(instep_replay_damage(replay, OUT), EMPTY);
     OK(instep_replay_game(replay, OUT));
     OUT_IS("Tally");

@@ -155,6 +155,23 @@ static void null_is_refused_in_a_match(void) {
     check_match_goes_on();
 }
 
+static void null_is_refused_in_real_time(void) {
+    start_realtime(INSTEP_NETCODE_STATE_SYNC);
+    InstepPeer peer = host->peer;
+    NULL_IS("options", instep_match_use_lockstep(peer, NULL));
+    NULL_IS("timing", instep_match_timing(peer, NULL));
+    NULL_IS("input", instep_input_send(peer, 0, NULL, 1));
+    NULL_IS("input", instep_input_set(peer, 0, NULL, 1));
+    NULL_IS("span_us", instep_input_unconfirmed(peer, 0, 0, NULL, OUT));
+    NULL_OUTPUTS(instep_input_unconfirmed, peer, 0, 0, &len);
+    NULL_IS("frame", instep_frame_info(peer, NULL));
+    NULL_IS("seat", instep_frame_input(peer, 0, NULL, OUT));
+    NULL_OUTPUTS(instep_frame_input, peer, 0, &len);
+    NULL_IS("presence", instep_frame_presence(peer, 0, NULL));
+    NULL_IS("tick", instep_tick_next(guest->peer, NULL));
+    end_match();
+}
+
 static void null_is_refused_when_saving_and_the_snapshot_stays(void) {
     InstepSave save;
     start_match_on(INSTEP_PLATFORM_MEMORY);
@@ -232,6 +249,7 @@ void pointer_tests(void) {
     RUN(null_is_refused_outside_a_lobby);
     RUN(null_is_refused_in_a_lobby);
     RUN(null_is_refused_in_a_match);
+    RUN(null_is_refused_in_real_time);
     RUN(null_is_refused_when_saving_and_the_snapshot_stays);
     RUN(null_is_refused_when_recording_or_opening_a_replay);
     RUN(null_is_refused_when_playing_verifying_or_sync_testing);

@@ -2,6 +2,7 @@
 //
 // The game's state is one number, in record 0 of the table "game". An action stirs its length, its
 // first byte and a shared die into it. The host's game rejects "no". Seats 0 and 1 take turns.
+// In real time, each frame stirs in its number and how many inputs it has.
 
 #ifndef RIG_H
 #define RIG_H
@@ -9,6 +10,7 @@
 #include "check.h"
 
 #define MATCH_SEED 42
+#define REALTIME_RATE 25
 #define GAME_SAID_NO 451
 #define OUT_BYTES (1 << 19)
 
@@ -108,6 +110,9 @@ void act(Player *leader, const char *action);  // A host's game takes a turn by 
 void play_turn(const char *action);  // Whoever is to act does, and both players apply it.
 void await_in_step(const Player *player, const Player *leader);
 InstepReport report_a_desync(void);  // The guest has one, and is repaired.
+void start_realtime(InstepNetcode netcode);  // On the memory platform, and half a second in.
+InstepFrame await_inputs(Player *player);    // Leaves its next frame with inputs in hand.
+void finish_frame(Player *player);
 void end_match(void);
 void check_match_goes_on(void);  // To its end, in step, and with no repair.
 

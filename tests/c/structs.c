@@ -104,6 +104,22 @@ static void the_structs_of_replays_go_by_their_size(void) {
     remove_folder();
 }
 
+static void the_structs_of_real_time_go_by_their_size(void) {
+    gather_on(INSTEP_PLATFORM_MEMORY);
+    begin_match();
+    INPUT(InstepLockstepOptions, {0}, instep_match_use_lockstep(host->peer, it));
+    clear_rig();
+
+    start_realtime(INSTEP_NETCODE_STATE_SYNC);
+    guest->is_manual = true;
+    play_ms(100);
+    OUTPUT(InstepTick, instep_tick_next(guest->peer, it));
+    OUTPUT(InstepTiming, instep_match_timing(guest->peer, it));
+    pass_ms(100);
+    OK(instep_tick_begin(host->peer));
+    OUTPUT(InstepFrame, instep_frame_info(host->peer, it));
+}
+
 static void a_steam_friend_is_written_by_its_size(void) {
     add_player(steam_config(INSTEP_PLATFORM_STEAM_OWNER, ANN));
     OK(instep_friends_list(host->peer));
@@ -116,6 +132,7 @@ void struct_tests(void) {
     RUN(an_output_struct_is_written_by_its_size);
     RUN(the_structs_of_saves_and_reports_go_by_their_size);
     RUN(the_structs_of_replays_go_by_their_size);
+    RUN(the_structs_of_real_time_go_by_their_size);
 }
 
 void steam_struct_tests(void) {

@@ -13,6 +13,7 @@ mod migration;
 mod mixed;
 mod ordering;
 mod platforms;
+mod realtime;
 mod rejoin;
 mod repair;
 mod replays;

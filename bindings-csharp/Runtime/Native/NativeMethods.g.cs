@@ -60,6 +60,14 @@ namespace Instep
         /// </summary>
         internal const uint INSTEP_WAIVE_VERSION = 2;
         /// <summary>
+        ///  The largest input, and the most that one seat's inputs add up to in one frame.
+        /// </summary>
+        internal const uint INSTEP_MAX_INPUT_BYTES = 1024;
+        /// <summary>
+        ///  The most inputs of one seat in one frame.
+        /// </summary>
+        internal const uint INSTEP_MAX_FRAME_INPUTS = 32;
+        /// <summary>
         ///  1.
         /// </summary>
         internal const long INSTEP_FIXED_ONE = 4294967296;
@@ -344,7 +352,8 @@ namespace Instep
         /// <summary>
         ///  Host: begins a match's last entry. Write the state, then call `instep_entry_commit`. Each member
         ///  gets MATCH_ENDED when it has applied the rest, and the host when they all have, or are timed out
-        ///  or disconnected. The lobby, its settings and its choices remain.
+        ///  or disconnected. The lobby, its settings and its choices remain. In lockstep it is busy while
+        ///  the host has frames to apply.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_match_begin_end", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_match_begin_end(ulong peer);
@@ -366,7 +375,7 @@ namespace Instep
         /// <summary>
         ///  During a load, reads the id of a record that it changes or removes, with its table's name in the
         ///  buffer. `index` is from 0 to below the LOAD event's `count`. Empty past the last, and always if
-        ///  `count` is `INSTEP_ALL_RECORDS`.
+        ///  `count` is `INSTEP_ALL_RECORDS`. In state sync, outside a load, it reads those of the last tick.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_match_changed_record", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_match_changed_record(ulong peer, uint index, ulong* id, byte* buffer, uint capacity, uint* len);
@@ -488,7 +497,8 @@ namespace Instep
         ///  Takes the next entry, with an action's bytes in `buffer`. Empty if there is none. Execute it,
         ///  write the state if it is a checkpoint, then say that it was applied or that it failed. A game
         ///  may leave entries waiting while it animates. A host has entries after a load, and when it has
-        ///  just taken over. Those that the library applies itself show only in `instep_log_read`.
+        ///  just taken over. Those that the library applies itself show only in `instep_log_read`. A
+        ///  lockstep frame comes only when it is due, to the host too. In state sync it is always empty.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_entry_next", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_entry_next(ulong peer, InstepEntry* entry, void* buffer, uint capacity, uint* len);
@@ -569,6 +579,98 @@ namespace Instep
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_store_digest", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_store_digest(ulong peer, byte* out32);
+
+        /// <summary>
+        ///  Host: makes the match that it has begun a lockstep one. Call it before `instep_entry_commit`.
+        ///  Everyone, the host too, then gets frames from `instep_entry_next`, each when it is due.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_match_use_lockstep", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_match_use_lockstep(ulong peer, InstepLockstepOptions* options);
+
+        /// <summary>
+        ///  Host: makes the match that it has begun a state-sync one, of 1 to 240 ticks a second. Call it
+        ///  before `instep_entry_commit`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_match_use_state_sync", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_match_use_state_sync(ulong peer, uint rate);
+
+        /// <summary>
+        ///  Host: pauses a real-time match, lets it go on, or sets its speed, from 10 to 800. Everyone gets
+        ///  TEMPO_CHANGED, in lockstep after the same frame. During a tick it takes effect with the commit.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_match_set_tempo", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_match_set_tempo(ulong peer, uint is_paused, uint speed_percent);
+
+        /// <summary>
+        ///  Reads how the match that the peer holds is moving on. For drawing, read it after applying what
+        ///  is due.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_match_timing", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_match_timing(ulong peer, InstepTiming* timing);
+
+        /// <summary>
+        ///  Puts in something that must count exactly once, such as a tap or an order, for a seat that we
+        ///  hold. Busy if the seat's next frame is full. It is ignored while the AI plays the seat, in a
+        ///  replay, and once the match is over.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_input_send", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_input_send(ulong peer, uint seat, void* input, uint input_len);
+
+        /// <summary>
+        ///  Puts in something that holds until it is changed, such as the keys that are down. Only a change
+        ///  is sent, so it may be called for every frame that is drawn, and the game keeps each seat's last
+        ///  in its state. It is never busy, and the last always arrives.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_input_set", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_input_set(ulong peer, uint seat, void* input, uint input_len);
+
+        /// <summary>
+        ///  Reads the frame being applied, or the tick that the host has begun.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_frame_info", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_frame_info(ulong peer, InstepFrame* frame);
+
+        /// <summary>
+        ///  Reads one of that frame's inputs, and whose it is. They are by seat, and then in the order in
+        ///  which they were made; a seat may have none, or several. Empty past the last.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_frame_input", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_frame_input(ulong peer, uint index, uint* seat, void* buffer, uint capacity, uint* len);
+
+        /// <summary>
+        ///  Reads who plays a seat in that frame. It is the same on every peer.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_frame_presence", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_frame_presence(ulong peer, uint seat, Presence* presence);
+
+        /// <summary>
+        ///  Begins a tick. Empty unless we are the host and one is due. Read the frame's inputs, simulate,
+        ///  write the records that change, then call `instep_tick_commit` or `instep_entry_abort`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_tick_begin", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_tick_begin(ulong peer);
+
+        /// <summary>
+        ///  Host: sends the begun tick to every member.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_tick_commit", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_tick_commit(ulong peer);
+
+        /// <summary>
+        ///  Brings a member's store to the newest tick that has come, whole. Empty if there is none, and on
+        ///  the host. Call it after each update: it is also how changes of seats and tempo, and the end,
+        ///  take effect.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_tick_next", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_tick_next(ulong peer, InstepTick* tick);
+
+        /// <summary>
+        ///  Reads what `instep_input_set` was for `seat` since the moment that the store has got to, oldest
+        ///  first, and how long it has been in effect in the game's time. Empty past the last. A member
+        ///  predicts its own unit by stepping the store's through them. They add up to a second at most.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_input_unconfirmed", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_input_unconfirmed(ulong peer, uint seat, uint index, uint* span_us, void* buffer, uint capacity, uint* len);
 
         /// <summary>
         ///  Opens a save from its bytes, and checks all of them. A refusal is one of the `FILE_` statuses,
@@ -1492,6 +1594,26 @@ namespace Instep
         internal static extern InstepVec3 instep_move3_position(InstepFrameMove3 motion, ulong frame, long fraction);
 
         /// <summary>
+        ///  Gives a smoother the default settings, and no pose. Set its `struct_size` first.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_smoother_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_smoother_init(InstepSmoother* smoother);
+
+        /// <summary>
+        ///  Takes the host's word for the unit. The first pose and a teleport are drawn at once, and any
+        ///  other is approached as time goes by. A number that is NaN or infinite is refused.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_smoother_correct", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_smoother_correct(InstepSmoother* smoother, InstepPose* pose);
+
+        /// <summary>
+        ///  Lets time go by: the unit moves on, its error closes, and it turns by the shorter arc. No length
+        ///  of time makes it overshoot. Before the first correction, nothing happens.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_smoother_advance", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_smoother_advance(InstepSmoother* smoother, float seconds);
+
+        /// <summary>
         ///  Makes a network for peers of the memory platform. They have no threads, and their time stands
         ///  still between calls of `instep_network_advance`, so one seed and one script give one run.
         /// </summary>
@@ -1769,7 +1891,7 @@ namespace Instep
         public uint takeover_ms;
         /// <summary>
         ///  How many times a member is repaired before REPAIR_FAILED; by default 3. The count starts
-        ///  over when it has stayed in step for 100 entries.
+        ///  over when it has stayed in step for 100 actions, or in lockstep 100 checkpoints.
         /// </summary>
         public uint repair_attempts;
         /// <summary>
@@ -1781,6 +1903,12 @@ namespace Instep
         ///  work out a roll before acting.
         /// </summary>
         public uint salted_rolls;
+        /// <summary>
+        ///  The most frames or ticks that one update hands out, so that a game that is behind still
+        ///  draws; by default 16.
+        /// </summary>
+        public uint frames_per_update;
+        public uint reserved;
     }
 
     /// <summary>
@@ -1848,6 +1976,8 @@ namespace Instep
         public ulong turn_id;
         public uint is_ai;
         public Status status;
+        public uint is_paused;
+        public uint speed_percent;
     }
 
     /// <summary>
@@ -2122,6 +2252,120 @@ namespace Instep
     }
 
     /// <summary>
+    ///  The rules of a lockstep match. Only `struct_size` is needed: 0 gives each its default.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct InstepLockstepOptions
+    {
+        public uint struct_size;
+        /// <summary>
+        ///  Frames a second at normal speed; by default 30, at most 240.
+        /// </summary>
+        public uint rate;
+        /// <summary>
+        ///  Every so many frames everyone writes the state, and hashes are compared; by default 30, at
+        ///  most 3,600.
+        /// </summary>
+        public uint checkpoint_frames;
+        /// <summary>
+        ///  How long a frame waits for a late player. That one is then missing, and is not waited for
+        ///  until it is on time again. By default nobody is, so one bad connection stalls no other.
+        /// </summary>
+        public uint wait_ms;
+        /// <summary>
+        ///  Everyone's inputs take at least this long, the host's too; at most 500.
+        /// </summary>
+        public uint min_input_delay_ms;
+    }
+
+    /// <summary>
+    ///  How a match is moving on, for one peer.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct InstepTiming
+    {
+        public uint struct_size;
+        /// <summary>
+        ///  In a match of turns, the rest means nothing.
+        /// </summary>
+        public Netcode netcode;
+        /// <summary>
+        ///  Frames or ticks a second at normal speed.
+        /// </summary>
+        public uint rate;
+        public uint speed_percent;
+        public uint is_paused;
+        /// <summary>
+        ///  From an input's leaving until the frame or tick that has it can be back.
+        /// </summary>
+        public uint input_delay_us;
+        /// <summary>
+        ///  How long a frame then waits, against jitter and loss.
+        /// </summary>
+        public uint buffer_us;
+        public uint reserved;
+        /// <summary>
+        ///  The last frame or tick applied.
+        /// </summary>
+        public ulong frame;
+        /// <summary>
+        ///  The newest that has come.
+        /// </summary>
+        public ulong received;
+        /// <summary>
+        ///  How many frames were not there when the game asked for them and they were due.
+        /// </summary>
+        public ulong stalls;
+        /// <summary>
+        ///  Q32.32, from 0 to 1: how far to draw from the frame before the last applied one, to that one.
+        /// </summary>
+        public long fraction;
+        /// <summary>
+        ///  In state sync, the number of an input that is sent now. A tick includes that input if its
+        ///  `input` is at least this.
+        /// </summary>
+        public ulong next_input;
+    }
+
+    /// <summary>
+    ///  The lockstep frame being applied, or the tick that the host has begun.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct InstepFrame
+    {
+        public uint struct_size;
+        /// <summary>
+        ///  Of all seats together.
+        /// </summary>
+        public uint input_count;
+        /// <summary>
+        ///  A match's first is 1. One that resumes a save counts on.
+        /// </summary>
+        public ulong number;
+    }
+
+    /// <summary>
+    ///  A tick of the host's, which a member's store now holds.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct InstepTick
+    {
+        public uint struct_size;
+        /// <summary>
+        ///  How many records it changed or removed. `instep_match_changed_record` names them.
+        /// </summary>
+        public uint changed;
+        /// <summary>
+        ///  Later ones are higher. A member skips those that were lost, or that it was too slow for.
+        /// </summary>
+        public ulong number;
+        /// <summary>
+        ///  The number of our last input that it includes.
+        /// </summary>
+        public ulong input;
+    }
+
+    /// <summary>
     ///  What a save, a report or a replay must be, in order to open. Only `struct_size` is needed.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -2341,7 +2585,7 @@ namespace Instep
         /// </summary>
         public ulong last_version;
         /// <summary>
-        ///  How many actions it holds.
+        ///  How many actions or frames it holds.
         /// </summary>
         public ulong action_count;
         /// <summary>
@@ -2619,6 +2863,70 @@ namespace Instep
         public uint reserved;
         public InstepVec3 from;
         public InstepVec3 to;
+    }
+
+    /// <summary>
+    ///  Where a unit is, and where it is going.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct InstepPose
+    {
+        /// <summary>
+        ///  In the game's own unit of length.
+        /// </summary>
+        public fixed float position[3];
+        /// <summary>
+        ///  In that unit a second.
+        /// </summary>
+        public fixed float velocity[3];
+        /// <summary>
+        ///  A quaternion, as x, y, z and w. Its length does not matter, and all zeros is no rotation.
+        /// </summary>
+        public fixed float rotation[4];
+    }
+
+    /// <summary>
+    ///  Follows one unit, and gives the pose to draw, whatever the frame rate. The game owns it, uses it
+    ///  on one thread at a time, and may change its settings between any two calls. A setting of 0 means
+    ///  0: the defaults come from `instep_smoother_init`. Floats differ between machines, so keep it out
+    ///  of the game's state.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct InstepSmoother
+    {
+        public uint struct_size;
+        /// <summary>
+        ///  An error in position is closed down to this distance, and a smaller one is ignored. 0.1.
+        /// </summary>
+        public float threshold;
+        /// <summary>
+        ///  In `t` seconds, an error shrinks to `exp(-gain * t)` of itself. 20.
+        /// </summary>
+        public float gain;
+        /// <summary>
+        ///  For how many seconds after a correction the unit moves on by its velocity. 0.25.
+        /// </summary>
+        public float max_extrapolation;
+        /// <summary>
+        ///  A correction that is further than this from what is drawn is taken at once. 5.
+        /// </summary>
+        public float teleport_distance;
+        /// <summary>
+        ///  1 after a correction. Set it to 0 to have the next one drawn at once.
+        /// </summary>
+        public uint has_pose;
+        /// <summary>
+        ///  For how many seconds `target` has been moved on.
+        /// </summary>
+        public float extrapolated;
+        /// <summary>
+        ///  The pose to draw. Its velocity is the host's, or zero once extrapolation has run out.
+        /// </summary>
+        public InstepPose pose;
+        /// <summary>
+        ///  The last correction, moved on by its velocity.
+        /// </summary>
+        public InstepPose target;
     }
 
     /// <summary>
@@ -3165,6 +3473,52 @@ namespace Instep
         ///  A member has taken over as the host. The library applies this itself.
         /// </summary>
         Succession = 7,
+        /// <summary>
+        ///  A lockstep frame for the game to execute. `instep_frame_input` has its inputs.
+        /// </summary>
+        Frame = 8,
+        /// <summary>
+        ///  The match has paused, gone on or changed speed. The library applies this itself.
+        /// </summary>
+        Tempo = 9,
+    }
+
+    /// <summary>
+    ///  What travels between the peers of a match.
+    /// </summary>
+    public enum Netcode : uint
+    {
+        /// <summary>
+        ///  Actions, which the host checks and everyone executes.
+        /// </summary>
+        Turns = 0,
+        /// <summary>
+        ///  Inputs, in frames on a clock, which everyone executes.
+        /// </summary>
+        Lockstep = 1,
+        /// <summary>
+        ///  Inputs to the host, which alone simulates, and its records back.
+        /// </summary>
+        StateSync = 2,
+    }
+
+    /// <summary>
+    ///  Who plays a seat in one frame.
+    /// </summary>
+    public enum Presence : uint
+    {
+        /// <summary>
+        ///  Its holder. If the frame has no input of it, the holder made none.
+        /// </summary>
+        Present = 0,
+        /// <summary>
+        ///  Its holder, who is late. Any inputs that it has made come in a later frame.
+        /// </summary>
+        Missing = 1,
+        /// <summary>
+        ///  The game's AI: it is nobody's, or its holder is out.
+        /// </summary>
+        Ai = 2,
     }
 
     /// <summary>
@@ -3209,7 +3563,8 @@ namespace Instep
         /// </summary>
         ForceUpdate = 3,
         /// <summary>
-        ///  We fell so far behind that the host no longer holds our next entry.
+        ///  We fell so far behind that the host no longer holds our next entry, or that in lockstep
+        ///  loading is quicker than catching up.
         /// </summary>
         FellBehind = 4,
         /// <summary>
@@ -3269,7 +3624,7 @@ namespace Instep
         /// </summary>
         LeftBehind = 4,
         /// <summary>
-        ///  The host is gone, and none of the survivors holds the match.
+        ///  The host is gone, and none of the survivors holds the match. In state sync none ever does.
         /// </summary>
         HostLost = 5,
         /// <summary>
@@ -3325,7 +3680,7 @@ namespace Instep
         /// </summary>
         MemberSilent = 2,
         /// <summary>
-        ///  A sync test ran the action again after a reload, and this time it agreed.
+        ///  A sync test ran the action again after a reload, and got another state than the first time.
         /// </summary>
         NotRepeated = 3,
     }
@@ -3652,6 +4007,11 @@ namespace Instep
         ///  with a sentence in the buffer. MATCH_ENDED follows, unless playback holds at the end.
         /// </summary>
         PlaybackEnded = 44,
+        /// <summary>
+        ///  From `version` on, the match has `is_paused` and `speed_percent`. A LOAD puts the tempo as it
+        ///  was at its version, with no event.
+        /// </summary>
+        TempoChanged = 45,
     }
 
     /// <summary>

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use clap::Args;
 use instep::{AnyFile, Listed, Replay, Save, Version};
 
@@ -83,6 +83,10 @@ impl<W: Write> Diff<'_, W> {
                     self.records("Records that differ", in_order(side, &keyframe, save))?;
                 } else if step.state.is_none() {
                     let note = "is no checkpoint of the replay's, so the states were not compared";
+                    ensure!(
+                        self.differs,
+                        "their entries are the same, but version {version} {note}"
+                    );
                     writeln!(self.out, "Version {version} {note}.")?;
                 } else if step.state != Some(save.state_hash()) {
                     writeln!(self.out, "The replay has no keyframe there, to show the records.")?;
@@ -113,14 +117,17 @@ impl<W: Write> Diff<'_, W> {
             let (other, until) = (1 - side, steps[1 - side].as_ref().map(Step::version));
             let [from, through] = pass(&mut steps[side], &mut walks[side], until);
             let why = match until {
+                None if replays[other].damage().is_some() => "is damaged there",
                 None => "has ended",
                 Some(until) if until == replays[other].first_version() => "starts later",
                 Some(_) => "has a gap",
             };
             let (ours, theirs) = (SIDES[side], SIDES[other]);
-            self.tell(format!(
-                "Only the {ours} has versions {from} to {through}: the {theirs} {why}."
-            ))?;
+            let versions = match from == through {
+                true => format!("version {from}"),
+                false => format!("versions {from} to {through}"),
+            };
+            self.tell(format!("Only the {ours} has {versions}: the {theirs} {why}."))?;
         }
         if found.state && !found.records {
             let note = "No keyframe that both have shows which records differ. Record both with \

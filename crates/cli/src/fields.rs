@@ -4,7 +4,7 @@ use std::io::{Result, Write};
 
 use data_encoding::HEXLOWER;
 use instep::action_log::{Body, Ledger};
-use instep::{Replay, Rows, Save, Waivers};
+use instep::{Input, Replay, Rows, Save, Waivers};
 
 use crate::replay::describe;
 use crate::walk::Step;
@@ -61,8 +61,9 @@ impl Fields {
         let (entry, roster) = (&step.entry, &step.ledger.roster);
         let mut fields = Self::default().text("Entry", describe(entry, &Names::new()));
         match &entry.body {
-            Body::Start { seed, actions, follows, .. } => {
+            Body::Start { seed, actions, follows, pacing, .. } => {
                 fields = (fields.text("Seed", seed).text("Actions", actions))
+                    .text("Netcode", words::netcode(*pacing))
                     .text("Members", list(&roster.members))
                     .text("Seats", seats(&roster.seats))
                     .text("Taken over", list(&roster.taken_over))
@@ -77,6 +78,9 @@ impl Fields {
                     .text("Request", list(entry.request()))
                     .text("Waivers", list(waivers.iter().filter(|it| it.0).map(|it| it.1)))
                     .text("Salt", list(action.salt));
+            }
+            Body::Frame(frame) => {
+                fields = fields.text("Inputs", list(frame.inputs.iter().map(input)))
             }
             Body::Seat { is_ai, .. } => fields = fields.text("Played by the AI", is_ai),
             _ => {}
@@ -150,4 +154,8 @@ fn contrast_bytes(
 
 fn seats(seats: &Seats) -> String {
     list(seats.iter().map(|(seat, &holder)| format!("{seat}: {}", who(holder, &Names::new()))))
+}
+
+fn input(Input { seat, number, bytes, .. }: &Input) -> String {
+    format!("[{}] of seat {seat} for frame {number}", HEXLOWER.encode(bytes))
 }

@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use data_encoding::HEXLOWER;
-use instep::action_log::{Action, Body};
-use instep::{Entry, Join, Replay, Rows, Version};
+use instep::action_log::{Action, Body, Pacing};
+use instep::{Entry, Frame, Join, Replay, Rows, Tempo, Version};
 
 use crate::walk::{Step, Walk};
 use crate::words::{self, Names, count, list, who};
@@ -35,9 +35,14 @@ fn show_head(replay: &Replay, out: &mut impl Write) -> io::Result<()> {
     writeln!(out, "Replay of {game:?}, game version {:?}\n", replay.game_version())?;
     let (first, last) = (replay.first_version(), replay.last_version());
     let yes_or_no = |is_so| if is_so { "yes".into() } else { "no".into() };
+    let pacing = Walk::new(replay).next().map_or(Pacing::Turns, |step| step.ledger.pacing);
     let facts = [
+        ("Netcode", words::netcode(pacing)),
         ("Versions", format!("{first} to {last}")),
-        ("Actions", replay.action_count().to_string()),
+        (
+            if pacing.is_lockstep() { "Frames" } else { "Actions" },
+            replay.action_count().to_string(),
+        ),
         ("Length", format!("{:?}", replay.duration())),
         ("Finished", yes_or_no(replay.is_finished())),
         ("Has gaps", yes_or_no(replay.has_gaps())),
@@ -73,7 +78,7 @@ struct Tally {
     gaps: usize,
     resumes: usize,
     host_changes: usize,
-    /// Gaps, and entries that are no action.
+    /// Gaps, and entries that are no action or frame.
     events: usize,
     unshown: usize,
 }
@@ -97,13 +102,13 @@ impl Timeline<'_> {
             writeln!(out, "{:8}  {gap}", "")?;
         }
         let is_shown = match entry.body {
-            Body::Action { .. } => self.shows_all,
+            Body::Action { .. } | Body::Frame(_) => self.shows_all,
             Body::End => true,
             _ => self.has_room_for_event(),
         };
         if is_shown {
             write!(out, "{version:8}  {}", describe(entry, self.names))?;
-            if let Some(turn) = entry.turn() {
+            if let Some(turn) = entry.turn().filter(|_| step.ledger.pacing == Pacing::Turns) {
                 write!(out, "; then turn {}", words::turn(turn))?;
             }
             match step.state.filter(|_| entry.is_checkpoint) {
@@ -111,6 +116,10 @@ impl Timeline<'_> {
                 None => writeln!(out),
             }?;
             write!(out, "{:#}", Rows { label: "", start: 0, bytes: entry.bytes() })?;
+            for input in entry.frame().iter().flat_map(|frame| &frame.inputs) {
+                let label = &format!("seat {}", input.seat);
+                write!(out, "{:#}", Rows { label, start: 0, bytes: &input.bytes })?;
+            }
         }
 
         let Some(keyframe) = step.keyframe.as_ref().filter(|_| has_keyframe) else { return Ok(()) };
@@ -170,5 +179,16 @@ pub fn describe(entry: &Entry, names: &Names) -> String {
         Body::Seat { seat, holder, .. } => format!("{} plays seat {seat}", who(holder, names)),
         Body::Succession => format!("{host} takes over as host"),
         Body::End => "end".into(),
+        Body::Frame(Frame { number, ref missing, ref inputs, .. }) => {
+            let frame = format!("frame {number}, with {}", count(inputs.len(), "input"));
+            if missing.is_empty() {
+                frame
+            } else {
+                format!("{frame}; missing seats {}", list(missing))
+            }
+        }
+        Body::Tempo(Tempo { is_paused, speed_percent }) => {
+            format!("{}, at {speed_percent}% speed", if is_paused { "paused" } else { "running" })
+        }
     }
 }

@@ -11,7 +11,7 @@ pub struct Step {
     pub entry: Entry,
     /// As of that entry.
     pub ledger: Ledger,
-    /// The state hash, unless an action has come since the last checkpoint.
+    /// The state hash, unless an action or a frame has come since the last checkpoint.
     pub state: Option<[u8; 32]>,
     /// How it stands to the step before it.
     pub join: Join,
@@ -85,7 +85,8 @@ impl Iterator for Walk<'_> {
         let step = match self.ahead.take().or_else(|| self.read())? {
             Item::Entry(recorded) => {
                 let (entry, ledger) = (recorded.entry, self.cursor.ledger()?.clone());
-                let unchanged = self.state.filter(|_| entry.kind() != EntryKind::Action);
+                let is_played = matches!(entry.kind(), EntryKind::Action | EntryKind::Frame);
+                let unchanged = self.state.filter(|_| !is_played);
                 let state = recorded.state.map(Into::into).or(unchanged);
                 let keyframe = match self.read() {
                     Some(Item::Keyframe(keyframe)) if keyframe.join == Join::Same => Some(keyframe),

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::io::{Result, Write};
 
+use instep::action_log::Pacing;
 use instep::{MemberId, Seat, Turn};
 
 pub type Names = BTreeMap<MemberId, String>;
@@ -29,6 +30,17 @@ pub fn who(member: Option<MemberId>, names: &Names) -> String {
 
 pub fn turn(Turn { id, active }: &Turn) -> String {
     format!("{id}, active seats {}", list(active))
+}
+
+pub fn netcode(pacing: Pacing) -> String {
+    match pacing {
+        Pacing::Turns => "turns".into(),
+        Pacing::Lockstep { rate, checkpoint_frames, wait_ms, min_input_delay_ms } => format!(
+            "lockstep at {rate} Hz; checkpoint every {checkpoint_frames} frames, wait {wait_ms} ms, \
+             least input delay {min_input_delay_ms} ms"
+        ),
+        Pacing::StateSync { rate } => format!("state sync at {rate} Hz"),
+    }
 }
 
 pub fn show_facts(facts: &[(&str, String)], out: &mut impl Write) -> Result<()> {

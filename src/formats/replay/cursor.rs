@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::layout::{Block, Head, Recorded, Standing};
 use super::source::{Source, Stream};
-use crate::action_log::{Bans, Body, Entry, Ledger, Place, Turn};
+use crate::action_log::{Bans, Body, Entry, Frame, Ledger, Pacing, Place, Turn};
 use crate::codec::Malformed;
 use crate::config::{Limits, MAX_NAME_BYTES, MAX_SEATS};
 use crate::error::Result;
@@ -172,7 +172,7 @@ impl Cursor {
                 }
                 follows
             }
-            Body::Action { .. } | Body::End => None,
+            Body::Action { .. } | Body::Frame(_) | Body::End => None,
             _ => return refuse("is of no checkpoint"),
         };
         let join = match &self.last {
@@ -202,20 +202,37 @@ impl Cursor {
 
 /// Keeps a ledger small, and the seats that a game is told of among those that it has.
 fn check_ledger(entry: &Entry, ledger: &Ledger) -> Result<(), Malformed> {
-    let Ledger { version, roster, turn: Turn { active, .. }, requests, .. } = ledger;
+    let Ledger { version, roster, turn: Turn { active, .. }, requests, pacing, tempo, .. } = ledger;
+    let framed = entry.frame().into_iter().flat_map(Frame::seats);
     let is_missing = |seat: &Seat| !roster.seats.contains_key(seat);
     let fault = if *version > Version::LIMIT {
         "is past every version".into()
     } else if roster.seats.len().max(active.len()).max(roster.taken_over.len()) > MAX_SEATS {
         "has too many seats".into()
-    } else if roster.members.len().max(requests.len()) > MAX_PEOPLE
+    } else if roster.members.len().max(requests.len()).max(ledger.inputs.len()) > MAX_PEOPLE
         || roster.bans.0.len() > Bans::MAX
     {
         "has too many members".into()
-    } else if let Some(seat) = active.iter().copied().chain(entry.seat()).find(is_missing) {
+    } else if let Err(cause) = pacing.check().and(tempo.check()) {
+        format!("has a pace that no match can have: {cause}")
+    } else if !is_of_its_netcode(entry, ledger) {
+        "does not belong in its match's netcode".into()
+    } else if let Some(seat) =
+        active.iter().copied().chain(entry.seat()).chain(framed).find(is_missing)
+    {
         format!("names seat {seat}, which does not exist")
     } else {
         return Ok(());
     };
     Err(Malformed(format!("entry {version} {fault}")))
+}
+
+fn is_of_its_netcode(entry: &Entry, ledger: &Ledger) -> bool {
+    match (&entry.body, ledger.pacing) {
+        (Body::Frame(frame), Pacing::Lockstep { .. }) => frame.number == ledger.actions,
+        (Body::Frame(_) | Body::Tempo(_), Pacing::Turns)
+        | (Body::Action { .. }, Pacing::Lockstep { .. })
+        | (_, Pacing::StateSync { .. }) => false,
+        _ => true,
+    }
 }

@@ -8,7 +8,7 @@ use blake3::Hash;
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
-use crate::action_log::{Body, Entry, Ledger, Roster, Turn};
+use crate::action_log::{Body, Entry, Ledger, Pacing, Roster, Tempo, Turn};
 use crate::config::{Config, MAX_LABEL_BYTES, check_seat_count};
 use crate::error::{Result, check_size, ensure};
 use crate::formats::envelope::{Bookmark, Kind, Writer};
@@ -84,13 +84,15 @@ pub(super) struct Standing {
     actions: u64,
     roster: Arc<Roster>,
     turn: Turn,
+    pacing: Pacing,
+    tempo: Tempo,
 }
 
 impl Standing {
     pub fn of(entry: &Entry, ledger: &Ledger) -> Self {
-        let Ledger { chain, seed, actions, .. } = *ledger;
+        let Ledger { chain, seed, actions, pacing, tempo, .. } = *ledger;
         let (roster, turn) = (ledger.roster.clone(), ledger.turn.clone());
-        Self { entry: entry.clone(), chain, seed, actions, roster, turn }
+        Self { entry: entry.clone(), chain, seed, actions, roster, turn, pacing, tempo }
     }
 
     pub fn ledger(&self) -> Ledger {
@@ -106,6 +108,9 @@ impl Standing {
             last_action: version,
             requests: BTreeMap::new(),
             ended: self.entry.body == Body::End,
+            pacing: self.pacing,
+            tempo: self.tempo,
+            inputs: BTreeMap::new(),
         }
     }
 }

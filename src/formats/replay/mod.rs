@@ -60,7 +60,7 @@ impl Survey {
             self.end = cursor.settle()?;
             match item {
                 Item::Entry(Recorded { entry, delay, .. }) => {
-                    self.actions += u64::from(entry.action().is_some());
+                    self.actions += u64::from(entry.action().is_some() || entry.frame().is_some());
                     self.duration = self.duration.saturating_add(delay);
                 }
                 Item::Keyframe(keyframe) => {
@@ -185,7 +185,7 @@ impl Replay {
         self.0.has_gaps
     }
 
-    /// How many actions it holds.
+    /// How many actions or frames it holds.
     pub fn action_count(&self) -> u64 {
         self.0.actions
     }

@@ -21,7 +21,8 @@ impl Display for DesyncReport {
         writeln!(f, "Desync report of {:?}, game version {:?}\n", self.game, self.game_version)?;
         self.write_cause(f)?;
         self.write_action(f)?;
-        if matches!(self.cause, DesyncCause::Mismatch | DesyncCause::Failure) {
+        let is_between_peers = matches!(self.cause, DesyncCause::Mismatch | DesyncCause::Failure);
+        if is_between_peers && !self.witnesses.is_empty() {
             self.write_witnesses(f)?;
         }
         self.write_differences(f)
@@ -54,6 +55,9 @@ impl DesyncReport {
             DesyncCause::Mismatch => {
                 writeln!(f, "At version {version}, {member} disagreed with the host, {host}.")?;
             }
+            DesyncCause::Failure if self.host == self.member => {
+                return writeln!(f, "The game could not execute version {version}.");
+            }
             DesyncCause::Failure => {
                 writeln!(f, "{member} could not execute version {version} from the host, {host}.")?;
             }
@@ -62,6 +66,13 @@ impl DesyncReport {
                     f,
                     "At version {version}, a check found that the game of {member} differs from \
                      its store."
+                );
+            }
+            DesyncCause::SyncTest if self.evidence == Evidence::NotRepeated => {
+                return writeln!(
+                    f,
+                    "Version {version} gives different states from one loaded state. Look for a \
+                     clock, a thread or a static that the game's logic reads."
                 );
             }
             DesyncCause::SyncTest => {
@@ -141,11 +152,9 @@ impl DesyncReport {
             Evidence::MemberSilent => {
                 writeln!(f, "\nNo records were compared: the member did not send its state.")?;
             }
-            Evidence::NotRepeated => writeln!(
-                f,
-                "\nNo records were compared: the two runs agreed when the step was repeated. Look \
-                 for a clock, a thread or a static that the game's logic reads."
-            )?,
+            Evidence::NotRepeated => {
+                writeln!(f, "\nRecords that differed when it was repeated: {total}")?
+            }
         }
         Listed { differences: &self.differences, sides: self.sides() }.fmt(f)?;
         if self.unlisted > 0 {

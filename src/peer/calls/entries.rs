@@ -7,7 +7,7 @@ use crate::event::Event;
 use crate::ids::{Seat, Version};
 use crate::peer::{Peer, Role, host};
 use crate::replay::Viewing;
-use crate::sequence::{OnMismatch, Replica, Suspect};
+use crate::sequence::{Authority, OnMismatch, Replica, Suspect};
 
 impl Peer {
     /// Begins an action of the host's own: its player's, the AI's, or with no seat a follow-up such
@@ -35,7 +35,7 @@ impl Peer {
     }
 
     /// The next entry to execute. If it is a checkpoint, write the state too. Then call
-    /// [`Peer::applied`] or [`Peer::failed`].
+    /// [`Peer::applied`] or [`Peer::failed`]. A lockstep frame comes only when it is due.
     pub fn next_entry(&mut self) -> Result<Option<Entry>> {
         self.next_entry_if(|_| Ok(()))
     }
@@ -46,20 +46,27 @@ impl Peer {
         fits: impl FnOnce(&Entry) -> Result<()>,
     ) -> Result<Option<Entry>> {
         let is_held = matches!(self.viewing(), Some(Viewing::Playback(it)) if it.is_holding());
-        if !self.cx.is_in_match() || self.is_awaiting_checkpoint() || is_held {
+        if !self.cx.is_in_match()
+            || self.is_awaiting_checkpoint()
+            || is_held
+            || self.cx.is_state_sync()
+        {
             return Ok(None);
         }
         let Some(replica) = self.cx.play.replica_mut() else { return Ok(None) };
         let before = replica.applied_ledger().version;
-        let Some(entry) = replica.peek_entry(&mut self.cx.events)?.cloned() else {
+        let entry = replica.peek_entry(&mut self.cx.events)?.cloned();
+        let has_moved = replica.applied_ledger().version != before;
+        let Some(entry) = self.pace(entry) else {
             // The library's own entries may have been all that a host had left to apply.
-            if replica.applied_ledger().version != before {
+            if has_moved {
                 self.changed();
             }
             return Ok(None);
         };
         fits(&entry)?;
-        replica.start_applying();
+        entry.frame().into_iter().for_each(|frame| self.spend_frame(frame.number));
+        self.cx.play.require_mut()?.start_applying();
         self.record();
         Ok(Some(entry))
     }
@@ -83,6 +90,15 @@ impl Peer {
     /// an [`Event::Desync`] and a repair follow.
     pub fn applied(&mut self) -> Result<()> {
         self.check_judged()?;
+        let authority = self.authority();
+        let suspect = self.cx.play.require_mut()?.applied(authority)?;
+        self.finish_entry(suspect);
+        self.cx.settle_applied();
+        self.changed();
+        Ok(())
+    }
+
+    fn authority(&self) -> Authority {
         let on_mismatch = match (&self.role, self.cx.config.report_only) {
             (Role::Viewer(viewer), _) => viewer.viewing.on_mismatch(),
             (Role::Host(host), false) if host.is_on_probation() => OnMismatch::Stop,
@@ -90,11 +106,18 @@ impl Peer {
             (_, true) => OnMismatch::PlayOn,
             (_, false) => OnMismatch::Stop,
         };
-        let suspect = self.cx.play.require_mut()?.applied(on_mismatch)?;
-        self.finish_entry(suspect);
-        self.cx.settle_applied();
-        self.changed();
-        Ok(())
+        Authority { on_mismatch, is_reference: !matches!(self.role, Role::Member(_)) }
+    }
+
+    /// Compares the checkpoints whose hashes have come since the game passed them. It moves the
+    /// store, so it waits for the game's thread.
+    pub(in crate::peer) fn confirm_checkpoints(&mut self) {
+        let authority = self.authority();
+        let is_live = self.cx.is_in_match() && !self.is_awaiting_checkpoint();
+        let replica = self.cx.play.replica_mut().filter(|_| is_live);
+        if let Some(suspect) = replica.and_then(|replica| replica.confirm(authority)) {
+            self.finish_entry(Some(suspect));
+        }
     }
 
     fn finish_entry(&mut self, suspect: Option<Suspect>) {

@@ -96,7 +96,8 @@ impl Peer {
         self.cx.turn_timer.clock(self.cx.now)
     }
 
-    /// Begins a match's last entry. Write the state, then commit.
+    /// Begins a match's last entry. Write the state, then commit. In lockstep the host is busy while
+    /// it has frames to apply.
     pub fn begin_end(&mut self) -> Result<()> {
         self.host_only(|host, cx| host.begin_end(cx))
     }
@@ -138,7 +139,8 @@ impl Peer {
     }
 
     /// The records that the load in progress changes, by table and id, so that the game need read
-    /// no others. `None` when it has to read them all.
+    /// no others. `None` when it has to read them all. In state sync, outside a load, those that
+    /// the last tick changed.
     pub fn changed_records(&self) -> Result<Option<impl ExactSizeIterator<Item = (&str, u64)>>> {
         let changed = self.cx.play.require()?.changed()?;
         Ok(changed.map(|keys| keys.iter().map(|key| (&*key.table, key.id))))

@@ -1,8 +1,10 @@
 //! The game's calls, a subject to a file. Here are those that need no lobby.
 
 mod entries;
+mod inputs;
 mod lobby;
 mod matches;
+mod realtime;
 mod recovery;
 mod replays;
 mod requests;
@@ -10,8 +12,10 @@ mod saves;
 mod social;
 mod store;
 mod talk;
+mod ticks;
 
 pub use self::matches::{MatchInfo, Seats};
+pub use self::realtime::Timing;
 pub(super) use self::saves::Keepsake;
 use super::context::{Context, Play};
 use super::host::Host;

@@ -3,7 +3,7 @@
 use bytes::Bytes;
 
 use super::no_lobby;
-use crate::action_log::Waivers;
+use crate::action_log::{Pacing, Waivers};
 
 use crate::config::MAX_CHOICE_BYTES;
 use crate::error::{Result, check_size, ensure, error};
@@ -21,6 +21,7 @@ impl Peer {
             return Ok(self.cx.pending.abandon(&mut self.cx.events));
         }
         let replica = self.cx.play.require()?;
+        replica.pacing().require(|pacing| pacing == Pacing::Turns, "actions; send an input")?;
         // A game that is loading the last checkpoint has yet to learn that it is the last.
         let is_over = replica.applied_ledger().ended && !replica.is_loading();
         ensure!(

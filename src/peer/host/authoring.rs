@@ -8,7 +8,7 @@ use bytes::Bytes;
 
 use super::Host;
 use super::running::Running;
-use crate::action_log::{Action, Origin, Roster, Turn};
+use crate::action_log::{Action, Origin, Pacing, Roster, Turn};
 use crate::codes::{CheckpointChoice, Rejection};
 use crate::config::check_seat_count;
 use crate::error::{Result, ensure, error};
@@ -45,13 +45,21 @@ impl Host {
 
     pub fn begin_action(&self, cx: &mut Context, seat: Option<Seat>, bytes: &[u8]) -> Result<()> {
         self.check_between_entries(cx)?;
-        check_seats(&self.ready(cx)?.applied_ledger().roster, seat.as_slice())?;
+        let replica = self.ready(cx)?;
+        replica.pacing().require(|pacing| pacing == Pacing::Turns, "actions; send an input")?;
+        check_seats(&replica.applied_ledger().roster, seat.as_slice())?;
         begin_action(cx, seat, None, bytes)
     }
 
-    pub fn begin_end(&self, cx: &mut Context) -> Result<()> {
+    pub fn begin_end(&mut self, cx: &mut Context) -> Result<()> {
         self.check_between_entries(cx)?;
-        self.ready(cx)?;
+        if !self.ready(cx)?.is_caught_up() {
+            self.hold_frames(cx);
+            return Err(error!(
+                Busy,
+                "the host has frames to apply before the end; apply them, and try again"
+            ));
+        }
         cx.play.require_mut()?.begin(Draft::End);
         Ok(())
     }
@@ -85,9 +93,9 @@ impl Host {
                 self.take_legacy(cx, legacy);
             }
         } else {
-            let replica = cx.play.require_mut()?;
-            check_seats(&replica.applied_ledger().roster, &turn.active)?;
-            replica.commit(turn, is_checkpoint);
+            check_seats(&cx.play.require()?.applied_ledger().roster, &turn.active)?;
+            self.publish_tick(cx);
+            cx.play.require_mut()?.commit(turn, is_checkpoint);
             cx.settle_applied();
         }
         Ok(cx.play.require()?.applied_ledger().version)
@@ -160,6 +168,11 @@ pub(in crate::peer) fn is_checkpoint(
         return Ok(true);
     }
     let replica = cx.play.require()?;
+    ensure!(
+        replica.frame().is_err(),
+        WrongPhase,
+        "a tick was begun, and no entry; commit the tick"
+    );
     let is_overdue = replica.is_checkpoint_overdue();
     match choice {
         CheckpointChoice::Default => {

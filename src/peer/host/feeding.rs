@@ -34,6 +34,9 @@ impl Host {
     pub(super) fn offer(&mut self, cx: &Context, member: MemberId, cause: LoadCause) {
         let (Some(running), Some(replica)) = (&mut self.running, cx.play.replica()) else { return };
         running.repairs.offered(member, cx.now, replica.checkpoint_ledger().version);
+        if let Some(conductor) = &mut running.conductor {
+            conductor.restart(member, replica.checkpoint_ledger());
+        }
         if let Some(offer) = running.fan_out.offer(member, cause, replica, cx.now) {
             self.send(member, offer);
         }
@@ -108,7 +111,7 @@ impl Host {
         }
 
         let (was_stopped, known) = (matches!(feed.stage, FeedStage::Stopped(_)), feed.desync);
-        feed.handle_progress(member, progress, &replica.log, cx.now, &mut cx.events);
+        feed.handle_progress(member, progress, replica, cx.now, &mut cx.events);
         // On a new link it tells us again of one that it had on the last.
         let is_told_again =
             |desync: &_| feed.transfer == TransferId(0) && running.testimony.has(member, desync);

@@ -4,6 +4,7 @@
 //! only that member its link.
 
 mod authoring;
+mod conducting;
 mod door;
 mod feeding;
 mod recalls;
@@ -12,6 +13,7 @@ mod requests;
 mod running;
 mod stewardship;
 mod succession;
+mod ticking;
 mod watch;
 
 use std::collections::BTreeMap;
@@ -183,6 +185,9 @@ impl Host {
                 talk.check(&limits)?;
                 self.relay(cx, from, audience, talk);
             }
+            ToHost::Inputs(inputs) | ToHost::InputsReliably(inputs) => {
+                self.handle_inputs(cx, from, inputs)?
+            }
             ToHost::Recall(recall) => guest.recalls.handle(recall)?,
             ToHost::SendSettings => {
                 let settings = Change::Settings(self.lobby.settings.clone());
@@ -280,6 +285,7 @@ impl Host {
             self.sides.poll_timeout(),
             self.running.as_ref().and_then(|match_| match_.repairs.poll_timeout()),
             cx.turn_timer.poll_timeout(),
+            self.running.as_ref().and_then(|match_| match_.poll_stream_timeout(cx.play.replica()?)),
         ])
     }
 

@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
 
 use super::Host;
+use super::conducting::Conductor;
+use crate::action_log::Pacing;
 use crate::codes::{LoadCause, MatchEnd, MemberState, RequestKind};
 use crate::error::{Result, error};
 use crate::event::Event;
@@ -27,6 +29,8 @@ pub(super) struct Running {
     pub fan_out: FanOut,
     pub repairs: Repairs,
     pub testimony: Testimony,
+    /// In a real-time match.
+    pub conductor: Option<Conductor>,
     /// The turn that the game was told has expired.
     pub expired_turn: Option<u64>,
     gate: Gate,
@@ -48,11 +52,12 @@ enum Gate {
 }
 
 impl Running {
-    fn new(match_id: MatchId, gate: Gate) -> Self {
-        let (repairs, testimony, expired_turn, is_heir, aborts) = Default::default();
+    fn new(match_id: MatchId, pacing: Pacing, gate: Gate) -> Self {
+        let (testimony, expired_turn, is_heir, aborts) = Default::default();
         Self {
             fan_out: FanOut::new(match_id),
-            repairs,
+            repairs: Repairs::new(pacing),
+            conductor: Conductor::new(pacing),
             testimony,
             expired_turn,
             gate,
@@ -82,7 +87,10 @@ impl Running {
     }
 
     pub fn takes_actions(&self, match_id: MatchId, from: MemberId) -> bool {
-        self.fan_out.is_open(from) && match_id == self.fan_out.match_id && !self.is_ending()
+        self.fan_out.is_open(from)
+            && match_id == self.fan_out.match_id
+            && !self.is_ending()
+            && self.conductor.is_none()
     }
 
     pub fn check_ready(&self) -> Result<()> {
@@ -111,6 +119,7 @@ impl Running {
     /// Forgets a member that is out of the lobby. If it may return, its checkpoint is kept.
     pub fn remove(&mut self, member: MemberId, may_return: bool) {
         self.repairs.cancel(member);
+        self.conductor.iter_mut().for_each(|conductor| conductor.forget(member));
         let feed = self.fan_out.feeds.remove(&member).filter(|feed| feed.is_open() && may_return);
         self.fan_out.away.extend(feed.map(|feed| (member, feed.agreed)));
     }
@@ -134,7 +143,8 @@ impl Host {
         let (epoch, number) = (self.lobby.epoch(), self.lobby.match_id.number.wrapping_add(1));
         let (match_id, first) = (MatchId { epoch, number }, opening.ledger.version);
         let members: BTreeSet<_> = self.guests.keys().copied().collect();
-        let mut running = Running::new(match_id, Gate::Loading(members.clone()));
+        let mut running =
+            Running::new(match_id, opening.ledger.pacing, Gate::Loading(members.clone()));
         for &member in &members {
             let stage = FeedStage::Stopped(LoadCause::Start);
             running.fan_out.add(member, Feed::new(match_id, stage, (first, first), cx.now));
@@ -146,9 +156,9 @@ impl Host {
         members.into_iter().for_each(|member| self.offer(cx, member, LoadCause::Start));
     }
 
-    /// Goes on with the last host's match, if we hold it.
+    /// Goes on with the last host's match, if we hold it. In state sync only that host did.
     pub(super) fn inherit_match(&mut self, cx: &mut Context, holds_match: bool) {
-        let match_id = self.lobby.match_id;
+        let (match_id, holds_match) = (self.lobby.match_id, holds_match && !cx.is_state_sync());
         let Some(replica) = cx.current().filter(|_| holds_match && self.lobby.is_playing) else {
             if self.lobby.is_playing {
                 cx.end_match(MatchEnd::HostLost);
@@ -169,7 +179,8 @@ impl Host {
             Standing::Starting => Gate::Loading(self.expected.keys().copied().collect()),
             _ => Gate::CatchingUp,
         };
-        self.running = Some(Running { is_heir, ..Running::new(match_id, gate) });
+        self.running = Some(Running { is_heir, ..Running::new(match_id, replica.pacing(), gate) });
+        cx.repeat_inputs();
     }
 
     fn set_playing(&mut self, cx: &mut Context, match_id: MatchId, is_playing: bool) {
@@ -209,6 +220,7 @@ impl Host {
         self.send_due_checkpoints(cx);
         self.open_gate(cx);
         self.log_roster(cx);
+        self.conduct(cx);
         self.keep_time(cx);
         if let (Some(running), Some(replica)) = (&mut self.running, cx.play.replica_mut()) {
             running.fan_out.away.retain(|_, agreed| replica.store.holds(*agreed));
@@ -294,6 +306,8 @@ impl Host {
     pub(super) fn close_feeds(&mut self, cx: &Context) -> Option<FanOut> {
         let (mut fan_out, log) = (self.running.take()?.fan_out, &cx.play.replica()?.log);
         for (member, feed) in &mut fan_out.feeds {
+            // No more datagrams will follow.
+            feed.ceiling.take_if(|_| !cx.is_state_sync());
             if let Some(guest) = self.guests.get_mut(member) {
                 let next_entry = || feed.next_message(Lane::Control, log, &cx.config.limits);
                 guest.channel.outbox.push_rest(next_entry);

@@ -4,6 +4,7 @@
 //! host owes exactly what the last one left undone.
 
 use super::Host;
+use super::running::Running;
 use crate::action_log::{Body, Ledger};
 use crate::codes::MemberState;
 use crate::error::{Result, ensure};
@@ -15,9 +16,21 @@ use crate::turn::Pace;
 use crate::wire::ToMember;
 
 impl Host {
-    /// Appends what `owed` gives until it gives nothing, if the game is between two entries.
+    /// Whether the library may append an entry. In lockstep that does not wait for the game.
+    pub(super) fn may_log(&self, cx: &Context) -> bool {
+        match cx.play.replica().filter(|replica| replica.pacing().is_lockstep()) {
+            Some(replica) => {
+                self.running.as_ref().is_some_and(Running::is_open)
+                    && replica.draft().is_none()
+                    && !replica.log.has_ended()
+            }
+            None => self.is_ready(cx),
+        }
+    }
+
+    /// Appends what `owed` gives until it gives nothing.
     fn log_while(&self, cx: &mut Context, owed: impl Fn(&Context, &Replica) -> Option<Body>) {
-        while self.is_ready(cx)
+        while self.may_log(cx)
             && let Some(body) = cx.play.replica().and_then(|replica| owed(cx, replica))
             && let Some(replica) = cx.play.replica_mut()
         {
@@ -28,7 +41,7 @@ impl Host {
     /// Brings the ledger's epoch, members and bans up to date.
     pub(super) fn log_roster(&self, cx: &mut Context) {
         let Some(running) = &self.running else { return };
-        self.log_while(cx, |cx, replica| match replica.applied_ledger() {
+        self.log_while(cx, |cx, replica| match &*replica.head_ledger() {
             ledger if ledger.epoch != self.lobby.epoch() => Some(Body::Succession),
             // Members that come and go without end cannot fill the log.
             _ if replica.is_checkpoint_overdue() => None,
@@ -56,7 +69,7 @@ impl Host {
     /// Passes to the AI the seats of those who are out, and hands back those of the recovered.
     pub(super) fn pass_seats(&self, cx: &mut Context) {
         self.log_while(cx, |cx, replica| {
-            let roster = &replica.applied_ledger().roster;
+            let roster = &replica.head_ledger().roster;
             let mut held = roster.seats.iter().filter_map(|(&seat, &holder)| Some((seat, holder?)));
             held.find_map(|(seat, holder)| {
                 let is_ai =
@@ -84,7 +97,7 @@ impl Host {
         holder: Option<MemberId>,
     ) -> Result<()> {
         self.check_between_entries(cx)?;
-        let roster = &self.ready(cx)?.applied_ledger().roster;
+        let roster = self.ready(cx)?.head_ledger().roster.clone();
         ensure!(roster.seats.contains_key(&seat), NotFound, "the match has no seat {seat}");
         if let Some(holder) = holder {
             ensure!(

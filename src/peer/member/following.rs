@@ -10,7 +10,7 @@ use crate::ids::{MatchId, TransferId, Version};
 use crate::peer::context::{Context, Standing};
 use crate::sequence::{Checkpoint, Replica};
 use crate::store::{Key, Unpacked};
-use crate::wire::{Chunk, Download, Footing, Mark, Offer, Progress, Stage};
+use crate::wire::{Chunk, Download, Footing, Mark, Offer, Progress, Stage, Stream};
 
 pub(super) struct Following {
     pub match_id: MatchId,
@@ -49,8 +49,14 @@ impl Incoming {
         let Offer { cause, entry, ledger, state, .. } = offer;
         let ours = cx.current().map(|held| held.store.records().clone());
         let download = Download::new(state, ours, &cx.config.limits)?;
-        if !entry.is_checkpoint || entry.version != ledger.version || entry.version > Version::LIMIT
-        {
+        // The store of state sync is that of a tick, which may follow any entry.
+        let is_checkpoint = entry.is_checkpoint || ledger.pacing.is_state_sync();
+        ledger
+            .pacing
+            .check()
+            .and(ledger.tempo.check())
+            .map_err(|cause| Malformed(cause.to_string()))?;
+        if !is_checkpoint || entry.version != ledger.version || entry.version > Version::LIMIT {
             return Err(Malformed(format!(
                 "entry {} is not the offer's checkpoint",
                 entry.version
@@ -171,6 +177,10 @@ impl Following {
                 (_, Some(replica)) => (replica.applied_ledger().version, &mut replica.log),
                 (_, None) => return Err(Malformed("an entry came before any checkpoint".into())),
             };
+        // A datagram may have brought it first.
+        if entry.frame().is_some() && entry.version <= log.head().entry.version {
+            return Ok(());
+        }
         entry.check_after(&log.head().entry, state)?;
         // The host keeps its unapplied entries, and those since a checkpoint, to half of this each.
         let limit_bytes = cx.config.limits.log_bytes;
@@ -202,6 +212,18 @@ impl Following {
         if matches!(self.awaiting, Awaiting::Nothing) && !is_due {
             self.awaiting = Awaiting::Offer;
         }
+    }
+
+    /// Gives up on the entries that wait for the game.
+    pub fn fall_behind(&mut self) {
+        if matches!(self.awaiting, Awaiting::Nothing) {
+            (self.awaiting, self.owed_cause) = (Awaiting::Offer, Some(LoadCause::FellBehind));
+        }
+    }
+
+    /// What our datagrams are marked with, unless we are waiting for a checkpoint.
+    pub fn stream(&self) -> Option<Stream> {
+        (!self.is_awaiting_checkpoint()).then(|| Stream::of(self.match_id, self.transfer))
     }
 
     pub fn is_superseded(&self) -> bool {

@@ -3,9 +3,11 @@
 mod following;
 mod returning;
 mod search;
+mod streaming;
 
 use self::following::Following;
 use self::search::Search;
+use self::streaming::Uplink;
 use super::channel::{Channel, heard};
 use super::context::Context;
 use super::host::Mandate;
@@ -37,6 +39,7 @@ pub(super) struct Member {
     /// The latest match that we were offered, also once it is over.
     following: Option<Following>,
     reported: Report,
+    uplink: Uplink,
 }
 
 impl Member {
@@ -71,6 +74,7 @@ impl Member {
             heartbeat: Heartbeat::new(cx.now),
             following: None,
             reported: Report::default(),
+            uplink: Uplink::default(),
         }
     }
 
@@ -80,6 +84,7 @@ impl Member {
         (self.channel, self.heartbeat) = (Some(channel), Heartbeat::new(cx.now));
         self.lobby.set_contact(self.lobby.host, contact);
         cx.set_link_state(LinkState::Connected);
+        cx.repeat_inputs();
         cx.commands.push_back(Command::Remember(self.lobby.entrance.clone()));
         cx.commands.push_back(Command::Follow(self.lobby.host, self.lobby.entrance.lobby));
         cx.tell_admitted(&self.lobby);
@@ -159,6 +164,11 @@ impl Member {
                     following.handle_entry(cx, entry, state)?;
                 }
             }
+            ToMember::Frames(frames) => self.handle_frames(cx, frames)?,
+            ToMember::State(stream, version, state) => {
+                self.handle_state(cx, stream, version, state)
+            }
+            ToMember::Part(part) => self.handle_part(cx, part)?,
             ToMember::Play(match_id) => {
                 if let Some(following) = self.following(cx, match_id) {
                     following.handle_play();
@@ -246,8 +256,8 @@ impl Member {
         if let Some(finding) = cx.answering.advance(&mut cx.jobs)? {
             cx.file_report(&self.lobby, cx.id, finding);
         }
+        self.stream(cx);
         self.report(cx);
-
         self.sides.close_idle(cx, self.search.is_some());
         if self.search.is_some() {
             return self.seek(cx);
@@ -321,6 +331,7 @@ impl Member {
     pub fn poll_timeout(&self, cx: &Context) -> Option<Time> {
         Time::earliest([
             Some(self.heartbeat.poll_timeout()),
+            self.uplink.due_at,
             self.channel.as_ref().map(|channel| channel.poll_timeout(cx)),
             self.sides.poll_timeout(),
             self.search.as_ref().and_then(|search| search.poll_timeout(cx)),

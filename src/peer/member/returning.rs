@@ -204,17 +204,18 @@ impl Member {
         else {
             return Ok(());
         };
-        cx.events.push(if host == self.lobby.host {
-            Event::HostFound
-        } else {
-            Event::HostChanged(host)
-        });
+        let is_new_host = host != self.lobby.host;
+        cx.events.push(if is_new_host { Event::HostChanged(host) } else { Event::HostFound });
         self.lobby.catch_up(lobby, &search.loss, &mut cx.events);
         self.link(cx, channel, contact);
 
         // A host whom we backed knew of every survivor's log.
         let was_elected = search.election.backs == Some(self.lobby.epoch());
-        let end = if was_elected { MatchEnd::HostLost } else { MatchEnd::LeftBehind };
+        let end = if was_elected || is_new_host && cx.is_state_sync() {
+            MatchEnd::HostLost
+        } else {
+            MatchEnd::LeftBehind
+        };
         let is_same_match = self.match_id() == self.lobby.match_id;
         match &mut self.following {
             Some(following) if is_same_match => following.resume(cx, footing, end),
@@ -247,7 +248,13 @@ impl Member {
     pub fn into_estate(mut self, cx: &mut Context) -> Estate {
         self.turn_away(cx);
         let holds_match = self.held_match(cx).is_some();
-        let Search { loss, since, .. } = self.search.expect("only a search ends in a mandate");
+        let Search { loss, since, applied_to, .. } =
+            self.search.expect("only a search ends in a mandate");
+        // Its welcome may be on the way.
+        if let Some(epoch) = applied_to {
+            let ending = Ending::new(Reason::HostChanged, "the applicant has gone on alone");
+            self.sides.close(cx, epoch.host, ending);
+        }
         Estate { lobby: self.lobby, sides: self.sides, loss, lost_at: since, holds_match }
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::Member;
-use crate::codes::{HostState, LinkState, Reason};
+use crate::codes::{HostState, LinkState, MatchEnd, Reason};
 use crate::event::Event;
 use crate::ids::{Epoch, MemberId, Version};
 use crate::link::{Command, Ending};
@@ -100,8 +100,10 @@ impl Member {
     /// Gives our mandate, if we have won the election.
     pub(super) fn seek(&mut self, cx: &mut Context) -> Result<Option<Mandate>, Parting> {
         let Some(search) = &self.search else { return Ok(None) };
-        // With no match there is nothing to lose by giving up.
-        if !cx.is_in_match() && cx.now >= search.since + cx.config.timings.link {
+        // There is nothing to lose by giving up with no match, or with one that only its host can run.
+        let may_give_up = !cx.is_in_match() || cx.is_state_sync() && !cx.can_finish_alone();
+        if may_give_up && cx.now >= search.since + cx.config.timings.link {
+            cx.end_match(MatchEnd::HostLost);
             return Err(Parting::Found(search.loss.clone()));
         }
         self.dial_everyone(cx);

@@ -36,6 +36,7 @@ struct Network {
     cut: BTreeSet<MemberId>,
     /// Orders the datagrams that arrive at one moment.
     datagrams: u64,
+    sent_bytes: u64,
 }
 
 struct Machine {
@@ -55,6 +56,7 @@ impl SeededNetwork {
             uplinks: Vec::new(),
             cut: BTreeSet::new(),
             datagrams: 0,
+            sent_bytes: 0,
         })))
     }
 
@@ -98,6 +100,11 @@ impl SeededNetwork {
         let mut bytes = [0; 32];
         self.0.lock().random.fill(&mut bytes);
         bytes
+    }
+
+    /// What all machines have put on the wire, with IP's and UDP's headers, lost or not.
+    pub fn sent_bytes(&self) -> u64 {
+        self.0.lock().sent_bytes
     }
 
     /// Changes the conditions for what is sent from now on.
@@ -158,13 +165,14 @@ impl Sockets for SeededSockets {
     }
 
     fn send(&mut self, now: Time, to: SocketAddr, datagram: &[u8]) {
-        let Network { conditions, random, machines, uplinks, cut, datagrams } =
+        let Network { conditions, random, machines, uplinks, cut, datagrams, sent_bytes } =
             &mut *self.network.0.lock();
         let sender = &machines[&self.ip];
         if cut.contains(&sender.member) {
             return;
         }
         let wire_bytes = datagram.len() + HEADER_BYTES;
+        *sent_bytes += wire_bytes as u64;
         let Some(left) = uplinks[sender.uplink].push(now, wire_bytes, conditions) else { return };
         for (&ip, machine) in machines {
             let hears = to == (ip, MAIN_PORT).into()

@@ -22,6 +22,9 @@ const GOODBYE: u8 = 3;
 const MORE: u8 = 0x80;
 
 const PIECE_BYTES: usize = 16 << 10;
+/// A lane tops up Steam's queue to this part of a second.
+const CONTROL_SHARE: usize = 5;
+const BULK_SHARE: usize = 10;
 /// A lane is full while this much of it waits.
 const WAITING_BYTES: usize = 64 << 10;
 /// How many batches one pump reads from one connection.
@@ -85,8 +88,9 @@ impl Link {
             Lane::Control => (&mut self.control, CONTROL),
             Lane::Bulk => (&mut self.bulk, BULK),
             Lane::Unreliable => {
-                // Behind half a second of others, it is not worth sending.
-                if self.pending_bytes < self.bytes_per_second / 2 + PIECE_BYTES {
+                // Behind a long queue it is not worth sending, and it must not keep control out.
+                let spare = if self.control.waiting.is_empty() { PIECE_BYTES } else { 0 };
+                if self.pending_bytes < self.bytes_per_second / CONTROL_SHARE + spare {
                     self.hand_over(steam, UNRELIABLE, message);
                 }
                 return Ok(());
@@ -99,9 +103,9 @@ impl Link {
         Ok(())
     }
 
-    /// Tops up Steam's queue: to a fifth of a second with control, and then to a tenth with bulk.
+    /// Tops up Steam's queue: with control, and then with bulk.
     pub fn transmit(&mut self, steam: &Steam) {
-        for (lane, share) in [(Lane::Control, 5), (Lane::Bulk, 10)] {
+        for (lane, share) in [(Lane::Control, CONTROL_SHARE), (Lane::Bulk, BULK_SHARE)] {
             while self.pending_bytes < self.bytes_per_second / share
                 && let Some((tag, piece)) = self.stream(lane).next_piece()
                 && self.hand_over(steam, tag, &piece)

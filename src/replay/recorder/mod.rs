@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use self::trail::{Joint, Trail};
-use crate::action_log::{ActionLog, Entry, Ledger, Place, Roster};
+use crate::action_log::{ActionLog, Entry, Ledger, Logged, Place, Roster};
 use crate::config::{Config, Timings};
 use crate::error::{Error, error};
 use crate::formats::Replay;
@@ -146,6 +146,13 @@ impl Recorder {
     /// Writes what the game has got to. Gives what to ask the host for, if anything.
     pub fn follow(&mut self, replica: &Replica, around: &Surroundings) -> Option<Recall> {
         match self.stage {
+            Stage::Waiting if replica.pacing().is_state_sync() => {
+                self.finish(Order::Refuse(error!(
+                    WrongPhase,
+                    "a state-sync match has no log to record"
+                )));
+                return None;
+            }
             Stage::Waiting => self.begin(replica, around),
             Stage::Following | Stage::Closing => {}
             Stage::Closed => return None,
@@ -199,8 +206,18 @@ impl Recorder {
         {
             self.write_keyframe(replica, false);
         }
-        // An entry that crashes the game is in the file.
-        self.write_through(log, replica.reached(), around.now);
+        // An entry that crashes the game is in the file. But a frame that is a checkpoint waits for its
+        // hash, and for its keyframe.
+        let is_settled = |it: &&Logged| !it.entry.is_checkpoint || it.entry.frame().is_none();
+        let next =
+            log.after(checkpoint.version.max(self.trail.last.map_or(Version(0), |it| it.version)));
+        if let Some(last) = next
+            .take_while(|it| it.entry.version <= replica.reached())
+            .take_while(is_settled)
+            .last()
+        {
+            self.write_through(log, last.entry.version, around.now);
+        }
         if self.stage == Stage::Closing {
             self.write_through(log, log.head().entry.version, around.now);
             self.finish(self.last_order());

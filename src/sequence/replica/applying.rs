@@ -19,6 +19,14 @@ pub(crate) enum OnMismatch {
     Prevail,
 }
 
+/// How a peer stands to the log's hashes.
+#[derive(Clone, Copy)]
+pub(crate) struct Authority {
+    pub on_mismatch: OnMismatch,
+    /// Where the log has no hash, ours becomes it. Anyone else waits for the reference peer's.
+    pub is_reference: bool,
+}
+
 /// Our state at a desync, kept for the report.
 pub(crate) struct Suspect {
     pub desync: Desync,
@@ -47,8 +55,13 @@ impl Replica {
             && !logged.entry.is_for_game()
         {
             self.applied.apply(&logged.entry, logged.chain);
-            if let Entry { version, body: Body::Seat { seat, holder, is_ai }, .. } = logged.entry {
-                events.push(Event::SeatChanged { seat, holder, is_ai, version });
+            let version = logged.entry.version;
+            match logged.entry.body {
+                Body::Seat { seat, holder, is_ai } => {
+                    events.push(Event::SeatChanged { seat, holder, is_ai, version });
+                }
+                Body::Tempo(tempo) => events.push(Event::TempoChanged { tempo, version }),
+                _ => {}
             }
         }
     }
@@ -59,15 +72,29 @@ impl Replica {
     }
 
     /// Finishes an entry, and gives our state if this is where it first differed.
-    pub fn applied(&mut self, on_mismatch: OnMismatch) -> Result<Option<Suspect>> {
-        let Logged { entry: Entry { version, .. }, state, .. } = *self.applying()?;
-        let ours = state.map(|_| self.store.staged_hash());
+    pub fn applied(&mut self, authority: Authority) -> Result<Option<Suspect>> {
+        let Logged { entry: Entry { version, is_checkpoint, .. }, mut state, .. } =
+            *self.applying()?;
+        let ours = is_checkpoint.then(|| self.store.staged_hash());
+        if is_checkpoint
+            && (state.is_none() && !authority.is_reference || !self.unconfirmed.is_empty())
+        {
+            self.pass_unconfirmed();
+            return Ok(self.confirm(authority));
+        }
+        if is_checkpoint && state.is_none() {
+            state = ours;
+            self.log.restate(version, true, ours);
+        }
         let Some(ours) = ours.filter(|_| ours != state) else {
             self.finish_entry();
             return Ok(None);
         };
-        let suspect = self.desync.is_none().then(|| self.suspect(version, Some(ours)));
-        match on_mismatch {
+        let suspect = self
+            .desync
+            .is_none()
+            .then(|| self.suspect(version, Some(ours), self.store.staged_view()));
+        match authority.on_mismatch {
             OnMismatch::Stop => self.stop(Some(self.store.staged_keys().cloned().collect())),
             OnMismatch::PlayOn => self.finish_entry(),
             OnMismatch::Prevail => {
@@ -91,14 +118,14 @@ impl Replica {
 
     /// Gives up on an entry.
     pub fn failed(&mut self) -> Result<Suspect> {
-        let suspect = self.suspect(self.applying()?.entry.version, None);
+        let suspect = self.suspect(self.applying()?.entry.version, None, self.store.staged_view());
         self.stop(None);
         Ok(suspect)
     }
 
-    fn suspect(&mut self, version: Version, state: Option<Hash>) -> Suspect {
+    pub(super) fn suspect(&mut self, version: Version, state: Option<Hash>, view: View) -> Suspect {
         let desync = *self.desync.insert(Desync { version, state, agreed: self.mark() });
-        Suspect { desync, agreed: self.store.records().clone(), state: self.store.staged_view() }
+        Suspect { desync, agreed: self.store.records().clone(), state: view }
     }
 
     /// The entry that the game has taken.
@@ -109,8 +136,9 @@ impl Replica {
     }
 
     /// Leaves the store at the last checkpoint that we agreed with.
-    fn stop(&mut self, written: Option<Vec<Key>>) {
+    pub(super) fn stop(&mut self, written: Option<Vec<Key>>) {
         self.store.discard_staged();
+        self.unconfirmed.clear();
         self.step = Step::Stopped(written);
     }
 }

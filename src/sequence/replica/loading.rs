@@ -18,6 +18,7 @@ impl Replica {
         events: &mut Events,
     ) {
         self.store.discard_staged();
+        self.unconfirmed.clear();
         (self.applied, self.desync) = (self.checkpoint.clone(), None);
         let (version, count) =
             (self.checkpoint.version, changed.as_ref().map(|keys| keys.len() as u64));
@@ -25,10 +26,13 @@ impl Replica {
         events.push(Event::Load { load, cause, version, changed: count });
     }
 
-    /// The records that the load in progress changes, if only some.
+    /// The records that the load in progress changes, if only some, or that the last tick did.
     pub fn changed(&self) -> Result<Option<&[Key]>> {
         match &self.step {
             Step::Loading { changed, .. } => Ok(changed.as_deref()),
+            _ if self.pacing().is_state_sync() => {
+                Ok(Some(self.ticked.as_deref().unwrap_or_default()))
+            }
             _ => Err(error!(WrongPhase, "no load is in progress: {}", self.doing())),
         }
     }

@@ -1,21 +1,25 @@
 //! One peer's copy of a match, and the steps by which its game moves through it.
 
 mod applying;
+mod confirming;
 mod loading;
 mod snapshot;
+mod ticking;
 
+use std::borrow::Cow;
+use std::collections::VecDeque;
 use std::mem;
 
 use blake3::Hash;
 
-pub(crate) use self::applying::{OnMismatch, Suspect};
-use crate::action_log::{Action, ActionLog, Body, Entry, Ledger, Turn};
+pub(crate) use self::applying::{Authority, OnMismatch, Suspect};
+use crate::action_log::{Action, ActionLog, Body, Entry, Frame, Ledger, Pacing, Turn};
 use crate::config::Limits;
 use crate::error::{Result, error};
 use crate::event::Events;
 use crate::ids::{Epoch, LoadId, Version};
 use crate::random::Random;
-use crate::store::{self, Key, Records, Store, View};
+use crate::store::{self, Key, Records, Store, Tentative, View};
 use crate::wire::{Desync, Mark, Position, Span};
 
 /// All that it takes to be in a match: a checkpoint, and a log that starts at its entry.
@@ -35,8 +39,14 @@ pub(crate) struct Replica {
     checkpoint: Ledger,
     applied: Ledger,
     step: Step,
+    /// A ledger at or before the log's head, from which that is quick to get to.
+    ahead: Ledger,
     /// The shared stream of the entry that is being applied or authored, from its first draw on.
     random: Option<Random>,
+    /// The checkpoints that the game has passed, and whose hashes the host has yet to tell us.
+    unconfirmed: VecDeque<(Ledger, Tentative)>,
+    /// The records that the last tick from the host changed.
+    ticked: Option<Vec<Key>>,
     desync: Option<Desync>,
     limits: Limits,
 }
@@ -65,9 +75,10 @@ enum Step {
     Stopped(Option<Vec<Key>>),
 }
 
-/// An entry between `begin` and `commit`.
+/// An entry, or a tick of state sync, between `begin` and `commit`.
 pub(crate) enum Draft {
     Action(Action),
+    Tick(Frame),
     End,
 }
 
@@ -80,8 +91,11 @@ impl Replica {
             store: Store::new(ledger.version, records, limits),
             random: None,
             checkpoint: ledger.clone(),
+            ahead: ledger.clone(),
             applied: ledger,
             step: Step::Idle,
+            unconfirmed: VecDeque::new(),
+            ticked: None,
             desync: None,
             limits,
         }
@@ -132,14 +146,24 @@ impl Replica {
     }
 
     fn finish_entry(&mut self) {
-        let logged = self.log.get(self.applied.version.next()).expect("it was being executed");
-        self.applied.apply(&logged.entry, logged.chain);
-        if logged.entry.is_checkpoint {
-            self.store.checkpoint(self.applied.version);
-            self.checkpoint = self.applied.clone();
+        if self.pass_entry() {
+            self.take_checkpoint();
         }
         self.log.trim(self.checkpoint.version, self.limits.log_bytes);
+    }
+
+    /// Moves past the entry that was being executed, and says whether it is a checkpoint.
+    fn pass_entry(&mut self) -> bool {
+        let logged = self.log.get(self.applied.version.next()).expect("it was being executed");
+        self.applied.apply(&logged.entry, logged.chain);
         self.step = Step::Idle;
+        logged.entry.is_checkpoint
+    }
+
+    fn take_checkpoint(&mut self) {
+        self.store.checkpoint(self.applied.version);
+        self.checkpoint = self.applied.clone();
+        self.unconfirmed.clear();
     }
 
     /// Starts on an entry of our own. We must be caught up.
@@ -167,9 +191,9 @@ impl Replica {
         self.finish_entry();
     }
 
-    /// Appends and applies an entry of the library's. We must be caught up.
+    /// Appends an entry of the library's, and applies it if we are caught up.
     pub fn append(&mut self, epoch: Epoch, body: Body, events: &mut Events) {
-        let version = self.applied.version.next();
+        let version = self.log.head().entry.version.next();
         self.log.append(Entry { version, epoch, is_checkpoint: false, body }, None);
         self.apply_own_entries(events);
     }
@@ -178,6 +202,21 @@ impl Replica {
     pub fn is_checkpoint_overdue(&self) -> bool {
         let head = self.log.head().entry.version;
         self.log.bytes_between(self.checkpoint.version, head) > self.limits.log_bytes / 2
+    }
+
+    pub fn pacing(&self) -> Pacing {
+        self.applied.pacing
+    }
+
+    /// The frame or the tick that the game is executing.
+    pub fn frame(&self) -> Result<&Frame> {
+        let frame = match &self.step {
+            Step::Authoring(Draft::Tick(frame)) => Some(frame),
+            _ => self.applying().ok().and_then(|logged| logged.entry.frame()),
+        };
+        frame.ok_or_else(|| {
+            error!(WrongPhase, "no frame or tick is being executed: {}", self.doing())
+        })
     }
 
     pub fn applied_ledger(&self) -> &Ledger {
@@ -193,14 +232,35 @@ impl Replica {
     }
 
     /// The ledger as of the last entry received.
-    pub fn head_ledger(&self) -> Ledger {
-        let mut ledger = self.applied.clone();
-        self.log.after(ledger.version).for_each(|logged| ledger.apply(&logged.entry, logged.chain));
+    pub fn head_ledger(&self) -> Cow<'_, Ledger> {
+        let is_ahead = self.ahead.version > self.applied.version;
+        let mut ledger = Cow::Borrowed(if is_ahead { &self.ahead } else { &self.applied });
+        for logged in self.log.after(ledger.version) {
+            ledger.to_mut().apply(&logged.entry, logged.chain);
+        }
         ledger
+    }
+
+    /// Keeps [`Self::head_ledger`] quick, however many frames wait for the game.
+    pub fn look_ahead(&mut self) {
+        if self.pacing().is_lockstep()
+            && let Cow::Owned(head) = self.head_ledger()
+        {
+            self.ahead = head;
+        }
     }
 
     pub fn mark(&self) -> Mark {
         Mark { version: self.checkpoint.version, state: self.state_hash() }
+    }
+
+    /// Whether our log shows another peer's checkpoint to be wrong. A frame may have no hash yet,
+    /// and ticks are not in the log.
+    pub fn contradicts(&self, mark: Mark) -> bool {
+        let ours = self.log.get(mark.version).filter(|_| !self.pacing().is_state_sync());
+        ours.is_some_and(|ours| {
+            !ours.entry.is_checkpoint || ours.state.is_some_and(|it| it != mark.state)
+        })
     }
 
     /// Another peer's checkpoint, if we hold the same.
@@ -283,6 +343,9 @@ impl Replica {
             Step::Loading { load, .. } => format!("load {load} is in progress"),
             Step::Idle => "no entry has been begun or taken".into(),
             Step::Applying => format!("entry {next} is being applied"),
+            Step::Authoring(Draft::Tick(Frame { number, .. })) => {
+                format!("tick {number} was begun, and is not committed or aborted")
+            }
             Step::Authoring(_) => {
                 format!("entry {next} was begun, and is not committed or aborted")
             }

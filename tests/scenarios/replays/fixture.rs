@@ -54,7 +54,7 @@ fn it_plays_from_its_start_and_from_each_keyframe() {
         let (version, state, chain) = table[0].position().unwrap();
         assert_eq!((version, table[0].game.tally), (Version(25), 2_917_188_041_140_160_183));
         assert_eq!(hex(state), "488f5749367cff63bce923b5f7848648fb0c1cae1a9150596880d1f78f143322");
-        assert_eq!(hex(chain), "b0cdaae30fc508827069493f05119a767c2490a7538d19dca82e7500334d1f70");
+        assert_eq!(hex(chain), "45708c7eee3a76c96390c9989a86d4ba3453359033ffa571b71ea71bb38c86fa");
         assert!(!table[0].loads().contains(&LoadCause::Repair));
     }
 }

@@ -103,6 +103,16 @@ fn logic_that_reads_something_outside_the_game_is_still_placed() {
     });
     let report = result.report.unwrap();
     assert_eq!((report.version, report.evidence), (Version(3), Evidence::NotRepeated));
+
+    // A clock, which no two runs read alike.
+    let mut clock = 0;
+    let result = run_replay(|game, _| {
+        clock += 1;
+        game.cache = clock;
+    });
+    let report = result.report.unwrap();
+    assert_eq!(report.evidence, Evidence::NotRepeated);
+    assert!(report.to_string().contains("Look for a clock") && report.differences.len() == 1);
 }
 
 #[test]

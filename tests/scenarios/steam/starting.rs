@@ -39,7 +39,7 @@ fn an_owner_takes_the_steam_name_and_shuts_steam_down() {
     let hub = Hub::start();
     let user = hub.add_user("白哉");
     let mut player =
-        Player::new(open(hub.install(user, Flavour::New), true).unwrap(), Default::default());
+        <Player>::new(open(hub.install(user, Flavour::New), true).unwrap(), Default::default());
     player.peer().create_lobby(&LobbyOptions::default()).unwrap();
     until(std::slice::from_mut(&mut player), |players| players[0].peer().lobby().is_ok());
     assert_eq!((player.id.0, &*player.peer().lobby().unwrap().members[0].name), (user, "白哉"));
@@ -52,7 +52,7 @@ fn a_guest_whose_game_shuts_steam_down_first_calls_it_no_more() {
     let hub = Hub::start();
     let library = hub.install(hub.add_user("Player"), Flavour::New);
     let game = Game::start(&library);
-    let mut player = Player::new(open(&library, false).unwrap(), Default::default());
+    let mut player = <Player>::new(open(&library, false).unwrap(), Default::default());
     drop(game);
     player.frame();
     assert_eq!(player.events, [Event::PlatformChanged(PlatformState::Gone)]);
@@ -78,7 +78,7 @@ fn a_match_plays_with_or_without_the_thread_and_lobby_calls_stay_on_the_games() 
             let library = Some(hub.install(user, Flavour::Old));
             let steam =
                 SteamConfig { library, is_owner: true, is_update_only, ..SteamConfig::default() };
-            Player::new(Driver::steam(config(""), &steam).unwrap(), Default::default())
+            <Player>::new(Driver::steam(config(""), &steam).unwrap(), Default::default())
         }));
         players[HOST].peer().create_lobby(&LobbyOptions::default()).unwrap();
         until(&mut players, |players| players[HOST].peer().lobby().is_ok());
@@ -127,7 +127,7 @@ fn an_invite_on_the_real_command_line_is_reported() {
     }
     let hub = Hub::start();
     let library = hub.install(hub.add_user("Player"), Flavour::New);
-    let mut players = [Player::new(open(library, true).unwrap(), Default::default())];
+    let mut players = [<Player>::new(open(library, true).unwrap(), Default::default())];
     until(&mut players, |players| !players[0].events.is_empty());
     assert_eq!(players[0].events, [Event::JoinRequested { lobby: LOBBY, from: None }]);
 }

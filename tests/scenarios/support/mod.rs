@@ -11,8 +11,8 @@ pub use std::time::Duration;
 pub use instep::wire::{Message, ToHost, ToMember};
 pub use instep::*;
 
-pub use self::player::{HostNews, Player};
-pub use self::table::{HOST, Table};
+pub use self::player::{HostNews, Loop, Player};
+pub use self::table::{HOST, Table, TableOf};
 
 /// The first match of a table's first player.
 pub const FIRST_MATCH: ids::MatchId =

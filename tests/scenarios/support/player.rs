@@ -1,5 +1,7 @@
 //! The loop that a game runs each frame, with switches for the ways in which games misbehave.
 
+use std::time::Duration;
+
 use instep::wire::{Message, Report, Stage, ToHost};
 use instep::*;
 
@@ -15,10 +17,18 @@ pub enum HostNews {
     Changed(MemberId),
 }
 
-pub struct Player {
+/// A game's loop.
+pub trait Loop: Default {
+    /// How often it runs, unless a test says otherwise.
+    const FRAME: Duration;
+
+    fn frame(player: &mut Player<Self>);
+}
+
+pub struct Player<G = Game> {
     pub driver: Driver,
     pub id: MemberId,
-    pub game: Game,
+    pub game: G,
     /// All that it has been told.
     pub events: Vec<Event>,
     /// The requests that its game was handed.
@@ -39,13 +49,13 @@ pub struct Player {
     load: Option<LoadId>,
 }
 
-impl Player {
+impl<G: Loop> Player<G> {
     pub fn new(driver: Driver, tap: Tap) -> Self {
         let id = driver.peer().id();
         Self {
             driver,
             id,
-            game: Game::default(),
+            game: G::default(),
             events: Vec::new(),
             requests: Vec::new(),
             tap,
@@ -70,19 +80,13 @@ impl Player {
         }
         self.driver.peer().update();
         self.take_events();
-        if let Some(load) = self.load.take_if(|_| !self.holds_loads) {
-            let mut peer = self.driver.peer();
-            self.game = Game::read(&peer);
-            self.game.write_all(&mut peer);
-            peer.loaded(load).unwrap();
-        }
-        while !self.holds_entries && self.apply_one() {}
-        self.follow_up();
-        self.play_for_the_ai();
-        while !self.holds_requests && self.answer_one() {
-            self.follow_up();
-        }
+        G::frame(self);
         self.take_events();
+    }
+
+    /// The load that its game is to do now.
+    pub fn take_load(&mut self) -> Option<LoadId> {
+        self.load.take_if(|_| !self.holds_loads)
     }
 
     fn take_events(&mut self) {
@@ -93,37 +97,6 @@ impl Player {
                 _ => {}
             }
             self.events.push(event);
-        }
-    }
-
-    pub fn apply_one(&mut self) -> bool {
-        let mut peer = self.driver.peer();
-        let Some(entry) = peer.next_entry().unwrap() else { return false };
-        if entry.kind() == EntryKind::Action {
-            self.game.execute(&mut peer, entry.bytes());
-        }
-        if self.diverges_at.take_if(|version| *version == entry.version).is_some() {
-            self.game.tally ^= 1;
-        }
-        if entry.is_checkpoint {
-            self.game.write(&mut peer);
-        }
-        peer.applied().unwrap();
-        true
-    }
-
-    fn follow_up(&mut self) {
-        if self.game.is_between_turns && self.peer().is_host_ready() {
-            self.act(None, START_TURN);
-        }
-    }
-
-    fn play_for_the_ai(&mut self) {
-        let Some(moves) = self.ai_moves.filter(|_| self.peer().is_host_ready()) else { return };
-        if let Some(&seat) = self.game.turn().active.first()
-            && self.is_ai(seat.0)
-        {
-            self.act(Some(seat), if self.game.moves < moves { MOVE } else { END_TURN });
         }
     }
 
@@ -142,60 +115,6 @@ impl Player {
             }
             Some(message)
         });
-    }
-
-    fn answer_one(&mut self) -> bool {
-        let mut peer = self.driver.peer();
-        let Some(request) = peer.next_request().unwrap() else { return false };
-        let is_taken =
-            |peer: &Peer| peer.lobby().unwrap().present().any(|one| one.choice == request.bytes);
-        match request.kind() {
-            _ if request.bytes == ILLEGAL => peer.reject_request(ILLEGAL_CODE).unwrap(),
-            RequestKind::Choice if is_taken(&peer) => peer.reject_request(ILLEGAL_CODE).unwrap(),
-            RequestKind::Choice => peer.accept_choice().unwrap(),
-            _ => {
-                peer.begin_request(&request.bytes).unwrap();
-                drop(peer);
-                self.finish(&request.bytes);
-            }
-        }
-        self.requests.push(request);
-        true
-    }
-
-    /// Makes an action of the host's own.
-    pub fn act(&mut self, seat: Option<Seat>, action: &[u8]) {
-        self.peer().begin_action(seat, action).unwrap();
-        self.finish(action);
-    }
-
-    fn finish(&mut self, action: &[u8]) {
-        let mut peer = self.driver.peer();
-        self.game.execute(&mut peer, action);
-        self.game.write(&mut peer);
-        match action {
-            THROW => peer.abort().unwrap(),
-            _ => drop(peer.commit(self.game.turn(), self.checkpoints).unwrap()),
-        }
-    }
-
-    pub fn start_match(&mut self, seed: u64, seats: Seats, map: Vec<u8>) {
-        let mut peer = self.driver.peer();
-        self.game = Game { seats: seats.len() as u64, map, ..Game::default() };
-        peer.begin_match(seed, seats).unwrap();
-        self.game.write_all(&mut peer);
-        peer.commit(self.game.turn(), CheckpointChoice::Default).unwrap();
-    }
-
-    pub fn end_match(&mut self) {
-        let mut peer = self.driver.peer();
-        peer.begin_end().unwrap();
-        self.game.write(&mut peer);
-        peer.commit(Turn::default(), CheckpointChoice::Default).unwrap();
-    }
-
-    pub fn propose(&self, seat: u32, action: &[u8]) -> RequestId {
-        self.peer().propose(Seat(seat), Waivers::default(), action).unwrap()
     }
 
     pub fn join(&self, invite: &str, password: &str) {
@@ -275,5 +194,111 @@ impl Player {
     pub fn position(&self) -> Option<(Version, [u8; 32], [u8; 32])> {
         let peer = self.peer();
         peer.match_info().ok().map(|info| (info.applied, info.state_hash, info.chain_hash))
+    }
+}
+
+impl Loop for Game {
+    const FRAME: Duration = Duration::from_millis(20);
+
+    fn frame(player: &mut Player) {
+        if let Some(load) = player.take_load() {
+            let mut peer = player.driver.peer();
+            player.game = Game::read(&peer);
+            player.game.write_all(&mut peer);
+            peer.loaded(load).unwrap();
+        }
+        while !player.holds_entries && player.apply_one() {}
+        player.follow_up();
+        player.play_for_the_ai();
+        while !player.holds_requests && player.answer_one() {
+            player.follow_up();
+        }
+    }
+}
+
+impl Player {
+    pub fn apply_one(&mut self) -> bool {
+        let mut peer = self.driver.peer();
+        let Some(entry) = peer.next_entry().unwrap() else { return false };
+        if entry.kind() == EntryKind::Action {
+            self.game.execute(&mut peer, entry.bytes());
+        }
+        if self.diverges_at.take_if(|version| *version == entry.version).is_some() {
+            self.game.tally ^= 1;
+        }
+        if entry.is_checkpoint {
+            self.game.write(&mut peer);
+        }
+        peer.applied().unwrap();
+        true
+    }
+
+    fn follow_up(&mut self) {
+        if self.game.is_between_turns && self.peer().is_host_ready() {
+            self.act(None, START_TURN);
+        }
+    }
+
+    fn play_for_the_ai(&mut self) {
+        let Some(moves) = self.ai_moves.filter(|_| self.peer().is_host_ready()) else { return };
+        if let Some(&seat) = self.game.turn().active.first()
+            && self.is_ai(seat.0)
+        {
+            self.act(Some(seat), if self.game.moves < moves { MOVE } else { END_TURN });
+        }
+    }
+
+    fn answer_one(&mut self) -> bool {
+        let mut peer = self.driver.peer();
+        let Some(request) = peer.next_request().unwrap() else { return false };
+        let is_taken =
+            |peer: &Peer| peer.lobby().unwrap().present().any(|one| one.choice == request.bytes);
+        match request.kind() {
+            _ if request.bytes == ILLEGAL => peer.reject_request(ILLEGAL_CODE).unwrap(),
+            RequestKind::Choice if is_taken(&peer) => peer.reject_request(ILLEGAL_CODE).unwrap(),
+            RequestKind::Choice => peer.accept_choice().unwrap(),
+            _ => {
+                peer.begin_request(&request.bytes).unwrap();
+                drop(peer);
+                self.finish(&request.bytes);
+            }
+        }
+        self.requests.push(request);
+        true
+    }
+
+    /// Makes an action of the host's own.
+    pub fn act(&mut self, seat: Option<Seat>, action: &[u8]) {
+        self.peer().begin_action(seat, action).unwrap();
+        self.finish(action);
+    }
+
+    fn finish(&mut self, action: &[u8]) {
+        let mut peer = self.driver.peer();
+        self.game.execute(&mut peer, action);
+        self.game.write(&mut peer);
+        match action {
+            THROW => peer.abort().unwrap(),
+            _ => drop(peer.commit(self.game.turn(), self.checkpoints).unwrap()),
+        }
+    }
+
+    pub fn start_match(&mut self, seed: u64, seats: Seats, map: Vec<u8>) {
+        let mut peer = self.driver.peer();
+        self.game = Game { seats: seats.len() as u64, map, ..Game::default() };
+        peer.begin_match(seed, seats).unwrap();
+        self.game.write_all(&mut peer);
+        peer.commit(self.game.turn(), CheckpointChoice::Default).unwrap();
+    }
+
+    pub fn end_match(&mut self) {
+        let mut peer = self.driver.peer();
+        peer.begin_end().unwrap();
+        self.game.write(&mut peer);
+        peer.commit(Turn::default(), CheckpointChoice::Default).unwrap();
+    }
+
+    pub fn propose(&self, seat: u32, action: &[u8]) -> RequestId {
+        self.peer().propose(Seat(seat), Waivers::default(), action).unwrap()
     }
 }

@@ -7,24 +7,28 @@ use instep::platform::Platform;
 use instep::platform::memory::MemoryNetwork;
 use instep::*;
 
+use super::game::Game;
 use super::tap::Tap;
-use super::{Player, config, ms, secs};
+use super::{Loop, Player, config, ms, secs};
 
 /// The index of the player who creates the lobby.
 pub const HOST: usize = 0;
-const FRAME: Duration = ms(20);
 
-pub struct Table {
+pub type Table = TableOf<Game>;
+
+pub struct TableOf<G> {
     pub wires: MemoryNetwork,
     pub clock: VirtualClock,
-    pub players: Vec<Player>,
+    pub players: Vec<Player<G>>,
+    /// The time from one frame of every player's to the next.
+    pub frame_time: Duration,
 }
 
-impl Table {
+impl<G: Loop> TableOf<G> {
     /// Nobody yet, on a network with a 40 ms round trip.
     pub fn new() -> Self {
         let wires = MemoryNetwork::new(1, Conditions { delay: ms(20), ..Conditions::default() });
-        Self { wires, clock: VirtualClock::default(), players: Vec::new() }
+        Self { wires, clock: VirtualClock::default(), players: Vec::new(), frame_time: G::FRAME }
     }
 
     pub fn lobby(players: usize) -> Self {
@@ -42,11 +46,6 @@ impl Table {
         table
     }
 
-    /// A match in which player K holds seat K, and seat 0 is to act. What led there is forgotten.
-    pub fn playing(players: usize) -> Self {
-        Self::lobby(players).started()
-    }
-
     pub fn add(&mut self, config: Config) -> usize {
         self.add_on(config, self.wires.add())
     }
@@ -60,8 +59,11 @@ impl Table {
 
     /// Has the first player create a lobby, and the others join it in turn.
     pub fn gather(&mut self) {
-        let options = super::options(|options| options.max_members = 64);
-        self[HOST].peer().create_lobby(&options).unwrap();
+        self.gather_with(|options| options.max_members = 64);
+    }
+
+    pub fn gather_with(&mut self, change: impl FnOnce(&mut LobbyOptions)) {
+        self[HOST].peer().create_lobby(&super::options(change)).unwrap();
         self.until(|table| table[HOST].peer().lobby_state() == LobbyState::InLobby);
         for index in 1..self.players.len() {
             self.join(index, "");
@@ -81,20 +83,6 @@ impl Table {
         (0..).map(Seat).zip(self.players.iter().map(|player| Some(player.id))).collect()
     }
 
-    /// Starts a match, and does not wait for it.
-    pub fn start(&mut self, map: Vec<u8>) {
-        let seats = self.seats();
-        self[HOST].start_match(7, seats, map);
-    }
-
-    pub fn started(mut self) -> Self {
-        self.start(b"a small map".into());
-        self.until_started();
-        self.run(secs(1));
-        self.forget();
-        self
-    }
-
     pub fn until_started(&mut self) {
         self.until(|table| table.players.iter().all(|one| one.has_seen(&Event::MatchStarted)));
     }
@@ -111,7 +99,7 @@ impl Table {
     }
 
     pub fn frame(&mut self) {
-        self.clock.advance(FRAME);
+        self.clock.advance(self.frame_time);
         self.players.iter_mut().filter(|player| !player.tap.has_crashed()).for_each(Player::frame);
     }
 
@@ -127,6 +115,71 @@ impl Table {
             }
             assert!(took < secs(900), "it never happened");
         }
+    }
+
+    /// Kills a player's process.
+    pub fn crash(&mut self, index: usize) {
+        self[index].tap.crash_after(0);
+        self[index].peer().update();
+    }
+
+    /// Starts a player's game again, with the same identity, and has it join by `invite`.
+    pub fn restart(&mut self, index: usize, invite: &str) {
+        self.crash(index);
+        self.add_on(config("Restarted"), self.wires.add_as(self[index].id).unwrap());
+        self.players.swap_remove(index);
+        self[index].join(invite, "");
+        self.until(|table| table[index].peer().lobby_state() != LobbyState::Joining);
+    }
+
+    /// Cuts or heals every path between these players and the rest.
+    pub fn set_apart(&self, group: &[usize], is_cut: bool) {
+        for (index, other) in self.players.iter().enumerate() {
+            for inside in group.iter().filter(|_| !group.contains(&index)).map(|&one| self[one].id)
+            {
+                self.wires.set_cut(inside, other.id, is_cut);
+                self.wires.set_cut(other.id, inside, is_cut);
+            }
+        }
+    }
+
+    /// Cuts or heals both directions between the host and a player.
+    pub fn set_cut(&self, index: usize, is_cut: bool) {
+        self.wires.set_cut(self[HOST].id, self[index].id, is_cut);
+        self.wires.set_cut(self[index].id, self[HOST].id, is_cut);
+    }
+
+    /// Asserts that these players were told of no trouble about themselves, did not reload, kept
+    /// their host, and saw no seat pass to the AI.
+    #[track_caller]
+    pub fn assert_untroubled(&self, players: impl IntoIterator<Item = usize>) {
+        for index in players {
+            let player = &self[index];
+            let trouble = crate::seen!(player, event @ (Event::LobbyLeft(_) | Event::Load { .. } | Event::HostLost(_) | Event::SeatChanged { .. }) => event);
+            assert_eq!(trouble, [], "player {index}");
+            assert_eq!(self[HOST].states_of(player.id), [], "player {index}");
+        }
+    }
+}
+
+impl Table {
+    /// A match in which player K holds seat K, and seat 0 is to act. What led there is forgotten.
+    pub fn playing(players: usize) -> Self {
+        Self::lobby(players).started()
+    }
+
+    /// Starts a match, and does not wait for it.
+    pub fn start(&mut self, map: Vec<u8>) {
+        let seats = self.seats();
+        self[HOST].start_match(7, seats, map);
+    }
+
+    pub fn started(mut self) -> Self {
+        self.start(b"a small map".into());
+        self.until_started();
+        self.run(secs(1));
+        self.forget();
+        self
     }
 
     /// Waits until these players have the host's log, hashes and game state.
@@ -173,67 +226,23 @@ impl Table {
         is_with_it && player.position() == host.position() && player.game == host.game
     }
 
-    /// Kills a player's process.
-    pub fn crash(&mut self, index: usize) {
-        self[index].tap.crash_after(0);
-        self[index].peer().update();
-    }
-
-    /// Starts a player's game again, with the same identity, and has it join by `invite`.
-    pub fn restart(&mut self, index: usize, invite: &str) {
-        self.crash(index);
-        self.add_on(config("Restarted"), self.wires.add_as(self[index].id).unwrap());
-        self.players.swap_remove(index);
-        self[index].join(invite, "");
-        self.until(|table| table[index].peer().lobby_state() != LobbyState::Joining);
-    }
-
-    /// Cuts or heals every path between these players and the rest.
-    pub fn set_apart(&self, group: &[usize], is_cut: bool) {
-        for (index, other) in self.players.iter().enumerate() {
-            for inside in group.iter().filter(|_| !group.contains(&index)).map(|&one| self[one].id)
-            {
-                self.wires.set_cut(inside, other.id, is_cut);
-                self.wires.set_cut(other.id, inside, is_cut);
-            }
-        }
-    }
-
     /// Makes it the turn of seat 1.
     pub fn pass_turn(&mut self) {
         self[HOST].act(Some(Seat(0)), super::game::END_TURN);
         self.until_all_in_step();
     }
-
-    /// Cuts or heals both directions between the host and a player.
-    pub fn set_cut(&self, index: usize, is_cut: bool) {
-        self.wires.set_cut(self[HOST].id, self[index].id, is_cut);
-        self.wires.set_cut(self[index].id, self[HOST].id, is_cut);
-    }
-
-    /// Asserts that these players were told of no trouble about themselves, did not reload, kept
-    /// their host, and saw no seat pass to the AI.
-    #[track_caller]
-    pub fn assert_untroubled(&self, players: impl IntoIterator<Item = usize>) {
-        for index in players {
-            let player = &self[index];
-            let trouble = crate::seen!(player, event @ (Event::LobbyLeft(_) | Event::Load { .. } | Event::HostLost(_) | Event::SeatChanged { .. }) => event);
-            assert_eq!(trouble, [], "player {index}");
-            assert_eq!(self[HOST].states_of(player.id), [], "player {index}");
-        }
-    }
 }
 
-impl Index<usize> for Table {
-    type Output = Player;
+impl<G> Index<usize> for TableOf<G> {
+    type Output = Player<G>;
 
-    fn index(&self, index: usize) -> &Player {
+    fn index(&self, index: usize) -> &Player<G> {
         &self.players[index]
     }
 }
 
-impl IndexMut<usize> for Table {
-    fn index_mut(&mut self, index: usize) -> &mut Player {
+impl<G> IndexMut<usize> for TableOf<G> {
+    fn index_mut(&mut self, index: usize) -> &mut Player<G> {
         &mut self.players[index]
     }
 }

@@ -148,7 +148,7 @@ fn a_save_from_between_checkpoints_is_compared_by_its_entries_and_that_is_said()
     let replay = game.record(4, None, |game| game.play("ab"));
     game.driver.peer().begin_snapshot().unwrap();
     game.driver.peer().write("story", 0, &game.story).unwrap();
-    assert_has(&shown(&mut diff(&saved(&game.save()), &replay)), &["the states were not compared"]);
+    assert_fails(&mut diff(&saved(&game.save()), &replay), 2, "the states were not compared");
 }
 
 #[test]

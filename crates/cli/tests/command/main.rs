@@ -14,6 +14,7 @@ use tempfile::NamedTempFile;
 const SAVE: &str = "../../tests/formats/fixtures/format-1.save";
 const REPORT: &str = "../../tests/formats/fixtures/format-1.report";
 const REPLAY: &str = "../../tests/formats/fixtures/format-1.replay";
+const LOCKSTEP: &str = "../../tests/formats/fixtures/format-1-lockstep.replay";
 
 const NASTY: &str = "a\n\r\x1b[2J\u{9b}\u{202e}\u{2028}\"";
 

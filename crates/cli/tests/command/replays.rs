@@ -6,8 +6,8 @@ use instep::Config;
 
 use crate::game::{Game, replay_of, replay_with_gap, spoil_second_keyframe};
 use crate::{
-    NASTY, REPLAY, SAVE, assert_escapes_nasty, assert_fails, assert_has, ends, file_of, inspect,
-    shown,
+    LOCKSTEP, NASTY, REPLAY, SAVE, assert_escapes_nasty, assert_fails, assert_has, ends, file_of,
+    inspect, shown,
 };
 
 #[test]
@@ -27,6 +27,18 @@ fn all_shows_every_entry_and_keyframe() {
     let long = Game::new().record(1, None, |game| game.play(&"a".repeat(20)));
     assert_has(&shown(&mut inspect(&long, "")), &["... and 5 more lines", "21 keyframes"]);
     assert_eq!(shown(&mut inspect(&long, "--all")).matches("keyframe of").count(), 21);
+}
+
+#[test]
+fn a_lockstep_replay_is_shown_with_its_tempo_and_on_request_its_frames_and_inputs() {
+    let text = shown(&mut inspect(LOCKSTEP, ""));
+    assert_has(
+        &text,
+        &["lockstep at 20 Hz", "Frames        138", "paused, at 100%", "running, at 200%"],
+    );
+    assert!(!text.contains("frame 1,") && !text.contains("then turn"));
+    let text = shown(&mut inspect(LOCKSTEP, "--all"));
+    assert_has(&text, &["frame 1, with 0 inputs", "seat 1         0  00 03", "missing seats 2"]);
 }
 
 #[test]
@@ -62,7 +74,8 @@ fn a_keyframe_is_shown_as_a_save_is_and_its_records_written_out() {
 #[test]
 fn a_damaged_replay_is_shown_up_to_the_damage_and_exits_with_1_and_the_place() {
     let whole = fs::read(REPLAY).unwrap();
-    let (mut flipped, late) = (whole.clone(), whole.len() - 50);
+    // That is in the last entry, which a keyframe follows.
+    let (mut flipped, late) = (whole.clone(), whole.len() - 300);
     flipped[late] ^= 1;
     let (longer, cut) = ([&whole[..], b"\n"].concat(), format!("it ends after {late} bytes"));
     for (bytes, words) in [
@@ -73,7 +86,7 @@ fn a_damaged_replay_is_shown_up_to_the_damage_and_exits_with_1_and_the_place() {
         let file = file_of(bytes);
         assert_has(
             &ends(&mut inspect(&file, ""), 1, words),
-            &["takes over as host", "3 keyframes"],
+            &["takes over as host", "20  keyframe"],
         );
         assert_eq!(ends(&mut inspect(&file, "--table map --out -"), 1, words), "a small map");
 
