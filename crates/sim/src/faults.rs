@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use instep::wire::{Message, Stance, ToMember, Word};
-use instep::{Conditions, HostState, MemberId, Peer, Seat};
+use instep::{Conditions, HostState, MemberId, Netcode, Peer, Seat, Tempo};
 
 use crate::dice::{Dice, secs};
 use crate::machine::Machine;
@@ -54,6 +54,16 @@ pub enum Fault {
     ReplayedProposal,
     DuplicatedProposal,
     ForgedWord,
+    /// The host pauses the match, or goes on with it.
+    Pause,
+    SpeedChange,
+    /// A player taps until the library takes no more.
+    InputBurst,
+    /// For another's seat, too large, or far in the future.
+    ForgedInput,
+    ReplayedInput,
+    /// Of frames or ticks that the liar does not have.
+    ForgedAck,
 }
 
 impl Fault {
@@ -61,13 +71,25 @@ impl Fault {
     pub const OF_HOSTS: [Self; 5] =
         [Self::CrashHost, Self::CrashHost, Self::HostCutOff, Self::Partition, Self::HostGoodbye];
 
-    pub fn all() -> impl Iterator<Item = Self> {
-        <Self as strum::VariantArray>::VARIANTS.iter().copied()
+    /// Those that can happen in a mode.
+    pub fn of(netcode: Netcode) -> impl Iterator<Item = Self> {
+        use Fault::*;
+        <Self as strum::VariantArray>::VARIANTS.iter().copied().filter(move |fault| match fault {
+            ReplayedProposal | DuplicatedProposal => netcode == Netcode::Turns,
+            Pause | SpeedChange | InputBurst | ForgedInput | ReplayedInput | ForgedAck => {
+                netcode != Netcode::Turns
+            }
+            // A lockstep host authors nothing, and a state-sync member executes nothing.
+            Abort => netcode != Netcode::Lockstep,
+            Desync | PersistentDesync | FailedEntry => netcode != Netcode::StateSync,
+            _ => true,
+        })
     }
 
     pub fn is_lie(self) -> bool {
         use Fault::*;
         matches!(self, Garbage | HostsMessage | ReplayedProposal | DuplicatedProposal | ForgedWord)
+            || matches!(self, ForgedInput | ReplayedInput | ForgedAck)
     }
 
     /// Whether it can strike this machine now.
@@ -77,7 +99,9 @@ impl Fault {
         let can_call = machine.is_responsive(scene.now) && machine.glance(|it| it.lobby().is_ok());
         match self {
             HostCutOff | Abort | CrashHost => is_host,
-            HostGoodbye | Disband | Kick | SeatReassigned => is_host && can_call,
+            HostGoodbye | Disband | Kick | SeatReassigned | Pause | SpeedChange => {
+                is_host && can_call
+            }
             Goodbye | ForceUpdate => can_call,
             Quit => can_call && !is_host,
             Impatience => can_call && machine.glance(Peer::host_state) == HostState::Stranded,
@@ -139,6 +163,7 @@ impl World<'_> {
                 others.map(|id| (victim, id)).collect()
             }
             Fault::BackPressure => {
+                self.headway.disturb(others.map(|id| (victim, id)), self.scene.now + span);
                 self.network.set_refusing(victim, true);
                 self.schedule(span, Later::Unblock(victim));
                 return Some(());
@@ -159,6 +184,7 @@ impl World<'_> {
         let pairs = Vec::from_iter(paths.iter().map(|(from, to)| (from.0, to.0)));
         self.scene.note(victim, format_args!("for {span:?} on {pairs:?}"));
         paths.iter().for_each(|&(from, to)| self.network.set_path(from, to, conditions));
+        self.headway.disturb(paths.iter().copied(), self.scene.now + span);
         self.schedule(span, Later::Mend(paths));
         Some(())
     }
@@ -178,11 +204,12 @@ impl World<'_> {
             Fault::SlowLoad => player.load_time = if dice.one_in(20) { long } else { span },
             Fault::AnimationBacklog => player.animates_until = *now + span,
             Fault::Sleep => machine.wakes_at = *now + span,
-            Fault::ClockJump => machine.leap(dice.among([span, long, secs(36_000)])),
+            Fault::ClockJump => machine.leap(*now, dice.among([span, long, secs(36_000)])),
             Fault::Abort => player.throws = true,
             Fault::Desync => player.defect = Defect::DivergesOnce,
             Fault::PersistentDesync => player.defect = Defect::DivergesAlways,
             Fault::FailedEntry => player.defect = Defect::FailsOnce,
+            Fault::InputBurst => player.burst = 100,
             Fault::Crash => arm(machine, 10, |_| true),
             Fault::CrashHost => arm(machine, 30, |_| true),
             Fault::CrashInTransfer => arm(machine, 4, is_of_transfer),
@@ -205,9 +232,9 @@ impl World<'_> {
         use Fault::*;
         let calls =
             [Goodbye, HostGoodbye, Disband, Quit, Kick, ForceUpdate, SeatReassigned, Impatience];
+        let is_call = calls.contains(&fault) || matches!(fault, Pause | SpeedChange);
         let Scene { dice, now, plan, .. } = &mut self.scene;
-        let mut peer =
-            self.machines.get_mut(&victim).filter(|_| calls.contains(&fault))?.call(*now);
+        let mut peer = self.machines.get_mut(&victim).filter(|_| is_call)?.call(*now);
         let other = MemberId(dice.within(1..=plan.peers));
         let someone = (!dice.one_in(4)).then_some(other);
         match fault {
@@ -217,6 +244,15 @@ impl World<'_> {
             ForceUpdate if peer.is_host() => peer.force_update(someone).ok(),
             ForceUpdate => peer.request_force_update().ok(),
             SeatReassigned => peer.assign_seat(Seat(dice.within(0..=3) as u32), someone).ok(),
+            Pause => {
+                let tempo = peer.timing().ok()?.tempo;
+                peer.set_tempo(Tempo { is_paused: !tempo.is_paused, ..tempo }).ok()
+            }
+            SpeedChange => {
+                let speeds = [10, 50, 100, 130, 200, 400, 800].into_iter();
+                let speed = dice.pick(speeds.filter(|&it| plan.realtime.unwrap().keeps_up_at(it)));
+                peer.set_tempo(Tempo { is_paused: false, speed_percent: speed? }).ok()
+            }
             Impatience if dice.one_in(2) => (peer.go_on_alone() == Ok(true)).then_some(()),
             _ => {
                 peer.leave_lobby();
@@ -232,11 +268,13 @@ impl World<'_> {
         let (lane, bytes) = match fault {
             Fault::Garbage => liar.garbage(),
             Fault::HostsMessage => encode(liar.hosts_message()?),
-            Fault::ReplayedProposal => encode(liar.old_proposal()?),
+            Fault::ReplayedProposal | Fault::ReplayedInput => encode(liar.old_proposal()?),
             Fault::DuplicatedProposal => {
                 liar.doubles = 3;
                 return Some(());
             }
+            Fault::ForgedInput => encode(liar.forge_input()?),
+            Fault::ForgedAck => encode(liar.forge_ack()?),
             Fault::ForgedWord => {
                 liar.forgeries = self.scene.dice.within(1..=30);
                 encode(liar.forge().filter(|_| self.scene.dice.one_in(2))?)

@@ -3,8 +3,8 @@
 use bytes::Bytes;
 use instep::ids::Epoch;
 use instep::link::{Contact, Lane};
-use instep::wire::{Bid, Fitness, Message, Span, Stance, ToHost, Word};
-use instep::{MemberId, Version};
+use instep::wire::{Batch, Bid, Fitness, Inputs, Message, Run, Span, Stance, ToHost, Word};
+use instep::{MAX_INPUT_BYTES, MemberId, Seat, Version};
 
 use crate::dice::Dice;
 
@@ -18,7 +18,12 @@ pub struct Liar {
     pub doubles: u64,
     /// How many of its coming words are forged.
     pub forgeries: u64,
+    /// It has lied about inputs or frames, and its own may never get through on this link again.
+    pub is_tangled: bool,
+    /// Its proposals, or its inputs.
     proposals: Vec<Message>,
+    /// The latest that it has sent.
+    inputs: Option<Inputs>,
     /// What hosts have sent it.
     overheard: Vec<Message>,
     /// The latest that it has sent, or that would be true of it.
@@ -27,8 +32,10 @@ pub struct Liar {
 
 impl Liar {
     pub fn new(id: MemberId, seed: u64) -> Self {
-        let (doubles, forgeries, proposals, overheard, word) = Default::default();
-        Self { id, dice: Dice::new(seed), doubles, forgeries, proposals, overheard, word }
+        let (doubles, forgeries, is_tangled, proposals, inputs, overheard, word) =
+            Default::default();
+        let dice = Dice::new(seed);
+        Self { id, dice, doubles, forgeries, is_tangled, proposals, inputs, overheard, word }
     }
 
     /// What goes out in the place of a message, if anything does.
@@ -38,6 +45,11 @@ impl Liar {
                 keep(&mut self.proposals, message, &mut self.dice);
                 self.doubles = self.doubles.checked_sub(1)?;
                 Some(vec![message.clone(); 2])
+            }
+            Message::ToHost(ToHost::Inputs(inputs) | ToHost::InputsReliably(inputs)) => {
+                keep(&mut self.proposals, message, &mut self.dice);
+                self.inputs = Some(inputs.clone());
+                None
             }
             Message::Word(word) => {
                 self.word = Some(word.clone());
@@ -69,6 +81,36 @@ impl Liar {
 
     pub fn hosts_message(&mut self) -> Option<Message> {
         self.dice.pick(&self.overheard).cloned()
+    }
+
+    /// Inputs for any seat, and often too large, too many, out of order or far in the future.
+    pub fn forge_input(&mut self) -> Option<Message> {
+        let (inputs, dice) = (self.inputs.clone()?, &mut self.dice);
+        let Batch { after, count, .. } = inputs.batch?;
+        let count = count.saturating_add(dice.among([1, 1, 1, 300, 8000, 1 << 40, u64::MAX]));
+        let run = Run {
+            seat: Seat(dice.among([0, 1, 2, 3, u32::MAX])),
+            offset: dice.among([0, count - 1, count - 1, count]),
+            times: dice.among([0, 1, 1, 1, u8::MAX]),
+            bytes: vec![0xff; dice.among([0, 30, 30, MAX_INPUT_BYTES, MAX_INPUT_BYTES + 1])].into(),
+        };
+        let runs = vec![run; dice.among([1, 1, 1, 40])];
+        Some(self.tell(Inputs { batch: Some(Batch { after, count, runs }), ..inputs }))
+    }
+
+    /// Says that it has more frames or ticks than it does, or fewer than it has said.
+    pub fn forge_ack(&mut self) -> Option<Message> {
+        let inputs = self.inputs.clone()?;
+        let more = inputs.received + self.dice.among([1, 2, 5, 1000]);
+        let received = self.dice.among([0, more, more, more, u64::MAX]);
+        Some(self.tell(Inputs { received, ..inputs }))
+    }
+
+    fn tell(&mut self, inputs: Inputs) -> Message {
+        self.is_tangled = true;
+        let datagram = Message::from(ToHost::Inputs(inputs.clone()));
+        let fits = datagram.encode().len() <= Lane::Unreliable.max_message_bytes();
+        if fits { datagram } else { ToHost::InputsReliably(inputs).into() }
     }
 
     /// A word that is false in one way or several.

@@ -26,12 +26,13 @@ pub struct Machine {
     set_at: Time,
     pump_at: Option<Time>,
     frame_at: Time,
+    leapt_at: Time,
 }
 
 impl Machine {
     pub fn start(id: MemberId, network: &MemoryNetwork, scene: &mut Scene) -> Self {
         let liar = scene.plan.liars.contains(&id).then(|| Liar::new(id, scene.dice.any()));
-        let tap = Tap::new(network.add_as(id).unwrap(), liar);
+        let tap = Tap::new(network.add_as(id).unwrap(), liar, scene.trace.is_some());
         let clock = VirtualClock::seeded(scene.dice.any());
         Self {
             id,
@@ -44,6 +45,7 @@ impl Machine {
             set_at: scene.now,
             pump_at: None,
             frame_at: scene.now,
+            leapt_at: scene.now,
         }
     }
 
@@ -64,8 +66,14 @@ impl Machine {
     }
 
     /// Moves its clock on, with no time passing for anyone else.
-    pub fn leap(&mut self, span: Duration) {
+    pub fn leap(&mut self, now: Time, span: Duration) {
         self.clock.leap(span);
+        self.leapt_at = now;
+    }
+
+    /// The end of the last thing that kept it from steady play.
+    pub fn upset_until(&self) -> Time {
+        self.wakes_at.max(self.leapt_at).max(self.player.busy_until()).max(self.player.upset_at)
     }
 
     fn set_clock(&mut self, now: Time) {
@@ -90,16 +98,20 @@ impl Machine {
         self.set_clock(scene.now);
         if scene.now >= self.frame_at.max(self.player.blocked_until) {
             self.player.frame(&mut self.driver.peer(), scene);
-            self.frame_at = scene.now + scene.dice.millis(100..=400);
+            let realtime = scene.plan.realtime.filter(|_| self.player.is_in_match);
+            let wait_ms = realtime.map_or(100..=400, |it| it.render_ms / 2..=it.render_ms);
+            self.frame_at = scene.now + scene.dice.millis(wait_ms);
         } else {
             self.clock.advance(Duration::ZERO);
         }
     }
 
-    /// Checks it, and brings the next frame forward for news, as if the game ran many a second.
+    /// Checks it, and brings the next frame forward for news, as if the game ran many a second. A
+    /// match in real time has its own frame rate.
     pub fn handle_traffic(&mut self, traffic: &[Traffic], scene: &mut Scene) {
         self.driver.glance(|peer| self.conduct.check(traffic, peer, self.clock.now(), scene));
-        if traffic.iter().any(Traffic::is_news) && self.frame_at > scene.now + ms(40) {
+        let is_paced = scene.plan.realtime.is_some() && self.player.is_in_match;
+        if !is_paced && traffic.iter().any(Traffic::is_news) && self.frame_at > scene.now + ms(40) {
             self.frame_at = scene.now + scene.dice.millis(0..=40);
         }
     }

@@ -26,6 +26,7 @@ use std::process::ExitCode;
 use std::thread;
 
 use clap::Parser;
+use instep::Netcode;
 use parking_lot::Mutex;
 
 use crate::scene::Counts;
@@ -37,9 +38,27 @@ struct Options {
     /// One seed, or A..B for those from A up to but not including B
     #[arg(long, default_value = "0..100", value_parser = parse_seeds)]
     seeds: Range<u64>,
+    /// Play every seed in this mode: turn, lockstep or state-sync. Otherwise they take turns
+    #[arg(long, value_parser = parse_mode)]
+    mode: Option<Netcode>,
+    /// How many seeds to play at once. The default is one for each core
+    #[arg(long)]
+    threads: Option<NonZero<usize>>,
     /// Print all that happens, one seed after another
     #[arg(long)]
     trace: bool,
+}
+
+const MODES: [(&str, Netcode); 3] =
+    [("turn", Netcode::Turns), ("lockstep", Netcode::Lockstep), ("state-sync", Netcode::StateSync)];
+
+fn netcode_of(seed: u64) -> Netcode {
+    MODES[(seed % 3) as usize].1
+}
+
+fn parse_mode(text: &str) -> Result<Netcode, String> {
+    let mode = MODES.iter().find(|(name, _)| *name == text);
+    mode.map(|mode| mode.1).ok_or("the modes are turn, lockstep and state-sync".into())
 }
 
 fn parse_seeds(text: &str) -> Result<Range<u64>, String> {
@@ -58,8 +77,9 @@ fn parse_seeds(text: &str) -> Result<Range<u64>, String> {
 }
 
 fn main() -> ExitCode {
-    let Options { seeds, trace } = Options::parse();
-    let threads = thread::available_parallelism().ok().filter(|_| !trace).map_or(1, NonZero::get);
+    let Options { seeds, mode, threads, trace } = Options::parse();
+    let threads = threads.or_else(|| thread::available_parallelism().ok());
+    let threads = threads.filter(|_| !trace).map_or(1, NonZero::get);
     if !trace {
         std::panic::set_hook(Box::new(|_| {}));
     }
@@ -73,15 +93,17 @@ fn main() -> ExitCode {
                 while let Some(seed) = next_seed() {
                     let (mut counts, mut out) = (Counts::new(), stdout());
                     let trace = trace.then_some(&mut out as &mut dyn Write);
-                    let outcome = run::run(seed, &mut counts, trace);
+                    let netcode = mode.unwrap_or(netcode_of(seed));
+                    let outcome = run::run((seed, netcode), &mut counts, trace);
                     let (totals, failed) = &mut *results.lock();
                     for (what, count) in counts {
                         *totals.entry(what).or_default() += count;
                     }
                     if let Err(failure) = outcome {
                         *failed += 1;
+                        let (mode, _) = MODES.iter().find(|mode| mode.1 == netcode).unwrap();
                         println!("seed {seed} failed: {failure}");
-                        println!("    cargo xtask sim --seeds {seed} --trace");
+                        println!("    cargo xtask sim --seeds {seed} --mode {mode} --trace");
                     }
                 }
             });
@@ -104,5 +126,12 @@ mod tests {
         assert_eq!(parse_seeds(" 0 .. 10,000 "), Ok(0..10_000));
         assert!(parse_seeds("5..5").unwrap_err().contains("no seeds"));
         assert!(parse_seeds("0..many").unwrap_err().contains("\"many\" is no seed"));
+    }
+
+    #[test]
+    fn three_seeds_in_a_row_play_every_mode_that_can_be_named() {
+        let named = ["turn", "lockstep", "state-sync"].map(|name| parse_mode(name).unwrap());
+        assert_eq!(named, [3, 4, 5].map(netcode_of));
+        assert!(parse_mode("rollback").unwrap_err().contains("the modes are"));
     }
 }

@@ -3,8 +3,8 @@
 use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use instep::MemberId;
 use instep::time::Time;
+use instep::{MemberId, Netcode};
 
 use crate::checks::History;
 use crate::dice::Dice;
@@ -15,12 +15,12 @@ use crate::world::World;
 
 /// Plays a seed, and gives what went wrong.
 pub fn run<'a>(
-    seed: u64,
+    (seed, netcode): (u64, Netcode),
     counts: &'a mut Counts,
     trace: Option<&'a mut dyn Write>,
 ) -> Result<(), String> {
     let mut dice = Dice::new(seed);
-    let plan = Plan::draw(&mut dice);
+    let plan = Plan::draw(netcode, &mut dice);
     let storm = plan.storm;
     let heading = format!("seed {seed}: {plan:?}");
     let mut scene = Scene {
@@ -32,6 +32,7 @@ pub fn run<'a>(
         history: History::default(),
         lobby: None,
         last_tag: 0,
+        healed_tag: 0,
         counts,
         trace,
     };
@@ -43,7 +44,8 @@ pub fn run<'a>(
             let mut world = World::new(scene);
             world.run(storm);
             world.settle();
-            most_mib = world.scene.plan.most_mib(world.scene.last_tag.max(1000));
+            most_mib =
+                world.scene.plan.most_mib(world.scene.last_tag, world.scene.now - Time::ZERO);
         });
         assert!(peak <= most_mib, "the run took {peak} MiB, where {most_mib} should do");
     };
@@ -56,11 +58,12 @@ pub fn run<'a>(
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::netcode_of;
 
     fn trace(seed: u64) -> Vec<u8> {
         // Allocated before the run, whose memory is checked.
         let mut trace = Vec::with_capacity(64 << 20);
-        assert_eq!(run(seed, &mut Counts::new(), Some(&mut trace)), Ok(()));
+        assert_eq!(run((seed, netcode_of(seed)), &mut Counts::new(), Some(&mut trace)), Ok(()));
         trace
     }
 
@@ -73,9 +76,11 @@ mod tests {
 
     #[test]
     fn tracing_does_not_change_a_run() {
-        let (mut traced, mut plain) = Default::default();
-        run(4, &mut traced, Some(&mut std::io::sink())).unwrap();
-        run(4, &mut plain, None).unwrap();
-        assert_eq!(traced, plain);
+        for seed in (4..7).map(|seed| (seed, netcode_of(seed))) {
+            let (mut traced, mut plain) = Default::default();
+            run(seed, &mut traced, Some(&mut std::io::sink())).unwrap();
+            run(seed, &mut plain, None).unwrap();
+            assert_eq!(traced, plain);
+        }
     }
 }

@@ -39,6 +39,8 @@ pub struct Scene<'a> {
     /// The lobby that players tell each other to join.
     pub lobby: Option<LobbyId>,
     pub last_tag: Tag,
+    /// The last tag from before the proof.
+    pub healed_tag: Tag,
     pub counts: &'a mut Counts,
     pub trace: Option<&'a mut dyn Write>,
 }

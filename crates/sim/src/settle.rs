@@ -37,6 +37,7 @@ impl World<'_> {
             world.machines.values().try_for_each(|machine| world.is_awake(machine))?;
             world.machines.values().try_for_each(|it| world.has_place(it, healed_at))
         });
+        self.scene.healed_tag = self.scene.last_tag;
         self.stage(Stage::Proof, |world| {
             world.machines.values().try_for_each(|it| world.has_place(it, healed_at))?;
             world.machines.values().try_for_each(|machine| world.has_played(machine))
@@ -192,7 +193,12 @@ impl World<'_> {
     fn has_played(&self, machine: &Machine) -> Verdict {
         let Machine { id, player, .. } = machine;
         let has_seat = machine.glance(|peer| peer.mode() == Mode::Multi);
-        require!(!has_seat || player.has_proved, "peer {id} gets no action applied");
+        if self.scene.plan.realtime.is_some() {
+            let seat = machine.glance(|peer| player.unproved_seat(peer, &self.scene));
+            require!(seat.is_none(), "the inputs of peer {id} for {seat:?} do not count");
+        } else {
+            require!(!has_seat || player.has_proved, "peer {id} gets no action applied");
+        }
         if machine.glance(Peer::match_phase) != MatchPhase::None {
             let is_sound = player.game.flaw == self.host_of(machine)?.player.game.flaw;
             require!(is_sound, "the desync of peer {id} is not repaired");

@@ -27,14 +27,15 @@ pub enum Traffic {
 }
 
 impl Traffic {
-    /// Whether it is a heartbeat, or looks like one.
+    /// Whether it is a datagram or a heartbeat, or looks like one.
     pub fn is_routine(&self) -> bool {
         let (Self::Sent(_, message) | Self::Heard(_, message)) = self else { return false };
-        matches!(
-            message,
-            Message::ToHost(ToHost::Report(_))
-                | Message::ToMember(ToMember::Change(Change::Health(_)) | ToMember::Clock(_))
-        )
+        message.lane() == Lane::Unreliable
+            || matches!(
+                message,
+                Message::ToHost(ToHost::Report(_))
+                    | Message::ToMember(ToMember::Change(Change::Health(_)) | ToMember::Clock(_))
+            )
     }
 
     /// Whether it may give the game something to do.
@@ -59,6 +60,7 @@ pub struct Wire {
     /// The present moment, on the network's clock and on the peer's.
     now: (Time, Time),
     pumps: u32,
+    is_traced: bool,
     pub traffic: Vec<Traffic>,
     /// A bit for each member who has been sent something.
     pub recipients: u64,
@@ -70,7 +72,7 @@ pub struct Wire {
 pub struct Tap(Arc<Mutex<Wire>>);
 
 impl Tap {
-    pub fn new(platform: Memory, liar: Option<Liar>) -> Self {
+    pub fn new(platform: Memory, liar: Option<Liar>, is_traced: bool) -> Self {
         let (id, platform) = (platform.id(), Some(platform));
         let (now, pumps, traffic, recipients, fuse) = Default::default();
         Self(Arc::new(Mutex::new(Wire {
@@ -78,6 +80,7 @@ impl Tap {
             platform,
             now,
             pumps,
+            is_traced,
             traffic,
             recipients,
             fuse,
@@ -125,13 +128,17 @@ impl Wire {
     }
 }
 
+fn is_ping(message: &Message) -> bool {
+    matches!(message, Message::Ping(_) | Message::Pong(_))
+}
+
 impl Links for Tap {
     fn send(&mut self, to: MemberId, lane: Lane, bytes: &Bytes) -> Result<(), Full> {
         let mut wire = self.wire();
-        if lane == Lane::Unreliable || wire.is_dead() {
+        let message = Message::decode(lane, bytes).expect("a peer sent what no peer can read");
+        if is_ping(&message) || wire.is_dead() {
             return wire.put(to, lane, bytes);
         }
-        let message = Message::decode(lane, bytes).expect("a peer sent what no peer can read");
         match wire.liar.as_mut().and_then(|liar| liar.twist(&message)) {
             Some(lies) => lies.iter().try_for_each(|lie| wire.put(to, lane, &lie.encode()))?,
             None => wire.put(to, lane, bytes)?,
@@ -173,9 +180,12 @@ impl Platform for Tap {
         let wire = &mut *self.wire();
         let notice = wire.platform.as_mut()?.poll_notice()?;
         match &notice {
-            Notice::Message(_, Lane::Unreliable, _) => {}
+            // No check looks at a datagram that has come.
+            Notice::Message(_, Lane::Unreliable, _) if !wire.is_traced && wire.liar.is_none() => {}
             Notice::Message(from, lane, bytes) => {
-                if let Ok(message) = Message::decode(*lane, bytes) {
+                if let Ok(message) = Message::decode(*lane, bytes)
+                    && !is_ping(&message)
+                {
                     wire.liar.iter_mut().for_each(|liar| liar.overhear(&message));
                     wire.traffic.push(Traffic::Heard(*from, message));
                 }

@@ -3,9 +3,10 @@
 use std::fmt;
 
 use instep::link::Command;
-use instep::wire::{Application, Message, Offer, ToHost, ToMember, Welcome};
+use instep::wire::{Application, Frames, Inputs, Message, Offer, Part, ToHost, ToMember, Welcome};
 use instep::{Entry, codec};
 
+use crate::game::Order;
 use crate::tap::Traffic;
 
 pub struct Line<'a>(pub &'a Traffic);
@@ -43,6 +44,15 @@ fn gist(message: &Message) -> String {
             format!("Propose {} after {} of {match_id:?}", it.request, it.after)
         }
         Message::ToMember(ToMember::Entry(_, sent, _)) => format!("Entry {}", entry(sent)),
+        Message::ToHost(ToHost::Inputs(it)) => format!("Inputs {}", inputs(it)),
+        Message::ToHost(ToHost::InputsReliably(it)) => format!("InputsReliably {}", inputs(it)),
+        Message::ToMember(ToMember::Frames(it)) => {
+            let Frames { heard, version, number, changes, .. } = it;
+            format!("Frames {} from {number} at {version}, heard {heard}", changes.len())
+        }
+        Message::ToMember(ToMember::Part(Part { heard, tick, base, index, count, .. })) => {
+            format!("Part {index} of {count} from {base} to {tick}, heard {heard}")
+        }
         Message::ToMember(ToMember::Chunk(chunk)) => format!("Chunk of {:?}", chunk.transfer),
         Message::ToMember(ToMember::Offer(offer)) => {
             let Offer { match_id, transfer, cause, .. } = **offer;
@@ -57,6 +67,15 @@ fn gist(message: &Message) -> String {
         Message::Word(word) => format!("{word:?}"),
         _ => format!("{message:?}"),
     }
+}
+
+/// What is acknowledged, the batch's numbers, and each input's tag.
+fn inputs(Inputs { received, batch, .. }: &Inputs) -> String {
+    let numbers = batch.as_ref().map(|batch| (batch.after, batch.count));
+    let runs = batch.iter().flat_map(|batch| &batch.runs);
+    let tags =
+        Vec::from_iter(runs.map(|run| Order::decode(&run.bytes).map_or(0, |it| it.stamp.tag)));
+    format!("received {received}, after and count {numbers:?} {tags:?}")
 }
 
 /// Cuts every hash to its first digits.

@@ -7,6 +7,7 @@ use instep::platform::memory::MemoryNetwork;
 use instep::time::Time;
 use instep::{LobbyState, MemberId, Peer};
 
+use crate::checks::Headway;
 use crate::dice::ms;
 use crate::machine::Machine;
 use crate::scene::{Scene, Stage};
@@ -30,14 +31,15 @@ pub struct World<'a> {
     /// Those that are running.
     pub machines: BTreeMap<MemberId, Machine>,
     pub kicked: Vec<MemberId>,
+    pub headway: Headway,
     agenda: Vec<(Time, Later)>,
 }
 
 impl<'a> World<'a> {
     pub fn new(mut scene: Scene<'a>) -> Self {
         let network = MemoryNetwork::new(scene.dice.any(), scene.plan.network);
-        let (machines, kicked, agenda) = Default::default();
-        let mut world = Self { scene, network, machines, kicked, agenda };
+        let (machines, kicked, headway, agenda) = Default::default();
+        let mut world = Self { scene, network, machines, kicked, headway, agenda };
         for id in (1..=world.scene.plan.peers).map(MemberId) {
             let Scene { dice, plan, .. } = &mut world.scene;
             let latest = if dice.one_in(8) { plan.storm } else { ms(300) };
@@ -56,6 +58,13 @@ impl<'a> World<'a> {
     /// Ends every fault. Stalls and slow loads that have begun run their course.
     pub fn heal(&mut self) {
         self.scene.stage = Stage::Healing;
+        // A liar has only itself to blame for its own link, so it starts afresh.
+        let is_tangled =
+            |it: &&Machine| it.tap.wire().liar.as_ref().is_some_and(|it| it.is_tangled);
+        for id in Vec::from_iter(self.machines.values().filter(is_tangled).map(|it| it.id)) {
+            self.machines[&id].tap.wire().crash();
+            self.observe(id);
+        }
         for (_, later) in std::mem::take(&mut self.agenda) {
             self.handle(later);
         }
@@ -75,6 +84,7 @@ impl<'a> World<'a> {
             self.keep_a_lobby_open();
             self.machines.values_mut().for_each(|machine| machine.reschedule(now));
             self.run_machines(now + SWEEP);
+            self.headway.check(&self.machines, &mut self.scene);
         }
     }
 

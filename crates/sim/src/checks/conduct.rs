@@ -145,6 +145,7 @@ impl Conduct {
         if let Some((_, (_, Some(log)))) =
             self.votes.iter().find(|(to, (vote, _))| vote.host == **to)
             && let Ok(info) = peer.match_info()
+            && !peer.is_host()
         {
             let (said, has) = (log.head, info.received);
             assert!(said == has, "peer {id} voted with entries up to {said}, and took {has}");

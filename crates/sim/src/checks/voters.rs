@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use instep::action_log::{Body, Roster};
 use instep::ids::Epoch;
-use instep::{MatchPhase, MemberId, Peer, Version};
+use instep::{MatchPhase, MemberId, Netcode, Peer, Version};
 
 /// What one member knew of its lobby at one moment.
 pub struct Voters {
@@ -34,7 +34,10 @@ impl Voters {
         peer: &Peer,
         epoch: Option<Epoch>,
     ) -> bool {
-        let roster = self.roster.clone().filter(|_| peer.match_phase() != MatchPhase::None);
+        // A takeover is what ends a match of state sync.
+        let is_state_sync = peer.timing().is_ok_and(|it| it.netcode == Netcode::StateSync);
+        let roster =
+            self.roster.clone().filter(|_| is_state_sync || peer.match_phase() != MatchPhase::None);
         let roster = roster.and_then(|(mut roster, mut version)| {
             loop {
                 match peer.log_entry(version).ok().filter(|entry| Some(entry.epoch) != epoch) {

@@ -3,7 +3,7 @@
 use instep::*;
 
 use super::{Midway, Player};
-use crate::game::{Action, Game, Kind};
+use crate::game::{Action, Arena, Game, Kind};
 use crate::scene::{Scene, Stage};
 
 const ILLEGAL_CODE: u32 = 1;
@@ -24,9 +24,15 @@ impl Player {
                 self.run_lobby(peer, scene);
             }
         } else if scene.stage == Stage::Ending || scene.stage == Stage::Storm && is_long {
-            peer.begin_end().unwrap();
+            if let Err(error) = peer.begin_end() {
+                return assert!(error.status() == Status::Busy, "{error}");
+            }
             self.game.write(peer);
             peer.commit(Turn::default(), CheckpointChoice::Default).unwrap();
+        } else if scene.plan.realtime.is_some() {
+            if scene.stage != Stage::Storm {
+                self.restore_tempo(peer);
+            }
         } else if is_move_due {
             let info = peer.match_info().unwrap();
             let ai = Vec::from_iter(self.game.active_seats().filter(|&seat| info.is_ai(seat)));
@@ -45,24 +51,35 @@ impl Player {
         }
         let Scene { plan, dice, .. } = scene;
         let present = peer.lobby().unwrap().present().map(|member| member.id);
-        let players = present.filter(|id| !plan.spectators.contains(id)).map(Some);
+        let seatless = plan.realtime.filter(|it| it.is_dedicated).map(|_| self.id);
+        let plays = |id: &MemberId| !plan.spectators.contains(id) && Some(*id) != seatless;
+        let players = present.filter(plays).map(Some);
         let holders = players.chain((0..plan.ai_seats).map(|_| None));
         let mut seats: Seats = (0..).map(Seat).zip(holders).collect();
         seats.entry(Seat(0)).or_default();
 
         let (seed, map) = (dice.any(), dice.bytes(plan.map_bytes));
         self.game = Game::new(seed, seats.len() as u64, plan.is_simultaneous, map);
+        self.game.arena = plan.realtime.map(|_| Arena::new(self.game.seats));
         peer.set_turn_limit(plan.turn_limit).unwrap();
         peer.begin_match(seed, seats).unwrap();
+        match (plan.realtime, plan.netcode) {
+            (None, _) => {}
+            (Some(it), Netcode::Lockstep) => peer.use_lockstep(&it.lockstep_options()).unwrap(),
+            (Some(it), _) => peer.use_state_sync(it.rate).unwrap(),
+        }
         self.game.write(peer);
         peer.commit(self.game.turn(), CheckpointChoice::Default).unwrap();
+        if scene.plan.netcode == Netcode::StateSync {
+            scene.history.record_tick(&self.game, peer);
+        }
         scene.count("match started");
     }
 
     /// Makes the action that the state calls for, if there is one.
     fn follow_up(&mut self, peer: &mut Peer, scene: &mut Scene) -> bool {
         match self.game.active_seats().next() {
-            _ if !peer.is_host_ready() => return false,
+            _ if !peer.is_host_ready() || scene.plan.realtime.is_some() => return false,
             None => self.act(None, Kind::StartTurn, peer, scene),
             seat if self.expired_turn == Some(self.game.turn) => {
                 self.act(seat, Kind::EndTurn, peer, scene);
@@ -105,6 +122,7 @@ impl Player {
         peer: &mut Peer,
         scene: &mut Scene,
     ) {
+        let had = self.game.journal.len();
         self.execute(seat, action, peer, scene);
         if std::mem::take(&mut self.throws) {
             self.game.write(peer);
@@ -117,6 +135,6 @@ impl Player {
             self.game.write(peer);
             peer.commit(self.game.turn(), CheckpointChoice::Yes).unwrap()
         });
-        self.check_entry(version, peer, scene);
+        self.check_entry(version, had, peer, scene);
     }
 }

@@ -1,12 +1,14 @@
 //! A well-made game's loop, with switches for the ways in which games go wrong.
 
 mod hosting;
+mod realtime;
 
 use std::time::Duration;
 
 use instep::time::Time;
 use instep::*;
 
+use self::realtime::Controls;
 use crate::checks::{Account, check_bounds};
 use crate::dice::secs;
 use crate::game::{Action, Game, Kind};
@@ -27,6 +29,8 @@ pub enum Defect {
 enum Midway {
     Applying(Entry),
     Authoring(Option<Seat>, Action),
+    /// It hosts a match of state sync.
+    Ticking,
 }
 
 #[derive(Default)]
@@ -35,7 +39,7 @@ pub struct Player {
     pub game: Game,
     pub account: Account,
     pub defect: Defect,
-    /// As the host, it aborts its next action.
+    /// As the host, it aborts its next action or tick.
     pub throws: bool,
     /// It makes no call before this.
     pub blocked_until: Time,
@@ -52,7 +56,19 @@ pub struct Player {
     pub match_end: Option<MatchEnd>,
     /// It has had an action applied that it proposed after the healing.
     pub has_proved: bool,
-    is_in_match: bool,
+    /// How many taps it tries to make at its next move.
+    pub burst: u64,
+    /// When it last heard or did what interrupts steady play.
+    pub upset_at: Time,
+    pub is_in_match: bool,
+    controls: Controls,
+    frames_this_update: u32,
+    /// How many ticks may yet have the inputs of one that it aborted.
+    retries: u64,
+    /// In state sync, the newest that it has had of this match.
+    last_tick: u64,
+    /// It has lost its host since this match began.
+    has_lost_host: bool,
     has_run_out_of_repairs: bool,
     load: Option<(LoadId, Time)>,
     midway: Option<Midway>,
@@ -87,13 +103,25 @@ impl Player {
     pub fn frame(&mut self, peer: &mut PeerGuard, scene: &mut Scene) {
         self.finish_entry(peer, scene);
         peer.update();
+        self.frames_this_update = 0;
         self.take_events(peer, scene);
         if let Some((load, _)) = self.load.take_if(|(_, done_at)| scene.now >= *done_at) {
             self.game = Game::read(peer);
-            self.account.check_journal(&self.game, 0);
-            scene.history.check(self.id, &self.game, &peer.match_info().unwrap(), None);
+            if scene.plan.netcode == Netcode::StateSync {
+                self.check_tick(0, peer, scene);
+            } else {
+                self.check_journal(0, scene);
+                scene.history.check(self.id, &self.game, &peer.match_info().unwrap(), None);
+            }
             self.game.write(peer);
             peer.loaded(load).unwrap();
+            self.upset_at = scene.now;
+        }
+        if scene.plan.realtime.is_some() {
+            self.hold(peer, scene);
+        }
+        if scene.plan.netcode == Netcode::StateSync && scene.now >= self.animates_until {
+            self.tick(peer, scene);
         }
         while self.midway.is_none()
             && scene.now >= self.animates_until
@@ -128,6 +156,15 @@ impl Player {
 
     fn handle_event(&mut self, event: Event, peer: &mut Peer, scene: &mut Scene) {
         let id = self.id;
+        if is_upsetting(&event, id) {
+            self.upset_at = scene.now;
+        }
+        if let (Event::SeatChanged { seat, .. }, Ok(info)) = (&event, peer.match_info()) {
+            self.controls.taps.excuse(*seat);
+            if peer.is_host() {
+                scene.history.record_seat_change(info.seed, *seat, scene.now);
+            }
+        }
         match event {
             Event::LobbyEntered(lobby) => {
                 (scene.lobby, self.refusal) = (Some(lobby), None);
@@ -141,6 +178,7 @@ impl Player {
             Event::MatchStarting => {
                 assert!(!self.is_in_match, "peer {id} was not told that its match had ended");
                 (self.is_in_match, self.match_end, self.has_proved) = (true, None, false);
+                (self.controls, self.last_tick, self.has_lost_host) = Default::default();
                 self.account.start_over();
             }
             Event::Load { load, cause, .. } => {
@@ -148,6 +186,7 @@ impl Player {
                 scene.count(format_args!("load: {cause:?}"));
                 if cause == LoadCause::Superseded {
                     self.account.start_over();
+                    self.controls.taps = Default::default();
                 }
                 self.load = Some((load, scene.now + std::mem::take(&mut self.load_time)));
                 self.has_run_out_of_repairs = false;
@@ -187,6 +226,7 @@ impl Player {
                 self.stranded_since = Some(scene.now);
                 scene.count("stranded");
             }
+            Event::HostLost(_) => self.has_lost_host = true,
             Event::HostFound | Event::HostChanged(_) => self.stranded_since = None,
             Event::SeatChanged { holder: Some(holder), is_ai, .. } if holder == id => {
                 scene.count(if is_ai { "seat: to the AI" } else { "seat: to its holder" });
@@ -215,19 +255,24 @@ impl Player {
         match self.midway.take() {
             None => {}
             Some(Midway::Authoring(seat, action)) => self.author(seat, action, peer, scene),
+            Some(Midway::Ticking) => self.simulate(peer, scene),
             Some(Midway::Applying(_)) if self.defect == Defect::FailsOnce => {
                 (self.defect, scene.history.has_planted_desync) = (Defect::None, true);
                 peer.failed().unwrap();
             }
             Some(Midway::Applying(entry)) => {
+                let had = self.game.journal.len();
                 if entry.kind() == EntryKind::Action {
                     self.execute(entry.seat(), Action::decode(entry.bytes()), peer, scene);
+                } else if entry.kind() == EntryKind::Frame {
+                    self.step(peer, scene);
+                    self.diverge(scene);
                 }
                 if entry.is_checkpoint {
                     self.game.write(peer);
                 }
                 peer.applied().unwrap();
-                self.check_entry(entry.version, peer, scene);
+                self.check_entry(entry.version, had, peer, scene);
             }
         }
     }
@@ -235,6 +280,11 @@ impl Player {
     fn execute(&mut self, seat: Option<Seat>, action: Action, peer: &mut Peer, scene: &mut Scene) {
         assert!(action.seed == self.game.seed, "action {} is from another match", action.tag);
         self.game.execute(peer, seat, action);
+        self.diverge(scene);
+    }
+
+    /// Spoils the game's state, if that is its defect.
+    fn diverge(&mut self, scene: &mut Scene) {
         if matches!(self.defect, Defect::DivergesOnce | Defect::DivergesAlways) {
             (self.game.flaw, scene.history.has_planted_desync) = (scene.dice.any(), true);
         }
@@ -243,11 +293,18 @@ impl Player {
         }
     }
 
-    /// The game has executed this entry, whether or not its state was the host's.
-    fn check_entry(&mut self, version: Version, peer: &Peer, scene: &mut Scene) {
+    /// The game's journal has changed from its entry `from` on.
+    fn check_journal(&mut self, from: usize, scene: &Scene) {
+        self.account.check_journal(&self.game, from);
+        self.controls.taps.check(self.id, &self.game, from, &scene.history);
+    }
+
+    /// The game has executed this entry, whether or not its state was the host's. Its journal `had`
+    /// so many before.
+    fn check_entry(&mut self, version: Version, had: usize, peer: &Peer, scene: &mut Scene) {
         let journal = &self.game.journal;
         scene.note(self.id, format_args!("executed {version}, up to action {:?}", journal.last()));
-        self.account.check_journal(&self.game, journal.len().saturating_sub(1));
+        self.check_journal(had, scene);
         if let Some(info) = peer.match_info().ok().filter(|info| info.applied == version) {
             let epoch = peer.log_entry(version).ok().map(|entry| entry.epoch);
             let epoch = peer.lobby().ok().map(|lobby| lobby.lineage).zip(epoch);
@@ -274,6 +331,7 @@ impl Player {
                     self.has_run_out_of_repairs = false;
                     peer.request_force_update().unwrap();
                 }
+                true if scene.plan.realtime.is_some() => self.tap(peer, scene),
                 true => self.propose(peer, scene),
             }
         }
@@ -321,5 +379,15 @@ impl Player {
                 assert!(matches!(error.status(), Status::WrongPhase | Status::Busy), "{error}")
             }
         }
+    }
+}
+
+/// Whether an event is a fair reason for a gap in this peer's frames.
+fn is_upsetting(event: &Event, id: MemberId) -> bool {
+    match event {
+        Event::Desync { member, .. } => *member == id,
+        Event::MatchStarted | Event::TempoChanged { .. } | Event::Load { .. } => true,
+        Event::HostLost(_) | Event::HostFound | Event::HostChanged(_) => true,
+        _ => false,
     }
 }

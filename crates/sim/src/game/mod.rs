@@ -1,8 +1,12 @@
 //! The simulated game. Its state holds its own history, so that two histories can be compared.
 
+mod arena;
+
 use instep::{Peer, Seat, Turn};
 
-/// Names one action. No two in a run have the same.
+pub use self::arena::{Arena, Control, Order, Stamp};
+
+/// Names one action or input. No two in a run have the same.
 pub type Tag = u64;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -51,11 +55,13 @@ pub struct Game {
     pub tally: u64,
     /// Zero, until a desync is planted.
     pub flaw: u64,
-    /// The actions so far.
+    /// The actions or taps so far.
     pub journal: Vec<Tag>,
     pub map: Vec<u8>,
     /// The store does not have the map as it is.
     pub is_map_dirty: bool,
+    /// `None` in a match of turns.
+    pub arena: Option<Arena>,
 }
 
 impl Game {
@@ -68,18 +74,24 @@ impl Game {
 
     pub fn execute(&mut self, peer: &mut Peer, seat: Option<Seat>, action: Action) {
         let roll = peer.random().next_u64();
-        self.tally = self.tally.rotate_left(7) ^ roll ^ action.tag;
+        self.stir(roll ^ action.tag);
         self.journal.push(action.tag);
         match action.kind {
-            Kind::Build => {
-                let place = roll as usize % (self.map.len() + 1);
-                self.map.splice(place..place, roll.to_le_bytes());
-                self.is_map_dirty = true;
-            }
+            Kind::Build => self.build(roll),
             Kind::EndTurn => self.active &= !(1 << seat.unwrap().0),
             Kind::StartTurn => self.start_turn(),
             Kind::Move | Kind::Illegal => {}
         }
+    }
+
+    fn stir(&mut self, number: u64) {
+        self.tally = self.tally.rotate_left(7) ^ number;
+    }
+
+    fn build(&mut self, roll: u64) {
+        let place = roll as usize % (self.map.len() + 1);
+        self.map.splice(place..place, roll.to_le_bytes());
+        self.is_map_dirty = true;
     }
 
     fn start_turn(&mut self) {
@@ -96,7 +108,10 @@ impl Game {
     }
 
     pub fn turn(&self) -> Turn {
-        Turn { id: self.turn, active: self.active_seats().collect() }
+        match self.arena {
+            None => Turn { id: self.turn, active: self.active_seats().collect() },
+            Some(_) => Turn::default(),
+        }
     }
 
     pub fn write(&mut self, peer: &mut Peer) {
@@ -107,15 +122,45 @@ impl Game {
         if std::mem::take(&mut self.is_map_dirty) {
             peer.write("map", 0, &self.map).unwrap();
         }
+        self.arena.iter_mut().for_each(|arena| arena.write(peer));
     }
 
     pub fn read(peer: &Peer) -> Self {
-        let record = |table| peer.read(table, 0).unwrap().unwrap();
-        let [seed, seats, simultaneous, turn, active, tally, flaw] =
-            decode(record("game")).try_into().unwrap();
-        let (journal, map) = (decode(record("journal")), record("map").into());
-        let (is_simultaneous, is_map_dirty) = (simultaneous == 1, false);
-        Self { seed, seats, is_simultaneous, turn, active, tally, flaw, journal, map, is_map_dirty }
+        let mut game = Self::default();
+        for table in peer.tables().unwrap() {
+            peer.ids(table).unwrap().for_each(|id| game.read_record(peer, table, id));
+        }
+        game
+    }
+
+    pub fn read_record(&mut self, peer: &Peer, table: &str, id: u64) {
+        match (table, peer.read(table, id).unwrap()) {
+            ("game", Some(record)) => {
+                let simultaneous;
+                [
+                    self.seed,
+                    self.seats,
+                    simultaneous,
+                    self.turn,
+                    self.active,
+                    self.tally,
+                    self.flaw,
+                ] = decode(record).try_into().unwrap();
+                self.is_simultaneous = simultaneous == 1;
+            }
+            ("journal", Some(record)) => self.journal = decode(record),
+            ("map", Some(record)) => self.map = record.into(),
+            ("arena", Some(record)) => self.arena.get_or_insert_default().read_fields(record),
+            ("unit", record) => self.arena.get_or_insert_default().read_unit(id, record),
+            _ => panic!("no game writes or removes {table:?} {id}"),
+        }
+    }
+
+    /// Tells the states of one match apart. Every change of the map changes its length.
+    pub fn fingerprint(&self) -> u64 {
+        let lengths = [self.map.len() as u64, self.journal.len() as u64];
+        let numbers = [self.tally].into_iter().chain(lengths).chain(self.arena().numbers());
+        numbers.fold(0, |sum, number| (sum.rotate_left(7) ^ number).wrapping_mul(0x9e37_79b9))
     }
 }
 
