@@ -61,6 +61,7 @@ pub struct Config {
     pub steam_library: Span,
     pub steam: [u32; 4],
     pub recovery: [u32; 4],
+    pub realtime: [u32; 2],
 }
 
 #[repr(C)]
@@ -85,7 +86,7 @@ pub struct Event {
     pub load: u64,
     pub numbers: [u64; 4],
     pub codes: [u32; 12],
-    pub rest: [u64; 2],
+    pub rest: [u64; 3],
 }
 
 #[repr(C)]

@@ -1,8 +1,9 @@
-//! Instep's figures, each beside its baseline: `cargo bench --bench targets -- [NAME] [--json]`.
+//! Instep's figures, each beside its baseline: `cargo xtask bench [NAME] [--json]`.
 
 #[expect(unsafe_code, reason = "calls the C ABI")]
 mod abi;
 mod action_overhead;
+mod bad_link;
 mod checkpoint;
 mod deltas;
 #[expect(unsafe_code, reason = "calls the C ABI")]
@@ -10,15 +11,25 @@ mod fixed;
 #[path = "../../tests/direct/flows.rs"]
 mod flows;
 mod four_x;
+#[cfg(feature = "ggrs-baseline")]
+mod ggrs_lockstep;
 mod host_process;
+mod input_latency;
+mod kcp_end;
 mod link_sharing;
+mod lockstep;
+#[cfg(feature = "ggrs-baseline")]
+mod lockstep_bytes;
+mod lockstep_stalls;
 #[path = "../../tests/direct/machines.rs"]
 mod machines;
+mod overhear;
 mod pair;
 mod peak_memory;
 #[expect(unsafe_code, reason = "calls the C ABI")]
 mod peer;
 mod replay_seek;
+mod script;
 #[expect(dead_code, reason = "it only records here")]
 #[path = "../../tests/scenarios/support/tap.rs"]
 mod tap;
@@ -83,6 +94,35 @@ const BENCHMARKS: &[Benchmark] = &[
         target: "200x fewer than the whole state at zstd 1",
         is_met: |ours, baseline| ours <= baseline / 200.0,
         run: deltas::delta_bytes,
+    },
+    Benchmark {
+        name: "input_latency_5",
+        unit: "ms",
+        target: "half of KCP's, at 5% loss",
+        is_met: |ours, baseline| ours <= baseline / 2.0,
+        run: || input_latency::run(5),
+    },
+    Benchmark {
+        name: "input_latency_20",
+        unit: "ms",
+        target: "a third of KCP's, at 20% loss",
+        is_met: |ours, baseline| ours <= baseline / 3.0,
+        run: || input_latency::run(20),
+    },
+    #[cfg(feature = "ggrs-baseline")]
+    Benchmark {
+        name: "lockstep_bytes",
+        unit: "B",
+        target: "4x fewer than GGRS",
+        is_met: |ours, baseline| ours <= baseline / 4.0,
+        run: lockstep_bytes::run,
+    },
+    Benchmark {
+        name: "lockstep_stalls",
+        unit: "%",
+        target: "under 1% of frames, at 5% loss",
+        is_met: |ours, _| ours < 1.0,
+        run: lockstep_stalls::run,
     },
     Benchmark {
         name: "fixed_sin",

@@ -34,7 +34,7 @@ pub fn run(options: &Options) -> Result<()> {
     if let Some(budget) = BUDGETS.iter().find(|it| options.name.as_deref() == Some(it.name)) {
         return budget.report(options.json);
     }
-    let mut bench = cargo("bench --package instep --bench targets --");
+    let mut bench = cargo("bench --package instep --bench targets --features ggrs-baseline --");
     shell::run(bench.args(&options.name).args(options.json.then_some("--json")))?;
     if options.name.is_none() {
         BUDGETS.iter().try_for_each(|budget| budget.report(options.json))?;
