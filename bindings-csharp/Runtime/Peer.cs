@@ -82,8 +82,9 @@ namespace Instep
         public Friends Friends { get; }
 
         /// <summary>
-        /// The shared randomness. While an action is executed, every peer draws the same. At any other time the draws
-        /// are local, so previews and AI thinking do no harm. A worker thread needs a <see cref="RandomStream"/>.
+        /// The shared randomness. While an action or a frame is executed, every peer draws the same. At any other time
+        /// the draws are local, so previews and AI thinking do no harm. A worker thread needs a
+        /// <see cref="RandomStream"/>.
         /// </summary>
         public RandomSource Random { get; }
 
@@ -114,7 +115,7 @@ namespace Instep
         internal ulong Handle => handle.Value;
 
         /// <summary>
-        /// Takes in what has arrived, raises events, finishes tasks, and runs the <see cref="TurnLoop"/> if there is
+        /// Takes in what has arrived, raises events, finishes tasks, and runs the <see cref="MatchLoop"/> if there is
         /// one. What the game's code throws meanwhile goes to <see cref="Faulted"/>.
         /// </summary>
         public void Update() => UpdateWith(loop);

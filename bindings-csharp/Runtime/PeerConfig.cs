@@ -135,6 +135,9 @@ namespace Instep
         /// <summary>A member's chat and messages; by default 512 KiB.</summary>
         public int SendBytesPerSecond { get; set; }
 
+        /// <summary>The most frames or ticks that one update runs while it catches up; by default 16.</summary>
+        public int FramesPerUpdate { get; set; }
+
         internal unsafe InstepConfig ToNative(Pins pins) => new InstepConfig
         {
             struct_size = (uint)sizeof(InstepConfig),
@@ -174,6 +177,7 @@ namespace Instep
             repair_attempts = Count(RepairAttempts, nameof(RepairAttempts)),
             no_reload_all = Flag(NoReloadAll),
             salted_rolls = Flag(SaltedRolls),
+            frames_per_update = Count(FramesPerUpdate, nameof(FramesPerUpdate)),
         };
 
         private InstepContent[] ContentToNative(Pins pins)

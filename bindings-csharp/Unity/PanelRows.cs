@@ -130,6 +130,13 @@ namespace Instep.Unity
             Add($"Match: {info.MatchPhase}, {info.Mode}, turn {match.TurnId}, epoch {match.Epoch}");
             Add($"Versions: applied {match.Applied}, received {match.Received}, backlog {match.Backlog}");
             Add($"Checkpoint: {match.Checkpoint}, hash {hash}");
+            if (peer.Match.Timing is { Netcode: not Netcode.Turns } timing)
+            {
+                string pace = timing.IsPaused ? "paused" : Invariant($"{timing.SpeedPercent}%");
+                (double delay, double buffer) = (timing.InputDelay.TotalMilliseconds, timing.Buffer.TotalMilliseconds);
+                Add($"{timing.Netcode}: frame {timing.Frame}, received {timing.Received}, {timing.Rate} Hz, {pace}");
+                Add($"Input delay {delay:0} ms, buffer {buffer:0} ms, stalls {timing.Stalls}");
+            }
         }
 
         private void AddReplay()

@@ -96,4 +96,21 @@ namespace Instep
         /// <summary>The entry that changed it.</summary>
         public ulong Version => native.version;
     }
+
+    /// <summary>A real-time match's pause and speed.</summary>
+    public readonly struct TempoChange
+    {
+        private readonly InstepEvent native;
+
+        internal TempoChange(in InstepEvent native) => this.native = native;
+
+        /// <summary>Whether it is paused from <see cref="Version"/> on.</summary>
+        public bool IsPaused => native.is_paused != 0;
+
+        /// <summary>100 is normal.</summary>
+        public int SpeedPercent => (int)native.speed_percent;
+
+        /// <summary>The entry that changed it.</summary>
+        public ulong Version => native.version;
+    }
 }

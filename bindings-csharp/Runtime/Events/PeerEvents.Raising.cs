@@ -60,6 +60,7 @@ namespace Instep
                 case EventKind.RepeatedAbort: Raise(nameof(RepeatedAbort), RepeatedAbort, new AbortStreak(it)); break;
                 case EventKind.SeatChanged: Raise(nameof(SeatChanged), SeatChanged, new SeatChange(it)); break;
                 case EventKind.TurnExpired: Raise(nameof(TurnExpired), TurnExpired, it.turn_id); break;
+                case EventKind.TempoChanged: Raise(nameof(TempoChanged), TempoChanged, new TempoChange(it)); break;
                 case EventKind.MatchEnded: Raise(nameof(MatchEnded), MatchEnded, it.match_end); break;
                 case EventKind.RecordingEnded:
                     Raise(nameof(RecordingEnded), RecordingEnded, peer.Recording.End(raw));

@@ -67,7 +67,7 @@ namespace Instep
         /// <summary>Part of a checkpoint has reached a member. For a progress bar.</summary>
         public event Action<TransferProgress>? Transfer;
 
-        /// <summary>The game has to load the store. A <see cref="TurnLoop"/> sees to that, after this event.</summary>
+        /// <summary>The game has to load the store. A <see cref="MatchLoop"/> sees to that, after this event.</summary>
         public event Action<LoadOrder>? Load;
 
         /// <summary>The game's state does not survive being loaded and written again.</summary>
@@ -106,6 +106,9 @@ namespace Instep
 
         /// <summary>We are the host, and the time of the turn with this id is up.</summary>
         public event Action<ulong>? TurnExpired;
+
+        /// <summary>A real-time match was paused, resumed, or given another speed.</summary>
+        public event Action<TempoChange>? TempoChanged;
 
         /// <summary>The match is over for us. Its store and log can be read until the next match or lobby.</summary>
         public event Action<MatchEnd>? MatchEnded;

@@ -43,7 +43,7 @@ namespace Instep
         /// <summary>The last entry that can be played.</summary>
         public ulong LastVersion => info.last_version;
 
-        /// <summary>How many actions it holds.</summary>
+        /// <summary>How many actions or frames it holds.</summary>
         public long ActionCount => (long)info.action_count;
 
         /// <summary>How long its entries took when they were recorded.</summary>

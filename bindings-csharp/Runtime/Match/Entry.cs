@@ -9,7 +9,7 @@ namespace Instep
 
         internal Entry(in InstepEntry native) => this.native = native;
 
-        /// <summary>Only an action has something to execute.</summary>
+        /// <summary>Only an action or a frame has something to execute.</summary>
         public EntryKind Kind => native.kind;
 
         /// <summary>Its place in the log.</summary>

@@ -63,7 +63,7 @@ namespace Instep
         /// no format means <see cref="ToString()"/>.
         /// </summary>
         public readonly string ToString(string? format, IFormatProvider? formatProvider = null) =>
-            string.IsNullOrEmpty(format) ? ToString()
+            format is null or "" or "G" or "g" or "R" or "r" ? ToString()
             : ((decimal)Raw / RawOne).ToString(format, formatProvider ?? CultureInfo.InvariantCulture);
 
         /// <summary>Writes <see cref="ToString()"/> without allocating, or gives false if it does not fit.</summary>

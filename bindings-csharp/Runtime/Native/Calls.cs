@@ -35,6 +35,16 @@ namespace Instep
             return true;
         }
 
+        /// <summary>Adds to a list that is handed out as a span, which a <c>List</c> cannot be.</summary>
+        public static void Append<T>(ref T[] items, ref int count, in T item)
+        {
+            if (count == items.Length)
+            {
+                Array.Resize(ref items, Math.Max(2 * count, 64));
+            }
+            items[count++] = item;
+        }
+
         /// <summary>Reads an output into an array of its size, or gives null if there is nothing to read.</summary>
         public static T[]? ReadArray<T>(Output output) where T : unmanaged
         {
@@ -72,6 +82,8 @@ namespace Instep
             time >= TimeSpan.Zero && time.TotalMilliseconds <= uint.MaxValue
                 ? (uint)Math.Ceiling(time.TotalMilliseconds)
                 : throw new ArgumentOutOfRangeException(name, time, "A time must be from 0 to 49 days.");
+
+        public static TimeSpan Microseconds(uint count) => new TimeSpan(count * (TimeSpan.TicksPerMillisecond / 1000));
 
         public static uint Count(int count, string name) =>
             count >= 0 ? (uint)count : throw new ArgumentOutOfRangeException(name, count, "It must not be negative.");

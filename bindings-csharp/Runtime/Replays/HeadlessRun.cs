@@ -6,19 +6,19 @@ using static Instep.NativeMethods;
 namespace Instep
 {
     /// <summary>
-    /// Takes a game through a whole match that comes from a file, inside one update. Unlike a <see cref="TurnLoop"/>
+    /// Takes a game through a whole match that comes from a file, inside one update. Unlike a <see cref="MatchLoop"/>
     /// it shows nothing, waits for nothing and tries nothing twice.
     /// </summary>
     internal sealed class HeadlessRun
     {
         private readonly Peer peer;
-        private readonly Func<ITurnGame> gameToLoad;
+        private readonly Func<IGame> gameToLoad;
         private readonly Judge? judge;
-        private ITurnGame? game;
+        private IGame? game;
         private LoadOrder? load;
         private MatchEnd? end;
 
-        public HeadlessRun(Peer peer, Func<ITurnGame> gameToLoad, Judge? judge = null)
+        public HeadlessRun(Peer peer, Func<IGame> gameToLoad, Judge? judge = null)
         {
             this.peer = peer;
             this.gameToLoad = gameToLoad;
@@ -105,7 +105,7 @@ namespace Instep
             {
                 if (judge == null || judge(entry, bytes))
                 {
-                    TurnLoop.Apply(game!, peer, entry, bytes);
+                    MatchLoop.Apply(game!, peer, entry, bytes);
                 }
             }
             catch (Exception error) when (!peer.IsDisposed)

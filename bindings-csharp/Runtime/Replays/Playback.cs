@@ -7,7 +7,8 @@ namespace Instep
 {
     /// <summary>
     /// Plays a <see cref="Replay"/> on a peer. The game gets the events, the loads and the entries that a member would,
-    /// so one with a <see cref="TurnLoop"/> needs no new code. The lobby gives the replay's names and settings.
+    /// so one with a <see cref="TurnLoop"/> or a <see cref="LockstepLoop"/> needs no new code. The lobby gives the
+    /// replay's names and settings.
     /// </summary>
     public sealed unsafe class Playback
     {
@@ -46,7 +47,7 @@ namespace Instep
         /// <summary>Goes on after a pause or a step.</summary>
         public void Resume() => Check(instep_playback_pause(peer.Handle, Flag(false)));
 
-        /// <summary>Pauses, and lets one more action through.</summary>
+        /// <summary>Pauses, and lets one more action or frame through.</summary>
         public void Step() => Check(instep_playback_step(peer.Handle));
 
         /// <summary>

@@ -22,9 +22,10 @@ namespace Instep
         public string? Path { get; private set; }
 
         /// <summary>
-        /// Records the match that we are in, from its latest checkpoint on, or else our next. To have all of a match,
-        /// call this no later than in its first <see cref="PeerEvents.Load"/>. It ends with the match, and exactly one
-        /// <see cref="PeerEvents.RecordingEnded"/> follows.
+        /// Records the match that we are in, from its latest checkpoint on, or else our next. To have the match's start
+        /// in the file, call this before its first load is finished: with a loop, in <see cref="PeerEvents.Load"/> or
+        /// <see cref="IGame.LoadState"/> at the latest. It ends with the match, and exactly one
+        /// <see cref="PeerEvents.RecordingEnded"/> follows. A match of state sync cannot be recorded.
         /// </summary>
         /// <param name="path">In a folder that exists. A file there is replaced once there is a match.</param>
         /// <param name="continues">

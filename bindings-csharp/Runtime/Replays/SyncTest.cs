@@ -1,6 +1,5 @@
 #nullable enable
 using System;
-using System.Buffers;
 using static Instep.Calls;
 using static Instep.NativeMethods;
 
@@ -16,8 +15,8 @@ namespace Instep
         public const string BytesTable = "save";
 
         /// <summary>
-        /// Runs the game twice through a replay's actions, once reloaded before each and once left alone, and compares
-        /// every step. The replay's own hashes and build do not count. An action that throws fails the test, and
+        /// Runs the game twice through a replay's actions or frames, once reloaded before each and once left alone, and
+        /// compares every step. The replay's own hashes and build do not count. A step that throws fails the test, and
         /// <see cref="Peer.Faulted"/> gets the exception.
         /// </summary>
         /// <param name="peer">In no lobby. If it has a loop, that loop's game is not called.</param>
@@ -26,20 +25,20 @@ namespace Instep
         /// Makes a game for each load, as a player who has just joined has one. A game made of statics can return the
         /// same one, and should first clear all that a new process would lack.
         /// </param>
-        /// <param name="maxSteps">How many actions to test; by default all.</param>
+        /// <param name="maxSteps">How many steps to test; by default all.</param>
         /// <exception cref="GameException">The game threw while loading a state, so there is no result.</exception>
-        public static SyncTestResult Run(Peer peer, Replay replay, Func<ITurnGame> makeGame, int maxSteps = 0)
+        public static SyncTestResult Run(Peer peer, Replay replay, Func<IGame> makeGame, int maxSteps = 0)
         {
             uint most = Count(maxSteps, nameof(maxSteps));
             SyncTestResult result =
                 Run(peer, makeGame, () => instep_sync_test_start(peer.Handle, replay.Handle.Value, most));
-            GC.KeepAlive(replay);
+            result.Damage = replay.Damage;
             return result;
         }
 
         /// <summary>Has a new game load a save and write it back, and compares the records.</summary>
         /// <exception cref="GameException">The game threw, so there is no result.</exception>
-        public static SyncTestResult Run(Peer peer, Save save, Func<ITurnGame> makeGame)
+        public static SyncTestResult Run(Peer peer, Save save, Func<IGame> makeGame)
         {
             SyncTestResult result =
                 Run(peer, makeGame, () => instep_sync_test_start_save(peer.Handle, save.Handle.Value));
@@ -65,7 +64,7 @@ namespace Instep
                 instep_sync_test_start_bytes(peer.Handle, table.data, table.len, bytes.data, bytes.len));
         }
 
-        private static SyncTestResult Run(Peer peer, Func<ITurnGame> makeGame, Func<Status> start)
+        private static SyncTestResult Run(Peer peer, Func<IGame> makeGame, Func<Status> start)
         {
             new HeadlessRun(peer, makeGame ?? throw new ArgumentNullException(nameof(makeGame))).Run(start);
             ulong steps, report;
@@ -74,27 +73,17 @@ namespace Instep
         }
 
         /// <summary>A game with one record and no rules.</summary>
-        private sealed class Serializer : ITurnGame
+        private sealed class Serializer : IGame
         {
             private readonly Func<byte[], byte[]> reload;
             private byte[] rewritten = Array.Empty<byte>();
 
             public Serializer(Func<byte[], byte[]> reload) => this.reload = reload;
 
-            public Turn Turn => default;
-
             public void LoadState(Store store, LoadCause cause) =>
                 rewritten = reload(store.Read(BytesTable, 0).ToArray());
 
             public void WriteState(Store store, bool everything) => store.Write(BytesTable, 0, rewritten);
-
-            public bool IsLegal(GameAction action, out uint reason) => throw new NotSupportedException();
-
-            public void Execute(GameAction action) => throw new NotSupportedException();
-
-            public void Present(GameAction action) => throw new NotSupportedException();
-
-            public Owed NextOwed(Match match, IBufferWriter<byte> action) => throw new NotSupportedException();
         }
     }
 }

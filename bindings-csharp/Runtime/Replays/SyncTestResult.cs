@@ -21,6 +21,9 @@ namespace Instep
         /// <summary>The first step that differed, with its records, or null if the test passed.</summary>
         public Report? Report { get; }
 
+        /// <summary>Why only the first part of the replay was tested, or null if it is whole.</summary>
+        public InstepException? Damage { get; internal set; }
+
         /// <summary>Frees the report.</summary>
         public void Dispose() => Report?.Dispose();
     }

@@ -14,7 +14,8 @@ namespace Instep
     {
         private readonly Peer peer;
         private readonly Stack<RecordWriter> idleWriters = new Stack<RecordWriter>();
-        private ulong changedCount = INSTEP_ALL_RECORDS;
+        private readonly ChangedRecords changed = new ChangedRecords();
+        private bool isLoadWhole = true;
 
         internal Store(Peer peer) => this.peer = peer;
 
@@ -79,32 +80,20 @@ namespace Instep
         /// During a load, reads which records it changes or removes, so that the game need read no others. Gives null
         /// if it has to read them all.
         /// </summary>
-        public RecordKey[]? GetChanged()
-        {
-            if (changedCount == INSTEP_ALL_RECORDS)
-            {
-                return null;
-            }
-            var keys = new RecordKey[changedCount];
-            ulong* id = stackalloc ulong[1];
-            for (uint index = 0; index < keys.Length; index++)
-            {
-                string? table = ReadText((to, capacity, length) =>
-                    instep_match_changed_record(peer.Handle, index, id, (byte*)to, capacity, length));
-                keys[index] = new RecordKey(table!, *id);
-            }
-            return keys;
-        }
+        public RecordKey[]? GetChanged() => isLoadWhole ? null : ReadChanged().ToArray();
 
         /// <summary>Reads the state hash of the latest checkpoint, as 64 lower-case hexadecimal digits.</summary>
         public string GetHashText() =>
             ReadText((to, capacity, length) => instep_store_hash_text(peer.Handle, (byte*)to, capacity, length))!;
 
+        /// <summary>What the last load or tick changed, valid until the next call.</summary>
+        internal ReadOnlySpan<RecordKey> ReadChanged() => changed.Read(peer.Handle);
+
         internal void Notice(PeerEvent raw)
         {
             if (raw.Kind == EventKind.Load)
             {
-                changedCount = raw.Native.count;
+                isLoadWhole = raw.Native.count == INSTEP_ALL_RECORDS;
             }
         }
 

@@ -5,9 +5,9 @@ namespace Instep
 {
     /// <summary>
     /// A turn-based game, as a <see cref="TurnLoop"/> sees it. The same code serves a single player, a host and a
-    /// member, since any player can become the host. Every call comes on the game's thread.
+    /// member, since any player can become the host.
     /// </summary>
-    public interface ITurnGame
+    public interface ITurnGame : IGame
     {
         /// <summary>Whose turn the state says it is. The host and a verifier read it after each action.</summary>
         Turn Turn { get; }
@@ -32,19 +32,6 @@ namespace Instep
         /// not shown.
         /// </summary>
         void Present(GameAction action);
-
-        /// <summary>Writes the state as records, at each checkpoint.</summary>
-        /// <param name="store">Where to write. Records that are not written stay as they were.</param>
-        /// <param name="everything">
-        /// If false, the game may write only what has changed since it last was false, or since the last load.
-        /// </param>
-        void WriteState(Store store, bool everything);
-
-        /// <summary>
-        /// Replaces the whole state with the store's, and stops any animation: for a start, on the host too, and for a
-        /// join, a repair or an abort. If a scene then takes time to load, keep <see cref="TurnLoop.IsBusy"/> true.
-        /// </summary>
-        void LoadState(Store store, LoadCause cause);
 
         /// <summary>
         /// Host: the entry that nobody will ask for, if the state calls for one: the start of a turn, a move of a seat

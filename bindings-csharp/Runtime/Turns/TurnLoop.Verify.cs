@@ -1,14 +1,10 @@
 #nullable enable
 using System;
-using static Instep.Calls;
-using static Instep.NativeMethods;
 
 namespace Instep
 {
-    public sealed unsafe partial class TurnLoop
+    public sealed partial class TurnLoop
     {
-        private delegate Status VerifyStart(ulong peer, byte* source, uint length, InstepVerifyOptions* options);
-
         /// <summary>
         /// Plays a replay's bytes to a verdict before returning, on a peer that is in no lobby and has the game's
         /// version and content. Each action must pass <see cref="AllowedWaivers"/> and <see cref="ITurnGame.IsLegal"/>,
@@ -22,44 +18,21 @@ namespace Instep
         /// </remarks>
         /// <exception cref="GameException">The game threw while loading a state, so there is no verdict.</exception>
         public Verification Verify(ReadOnlySpan<byte> replay, VerifyOptions? options = null) =>
-            Verify(replay, options, (peer, data, length, native) => instep_verify_start(peer, data, length, native));
+            Verify(replay, isPath: false, options);
 
         /// <summary>As <see cref="Verify(ReadOnlySpan{byte}, VerifyOptions)"/>, for a file of any size.</summary>
         /// <exception cref="GameException">The game threw while loading a state, so there is no verdict.</exception>
         public Verification VerifyFile(string path, VerifyOptions? options = null) =>
-            Verify(Utf8(path), options, instep_verify_start_file);
+            Verify(Calls.Utf8(path), isPath: true, options);
 
-        private Verification Verify(ReadOnlySpan<byte> source, VerifyOptions? options, VerifyStart start)
+        private protected override bool Judge(in Entry entry, ReadOnlySpan<byte> bytes, out string? advice)
         {
-            (ulong, string?) advice = default;
-            bool Judge(in Entry entry, ReadOnlySpan<byte> bytes)
-            {
-                uint reason = 0;
-                Turn turn = game.Turn;
-                bool isLegal = entry.Kind != EntryKind.Action
-                    || IsLegal(new GameAction(entry.Seat, bytes, entry.Member, entry.Waivers), out reason);
-                advice = isLegal ? default : (entry.Version, Advise(entry, reason));
-                return match.Judge(turn, isLegal, reason);
-            }
-
-            using var pins = new Pins();
-            InstepVerifyOptions* native = stackalloc[] { (options ?? new VerifyOptions()).ToNative(pins) };
-            bool wasCallingGame = IsCallingGame;
-            IsCallingGame = true;
-            try
-            {
-                fixed (byte* pinned = source)
-                {
-                    byte* data = pinned;
-                    uint length = (uint)source.Length;
-                    new HeadlessRun(Peer, () => game, Judge).Run(() => start(Peer.Handle, data, length, native));
-                }
-            }
-            finally
-            {
-                IsCallingGame = wasCallingGame;
-            }
-            return new Verification(Peer, advice);
+            uint reason = 0;
+            Turn turn = game.Turn;
+            bool isLegal = entry.Kind != EntryKind.Action
+                || IsLegal(new GameAction(entry.Seat, bytes, entry.Member, entry.Waivers), out reason);
+            advice = isLegal ? null : Advise(entry, reason);
+            return Match.Judge(turn, isLegal, reason);
         }
 
         /// <summary>The library knows the loop's own refusals only as numbers.</summary>

@@ -5,9 +5,9 @@ using System.Threading.Tasks;
 namespace Instep.Tests
 {
     /// <summary>
-    /// Plays a host, a member that records and an AI on virtual time, and then the replay. It prints a line for each
-    /// role and kind of work: the bytes allocated, how often the work was done, and what it was. A first round, which
-    /// fills the buffers, is left out.
+    /// Plays a host, a member that records and an AI on virtual time, then the replay, and then each real-time mode.
+    /// It prints a line for each role and kind of work: the bytes allocated, how often the work was done, and what it
+    /// was. A first round, which fills the buffers, is left out.
     /// </summary>
     internal sealed class Program : IDisposable
     {
@@ -55,6 +55,9 @@ namespace Instep.Tests
             program.Until(() => ++frames > Count);
             program.Print("idle frame");
             program.Watch();
+
+            Walk.Measure(Netcode.Lockstep);
+            Walk.Measure(Netcode.StateSync);
         }
 
         private void Start()

@@ -1,25 +1,11 @@
 using System;
-using System.Collections.Generic;
 using System.Linq;
-using System.Threading.Tasks;
 
 namespace Instep.Tests
 {
-    /// <summary>Players on a simulated network. The first is the host.</summary>
-    internal sealed class Table : IDisposable
+    /// <summary>Players of a match of turns.</summary>
+    internal sealed class Table : Party<Player>
     {
-        private static readonly TimeSpan Frame = TimeSpan.FromMilliseconds(20);
-
-        public MemoryNetwork Network { get; } = new(seed: 5, new NetworkConditions { Delay = Frame });
-
-        public List<Player> Players { get; } = new();
-
-        public Player Host => Players[0];
-
-        public Player Guest => Players[1];
-
-        private IEnumerable<Player> Live => Players.Where(player => !player.Peer.IsDisposed);
-
         public static Table InLobby(int players = 2)
         {
             var table = new Table();
@@ -47,9 +33,6 @@ namespace Instep.Tests
             Players.Add(new Player(config));
             return Players[^1];
         }
-
-        public void Join(Player player) =>
-            Finish(player.Peer.Lobby.JoinAsync(Live.First(it => it.Peer.Lobby.IsHost).Peer.Lobby.GetInvite()));
 
         public void Start(int ai = 0)
         {
@@ -85,51 +68,6 @@ namespace Instep.Tests
             Until(() => Live.All(player => player.Match.Phase == MatchPhase.None), "the end");
         }
 
-        public void Crash(Player player)
-        {
-            Players.ForEach(other => Network.SetCut(player.Peer.Id, other.Peer.Id, other != player));
-            player.Peer.Dispose();
-            Players.ForEach(other => Network.SetCut(player.Peer.Id, other.Peer.Id, false));
-        }
-
-        public void Step()
-        {
-            Network.Advance(Frame);
-            foreach (Player player in Live.ToArray())
-            {
-                player.Peer.Update();
-            }
-        }
-
-        public void Run(TimeSpan time)
-        {
-            for (; time > TimeSpan.Zero; time -= Frame)
-            {
-                Step();
-            }
-        }
-
-        public void Until(Func<bool> isDone, string what)
-        {
-            for (int frames = 0; !isDone(); frames++)
-            {
-                Assert.True(frames < 5000, $"gave up waiting for {what}");
-                Step();
-            }
-        }
-
-        public void Finish(Task task)
-        {
-            Until(() => task.IsCompleted, "a task");
-            task.GetAwaiter().GetResult();
-        }
-
-        public T Finish<T>(Task<T> task)
-        {
-            Finish((Task)task);
-            return task.Result;
-        }
-
         public void AssertInStep()
         {
             Run(TimeSpan.FromSeconds(1));
@@ -137,10 +75,6 @@ namespace Instep.Tests
                 1);
         }
 
-        public void Dispose()
-        {
-            Players.ForEach(player => player.Peer.Dispose());
-            Network.Dispose();
-        }
+        protected override Peer PeerOf(Player player) => player.Peer;
     }
 }

@@ -16,5 +16,17 @@ namespace Instep.Tests
             Assert.Equal(flat.ToVector2(), new Vector2(0.5f, -3f));
             Assert.Equal(flat.ToVector2().ToFixed(), flat);
         }
+
+        public static void ASmootherTakesAndGivesUnitysTypes()
+        {
+            var smoother = new Smoother();
+            var turn = new Quaternion(0.1f, 0.3f, 0.5f, 0.806226f);
+            smoother.Correct(new Vector3(1, 2, 3), new Vector3(8, 16, 24), turn);
+            smoother.Advance(0.125f);
+            Assert.Equal(smoother.Position.ToUnity(), new Vector3(2, 4, 6));
+            Quaternion drawn = smoother.Rotation.ToUnity();
+            float alike = drawn.x * turn.x + drawn.y * turn.y + drawn.z * turn.z + drawn.w * turn.w;
+            Assert.True(alike > 0.9999f, "it is turned another way");
+        }
     }
 }

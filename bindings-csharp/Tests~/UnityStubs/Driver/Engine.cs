@@ -69,7 +69,7 @@ namespace UnityStubs
             SendToActive("Update");
             SendToActive("LateUpdate");
             DestroyNow(Doomed);
-            Gui.Run(Active().Where(it => Message(it, "OnGUI") != null).ToList());
+            Gui.Run(Active().Where(it => !Application.isBatchMode && Message(it, "OnGUI") != null).ToList());
         }
 
         /// <summary>Replaces the scene with an empty one.</summary>

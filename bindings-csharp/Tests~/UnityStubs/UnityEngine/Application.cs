@@ -12,6 +12,7 @@ namespace UnityEngine
         public static bool runInBackground { get; set; }
         public static bool isPlaying { get; internal set; }
         public static bool isEditor => false;
+        public static bool isBatchMode => Environment.GetCommandLineArgs().Contains("-batchmode");
         public static string version => "1.0";
         public static int targetFrameRate { get; set; } = -1;
 

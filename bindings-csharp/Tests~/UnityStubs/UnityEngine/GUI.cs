@@ -33,6 +33,8 @@ namespace UnityEngine
         public static bool Button(Rect position, string text, GUIStyle style) =>
             Gui.Draw(ControlKind.Button, position, text, style);
 
+        public static string TextField(Rect position, string text) => Gui.Edit(position, text, -1, skin.textField);
+
         public static void DrawTexture(Rect position, Texture image) => Gui.Require();
     }
 }

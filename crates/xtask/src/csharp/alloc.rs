@@ -17,8 +17,8 @@ pub fn managed_alloc() -> Result<u64> {
     worst(&Programs::build(&Plugin::build("dev")?)?, &[Runtime::Dotnet, Runtime::Mono])
 }
 
-/// The most bytes for an idle frame or an action, of a host, a member or a replay. Each mean is
-/// rounded up, so 0 means none at all.
+/// The most bytes for a frame of any mode or an action, of a host, a member or a replay. Each mean
+/// is rounded up, so 0 means none at all.
 fn worst(programs: &Programs, runtimes: &[Runtime]) -> Result<u64> {
     let mut worst = None;
     for &runtime in runtimes {

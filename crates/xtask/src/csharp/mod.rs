@@ -1,6 +1,7 @@
 //! Building, linting and testing the C# projects.
 
 mod alloc;
+mod arena;
 #[cfg(target_os = "linux")]
 mod fixture;
 mod layout;
@@ -34,6 +35,7 @@ pub const SUITES: &[Suite] = &[
     ("steam", steam::test),
     #[cfg(target_os = "linux")]
     ("sample", sample::test),
+    ("arena", arena::test),
     ("layout", layout::test),
     ("loading", loading::test),
     ("alloc", alloc::test),

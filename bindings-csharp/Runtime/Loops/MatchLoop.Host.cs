@@ -1,0 +1,134 @@
+#nullable enable
+using System;
+
+namespace Instep
+{
+    /// <summary>Whether a member may have a choice, such as a civilisation. If not, it gets the reason.</summary>
+    public delegate bool ChoiceCheck(ulong member, ReadOnlySpan<byte> choice, out uint reason);
+
+    public abstract partial class MatchLoop
+    {
+        /// <summary>The <see cref="Outcome.GameCode"/> of a request over which the host's check threw.</summary>
+        public const uint CheckThrew = uint.MaxValue - 1;
+
+        /// <summary>Judges the members' choices in the lobby. By default all are accepted.</summary>
+        public ChoiceCheck? CheckChoice { get; set; }
+
+        /// <summary>Whether an entry that the host owed has failed, and it is too soon to try again.</summary>
+        private protected bool IsResting => owedRest > 0;
+
+        /// <summary>
+        /// Host: starts a match from the game's present state. Everyone then loads it, the host too. A member with no
+        /// seat is a spectator. If this throws, no match has started.
+        /// </summary>
+        public void Start(ulong seed, params Seat[] seats)
+        {
+            Match.Begin(seed, seats);
+            Open(WriteOpening);
+        }
+
+        /// <summary>
+        /// Host: as <see cref="Start"/>, with a state from a save in the game's own format. The AI plays for a holder
+        /// who is not in the lobby, until that one joins.
+        /// </summary>
+        public void StartImported(ulong seed, ulong version, params Seat[] seats)
+        {
+            Match.BeginImported(seed, version, seats);
+            Open(WriteOpening);
+        }
+
+        /// <summary>
+        /// Host: starts a match from a save. The AI plays for a holder who is not in the lobby, until that one joins.
+        /// </summary>
+        /// <param name="save">It may be disposed afterwards.</param>
+        /// <param name="seats">By default each seat returns to its holder.</param>
+        /// <param name="upgrade">
+        /// For a save from an older version of the game: rewrites the records that have changed.
+        /// </param>
+        /// <exception cref="InvalidOperationException">No seats were given, and no holder is here.</exception>
+        public void Resume(Save save, Seat[]? seats = null, Action<Save, Store>? upgrade = null)
+        {
+            Seat[] held = Array.FindAll(save.GetSeats(), seat => seat.Holder != Seat.AI);
+            if (seats == null && held.Length > 0 && Peer.Lobby.IsHost
+                && !Array.Exists(held, seat => Peer.Lobby.GetMember(seat.Holder).IsPresent))
+            {
+                throw new InvalidOperationException(
+                    "None of the save's players is in the lobby, so the AI would play every seat. Give the seats, or " +
+                    "keep Peer.GetIdentity and set PeerConfig.Identity.");
+            }
+            Match.BeginResume(save, seats);
+            Open(() =>
+            {
+                upgrade?.Invoke(save, Peer.Store);
+                return new Turn(save.TurnId, save.GetActiveSeats());
+            });
+        }
+
+        /// <summary>Says what kind of match the begun one is.</summary>
+        private protected virtual void Configure()
+        {
+        }
+
+        /// <summary>Whose turn the opening state says it is.</summary>
+        private protected virtual Turn OpeningTurn() => default;
+
+        private protected void Rest() => owedRest = RetryUpdates;
+
+        /// <summary>Accepts or rejects the choice just taken.</summary>
+        private protected void AnswerChoice(ulong member, ReadOnlySpan<byte> choice)
+        {
+            bool isAllowed = IsAllowed(member, choice, out uint reason);
+            if (!Peer.Info.IsHost)
+            {
+                // The game left the lobby from inside its check.
+                return;
+            }
+            if (isAllowed)
+            {
+                Match.AcceptChoice();
+            }
+            else
+            {
+                Match.Reject(reason);
+            }
+        }
+
+        // Refused only if the game has left the lobby meanwhile.
+        private protected void Abort() => _ = NativeMethods.instep_entry_abort(Peer.Handle);
+
+        private bool IsAllowed(ulong member, ReadOnlySpan<byte> choice, out uint reason)
+        {
+            reason = CheckThrew;
+            try
+            {
+                return CheckChoice == null || CheckChoice(member, choice, out reason);
+            }
+            catch (Exception error) when (!Peer.IsDisposed)
+            {
+                reason = CheckThrew;
+                Peer.ReportFault($"CheckChoice threw over a choice of member {member}, which was rejected.", error);
+                return false;
+            }
+        }
+
+        private Turn WriteOpening()
+        {
+            game.WriteState(Peer.Store, everything: true);
+            return OpeningTurn();
+        }
+
+        private void Open(Func<Turn> write)
+        {
+            try
+            {
+                Configure();
+                Match.Commit(write());
+            }
+            catch when (!Peer.IsDisposed)
+            {
+                Abort();
+                throw;
+            }
+        }
+    }
+}
