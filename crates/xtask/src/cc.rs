@@ -21,10 +21,15 @@ const INSTALL: &str = if cfg!(target_os = "macos") {
 /// Builds the `.c` files in `folder` of the checkout into a program called `name`, beside the
 /// plugin. The program finds the plugin by itself, wherever it is started from.
 pub fn build(plugin: &Plugin, folder: &str, name: &str) -> Result<PathBuf> {
+    build_from(plugin, sources(folder)?, name)
+}
+
+/// Like [`build`], from these files.
+pub fn build_from(plugin: &Plugin, sources: Vec<PathBuf>, name: &str) -> Result<PathBuf> {
     let plugin_folder = plugin.library.parent().context("the plugin is in no folder")?;
     let program = plugin_folder.join(name).with_extension(env::consts::EXE_EXTENSION);
     let mut compile = c99()?;
-    compile.args(["-g", "-pthread"]).args(sources(folder)?).arg(&plugin.library);
+    compile.args(["-g", "-pthread"]).args(sources).arg(&plugin.library).arg("-lm");
     // Before glibc 2.34, `dlopen` is in a library of its own.
     compile.args(cfg!(target_os = "linux").then_some("-ldl"));
     compile.args(["-Xlinker", "-rpath", "-Xlinker"]).arg(plugin_folder);

@@ -14,7 +14,7 @@ pub fn run() -> Result<()> {
     shell::run(&mut cargo("clippy --package instep --no-default-features -- -D warnings"))?;
     shell::run(cargo("doc --workspace --no-deps").env("RUSTDOCFLAGS", "-D warnings"))?;
 
-    cc::check(demo::SOURCES)?;
+    demo::lint()?;
     cc::check(harness::FOLDER)?;
     csharp::lint()
 }

@@ -31,7 +31,7 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
-    /// Play a match of the C example game between separate processes
+    /// Play a match of a C example game between separate processes
     Demo(demo::Options),
     /// Run every test
     Test(test::Options),

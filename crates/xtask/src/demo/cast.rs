@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use tempfile::TempDir;
 
 use super::files;
-use super::options::{Fault, Options};
+use super::options::{Fault, Mode, Options};
 use super::players::Player;
 use super::standin::Standin;
 
@@ -35,11 +35,14 @@ impl<'a> Cast<'a> {
     }
 
     pub fn host(&self) -> Command {
-        let Options { players, actions, seed, state, .. } = self.options;
+        let Options { actions, seed, state, dedicated, .. } = self.options;
         let mut host = self.planting(Player::HOST, self.command(Player::HOST));
-        host.arg("host").args(["--players", &players.to_string()]);
+        host.arg("host").args(["--players", &self.options.seats().to_string()]);
+        host.args(dedicated.then_some("--dedicated"));
         host.args(["--actions", &actions.to_string(), "--seed", &seed.to_string()]);
-        host.args((self.fault == Fault::CrashMember).then_some("--await-return"));
+        if self.fault == Fault::CrashMember {
+            host.args(["--await-return", &self.options.hold_at().to_string()]);
+        }
         if let Some(state) = state {
             host.arg("--state").arg(state);
         }
@@ -61,7 +64,8 @@ impl<'a> Cast<'a> {
 
     /// The file that this player records, if it does.
     pub fn replay_of(&self, player: Player) -> Option<PathBuf> {
-        let folder = self.options.out.as_deref().filter(|_| player == self.options.recorder());
+        let folder =
+            self.options.out.as_deref().filter(|_| Some(player) == self.options.recorder());
         folder.map(files::replay_in)
     }
 
@@ -80,13 +84,16 @@ impl<'a> Cast<'a> {
 
     /// The game, with the flags that the host and the members have alike.
     fn command(&self, player: Player) -> Command {
-        let Options { actions, state, out, .. } = self.options;
+        let Options { actions, state, out, mode, .. } = self.options;
         let is_watched = io::stdout().is_terminal() && state.is_none();
         let think_ms = if is_watched { (WATCHING_MS / actions.max(&1)).min(200) } else { 0 };
         let mut command = Command::new(self.game);
         command.args(["--verbose", "--banner", player.banner()]);
-        command.args(["--think", &think_ms.to_string()]);
-        if player != self.fault.narrator() {
+        match mode {
+            Mode::Turn => command.args(["--think", &think_ms.to_string()]),
+            Mode::Lockstep | Mode::StateSync => command.args(["--mode", &mode.to_string()]),
+        };
+        if player != self.options.viewer(self.fault) {
             command.arg("--no-map").stdout(Stdio::null());
         }
         if let Some(folder) = out {

@@ -1,18 +1,18 @@
-//! `cargo xtask demo`: a match of the C example game between separate processes, on loopback.
+//! `cargo xtask demo`: a match of a C example game between separate processes, on loopback.
 
 mod cast;
 mod files;
+mod love;
 mod options;
 pub mod players;
 mod record;
 mod replay;
 #[cfg_attr(not(target_os = "linux"), path = "no_standin.rs")]
 mod standin;
+mod suite;
 
-use std::collections::BTreeSet;
-use std::fs;
 use std::io::{self, IsTerminal, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
@@ -23,13 +23,15 @@ use self::options::{Fault, Mode, Platform};
 use self::players::{Heard, Player, Players};
 use self::record::Record;
 use self::standin::Standin;
+pub use self::suite::test;
 use crate::cc;
 use crate::plugin::Plugin;
 
-/// The game's folder in the checkout.
-pub const SOURCES: &str = "examples/c";
-const GAME: &str = "outposts";
-/// Players note each action and each piece of a transfer, so this long without either is a hang.
+/// The games' folder in the checkout.
+const SOURCES: &str = "examples/c";
+/// The folder in that which both are built with.
+const COMMON: &str = "common";
+/// Players note each step and each piece of a transfer, so this long without either is a hang.
 pub const PATIENCE: Duration = Duration::from_secs(60);
 
 pub fn run(options: &Options) -> Result<()> {
@@ -39,43 +41,31 @@ pub fn run(options: &Options) -> Result<()> {
         Platform::SteamStandin => Some(Standin::start(options.players)?),
     };
     files::prepare(options)?;
-    let game = cc::build(&Plugin::build("release")?, SOURCES, GAME)?;
+    let game = build(&Plugin::build("release")?, options.mode)?;
     // The blank line keeps an error from being written over the map.
     play(&game, options, fault, steam.as_ref()).or_else(|error| say("").and(Err(error)))
 }
 
-/// Plays a short match with each fault, one whose replay is put to every use, and one on the Steam
-/// stand-in.
-pub fn test(plugin: &Plugin) -> Result<()> {
-    let game = cc::build(plugin, SOURCES, GAME)?;
-    let (folder, mut results) = (game.with_file_name("demo-states"), BTreeSet::new());
-    for &fault in <Fault as clap::ValueEnum>::value_variants() {
-        // The game itself will do as a state of some size.
-        let (state, out) = (Some(game.clone()), Some(folder.clone()));
-        let options = Options { actions: 24, state, out, ..Options::default() };
-        files::prepare(&options)?;
-        play(&game, &options, fault, None)?;
-        results.insert(fs::read(files::state_of(Player::VICTIM, &folder))?);
-    }
-    ensure!(results.len() == 1, "a fault changed the final state that the seed gives");
+/// Fails if an example has any warning.
+pub fn lint() -> Result<()> {
+    let folders = [COMMON, Mode::Turn.game(), Mode::Lockstep.game()];
+    folders.iter().try_for_each(|folder| cc::check(&format!("{SOURCES}/{folder}")))?;
+    love::lint()
+}
 
-    let options = Options { actions: 24, out: Some(folder.clone()), ..Options::default() };
-    files::prepare(&options)?;
-    play(&game, &options, Fault::None, None)?;
-    replay::test(&game, &folder)?;
-
-    files::prepare(&options)?;
-    match Standin::start(options.players) {
-        Ok(steam) => play(&game, &options, Fault::Desync, Some(&steam)),
-        Err(reason) => say(&format!("demo: skipped a match, because {reason}")),
-    }
+fn build(plugin: &Plugin, mode: Mode) -> Result<PathBuf> {
+    let sources = |folder| cc::sources(&format!("{SOURCES}/{folder}"));
+    cc::build_from(plugin, [sources(COMMON)?, sources(mode.game())?].concat(), mode.game())
 }
 
 #[expect(clippy::disallowed_methods, reason = "real processes run on the real clock")]
 fn play(game: &Path, options: &Options, fault: Fault, steam: Option<&Standin>) -> Result<()> {
-    let Options { players: count, actions, seed, mode: Mode::Turn, .. } = *options;
-    say(&format!("demo: players {count}, actions {actions}, seed {seed}, fault {fault}"))?;
-    if count == 1 && options.fault.is_none() {
+    let Options { players: count, actions, seed, mode, .. } = *options;
+    let (step, host) = (mode.step(), if options.dedicated { ", a dedicated host" } else { "" });
+    say(&format!(
+        "demo: mode {mode}, players {count}{host}, {step}s {actions}, seed {seed}, fault {fault}"
+    ))?;
+    if count == 1 && options.fault.is_none() && mode != Mode::StateSync {
         say("demo: no desync is planted, because a lone host has nobody to differ from")?;
     }
 
@@ -145,7 +135,8 @@ fn play(game: &Path, options: &Options, fault: Fault, steam: Option<&Standin>) -
             ensure!(report.is_file(), "the host did not write {}", report.display());
             say(&format!("files: `instep inspect` reads the report, {}", report.display()))?;
         }
-        let recorder = options.recorder();
+    }
+    if let (Some(folder), Some(recorder)) = (&options.out, options.recorder()) {
         let result = record.note(recorder, "finished").expect("the verdict saw it finish");
         replay::verify(game, folder, recorder, result)?;
         let file = files::replay_in(folder);
@@ -160,7 +151,7 @@ fn play(game: &Path, options: &Options, fault: Fault, steam: Option<&Standin>) -
 /// Passes on a player's note, if it is news.
 fn tell(player: Player, topic: &str, line: &str, fault: Fault) -> Result<()> {
     match topic {
-        "invite" | "room code" | "lobby" | "action" | "transfer" | "finished" => Ok(()),
+        "invite" | "room code" | "lobby" | "action" | "frame" | "transfer" | "finished" => Ok(()),
         "fault" | "killed" | "repaired" | "rejoined" => say(line),
         // Everyone hears of these, and once is enough.
         "joined" | "left" | "started" | "desync" | "report" | "timeout" | "host lost"

@@ -17,13 +17,13 @@ pub struct Options {
     #[arg(long, value_name = "N", default_value_t = 3)]
     #[arg(value_parser = value_parser!(u8).range(1..=64), allow_negative_numbers = true)]
     pub players: u8,
-    /// How many actions the match has
+    /// How many actions the match has, or in real time how many frames
     #[arg(long, value_name = "N", default_value_t = 120, allow_negative_numbers = true)]
     pub actions: u32,
     /// The seed of the map and the dice
     #[arg(long, value_name = "N", default_value_t = 1, allow_negative_numbers = true)]
     pub seed: u64,
-    /// A file that the host adds to the opening state, and that each action edits
+    /// A file that the host adds to the opening state, and that each action or frame edits
     #[arg(long, value_name = "FILE")]
     pub state: Option<PathBuf>,
     /// Where each player writes its final state, as player-K.state, and one of them match.replay
@@ -35,7 +35,10 @@ pub struct Options {
     /// How the match is played
     #[arg(long, ignore_case = true, default_value = "turn")]
     pub mode: Mode,
-    /// What goes wrong on purpose [default: desync]
+    /// Give the host no seat, as on a dedicated server. It is still one of --players
+    #[arg(long)]
+    pub dedicated: bool,
+    /// What goes wrong on purpose [default: desync, or in state sync none]
     #[arg(long, ignore_case = true)]
     pub fault: Option<Fault>,
 }
@@ -48,9 +51,14 @@ pub enum Platform {
     SteamStandin,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Mode {
+    /// Outposts, in turns
     Turn,
+    /// The arena, where every player runs every frame
+    Lockstep,
+    /// The arena, where only the host does. There is no replay
+    StateSync,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
@@ -76,7 +84,20 @@ impl Default for Options {
 impl Options {
     /// The fault to plant. One that was asked for is never left out.
     pub(super) fn fault(&self) -> Result<Fault> {
+        ensure!(
+            self.seats() > 0,
+            "with --dedicated and --players 1 nobody has a seat; use --players 2 or more"
+        );
+        let is_state_sync = self.mode == Mode::StateSync;
         match (self.fault, self.players) {
+            (Some(Fault::Desync), _) if is_state_sync => bail!(
+                "a desync cannot be planted with --mode state-sync, because only the host runs the \
+                 rules; use --mode lockstep, or another --fault"
+            ),
+            (Some(Fault::CrashHost), _) if is_state_sync => bail!(
+                "--mode state-sync has no log for a new host to go on from, so --fault crash-host \
+                 would end the match; use --mode lockstep, or another --fault"
+            ),
             (Some(Fault::Desync), 1) => bail!(
                 "a desync cannot be planted with --players 1, because a lone host has nobody to \
                  differ from; use --players 2 or more, or another --fault"
@@ -95,14 +116,60 @@ impl Options {
                 );
                 Ok(fault)
             }
-            (None, 1) => Ok(Fault::None),
+            (None, players) if players == 1 || is_state_sync => Ok(Fault::None),
             (None, _) => Ok(Fault::Desync),
         }
     }
 
     /// Who records the match: the member that faults strike, whose replay has to outlast them.
-    pub(super) fn recorder(&self) -> Player {
-        if self.players == 1 { Player::HOST } else { Player::VICTIM }
+    pub(super) fn recorder(&self) -> Option<Player> {
+        let recorder = if self.players == 1 { Player::HOST } else { Player::VICTIM };
+        (self.mode != Mode::StateSync).then_some(recorder)
+    }
+
+    /// Whose map is shown. In state sync a member's has more to show: smoothing and prediction.
+    pub(super) fn viewer(&self, fault: Fault) -> Player {
+        let prefers_member = self.dedicated || self.mode == Mode::StateSync;
+        let last = Player::all(self.players).last();
+        last.filter(|_| prefers_member).unwrap_or(fault.narrator())
+    }
+
+    pub(super) fn seats(&self) -> u8 {
+        self.players - u8::from(self.dedicated)
+    }
+
+    /// The step at which the host waits for a killed member. A match of turns stops by itself, when
+    /// it is that member's.
+    pub(super) fn hold_at(&self) -> u32 {
+        if self.mode == Mode::Turn { self.actions } else { self.actions / 2 }
+    }
+
+    fn crash_at(&self) -> u32 {
+        match self.mode {
+            // A hang waits for a request, which may be a round away.
+            Mode::Turn => {
+                (self.actions / 2).saturating_sub(ACTIONS_PER_TURN * u32::from(self.players))
+            }
+            Mode::Lockstep | Mode::StateSync => self.actions / 3,
+        }
+    }
+}
+
+impl Mode {
+    /// The program that plays it, and its folder among the examples.
+    pub(super) fn game(self) -> &'static str {
+        if self == Self::Turn { "outposts" } else { "arena" }
+    }
+
+    /// What `--actions` counts.
+    pub(super) fn step(self) -> &'static str {
+        if self == Self::Turn { "action" } else { "frame" }
+    }
+}
+
+impl fmt::Display for Mode {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.to_possible_value().ok_or(fmt::Error)?.get_name())
     }
 }
 
@@ -114,13 +181,12 @@ impl Fault {
         player: Player,
         options: &Options,
     ) -> Option<(&'static str, u32)> {
-        let (actions, round) = (options.actions, ACTIONS_PER_TURN * u32::from(options.players));
+        let actions = options.actions;
         match (self, player) {
             (Self::Desync, Player::VICTIM) => Some(("--corrupt-at", actions / 2)),
             (Self::Stall, Player::VICTIM) => Some(("--stall-at", actions / 3)),
             (Self::Stall, Player::HOST) => Some(("--stall-at", actions - actions / 3)),
-            // A hang waits for a request, which may be a round away.
-            _ if self.kills(player) => Some(("--hang-at", (actions / 2).saturating_sub(round))),
+            _ if self.kills(player) => Some(("--hang-at", options.crash_at())),
             _ => None,
         }
     }
@@ -146,7 +212,7 @@ impl Fault {
         Player::all(count).skip(usize::from(self == Self::CrashHost))
     }
 
-    /// The player whose map and news are shown. It is there from the start to the end.
+    /// The player whose news is shown. It is there from the start to the end.
     pub(super) fn narrator(self) -> Player {
         if self == Self::CrashHost { Player::VICTIM } else { Player::HOST }
     }
@@ -169,6 +235,8 @@ mod tests {
     #[test]
     fn a_desync_is_the_default_wherever_it_can_be_planted() {
         assert_eq!(fault("").unwrap(), Fault::Desync);
+        assert_eq!(fault("--mode lockstep --dedicated").unwrap(), Fault::Desync);
+        assert_eq!(fault("--mode state-sync").unwrap(), Fault::None);
         assert_eq!(fault("--players 1").unwrap(), Fault::None);
         assert_eq!(fault("--fault STALL --mode Turn --platform DIRECT").unwrap(), Fault::Stall);
     }
@@ -186,7 +254,10 @@ mod tests {
             ("--players 33 --fault crash-host", "at most 32"),
             ("--players 17 --fault crash-member --platform steam-standin", "at most 16"),
             ("--platform steam", "direct, steam-standin"),
-            ("--mode lockstep", "possible values: turn"),
+            ("--mode rollback", "turn, lockstep, state-sync"),
+            ("--mode state-sync --fault desync", "only the host runs the rules"),
+            ("--mode state-sync --fault crash-host", "no log for a new host"),
+            ("--dedicated --players 1", "nobody has a seat"),
             ("--players 1 --fault desync", "nobody to differ from"),
         ] {
             let error = fault(flags).unwrap_err().to_string();

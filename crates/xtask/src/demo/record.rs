@@ -25,7 +25,7 @@ impl Record {
             return Ok(true);
         };
         ensure!(topic != "repaired", "{player} needed a second repair");
-        Ok(matches!(topic, "action" | "transfer") && earlier != text)
+        Ok(matches!(topic, "action" | "frame" | "transfer") && earlier != text)
     }
 
     pub fn note(&self, player: Player, topic: &str) -> Option<&str> {
@@ -48,9 +48,9 @@ impl Record {
     /// Says who has not finished, and how far each got.
     pub fn unfinished(&self) -> String {
         let players = self.survivors().filter(|&it| self.note(it, "finished").is_none());
-        let places = players.map(|player| match self.note(player, "action") {
-            Some(action) => format!("{player} at action {action}"),
-            None => format!("{player} before the start"),
+        let places = players.map(|player| {
+            let at = |step| Some(format!("{player} at {step} {}", self.note(player, step)?));
+            at("action").or_else(|| at("frame")).unwrap_or(format!("{player} before the start"))
         });
         format!("not finished: {}", places.collect::<Vec<_>>().join(", "))
     }

@@ -8,6 +8,7 @@ use std::{fs, thread};
 use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
+use super::options::Mode;
 use super::players::{Heard, Player, Players};
 use super::{PATIENCE, files};
 
@@ -41,8 +42,8 @@ pub fn verify(game: &Path, folder: &Path, recorder: Player, result: &str) -> Res
     Ok(())
 }
 
-/// Puts the replay of a match of 24 actions, whole and not, to each of the game's uses.
-pub fn test(game: &Path, folder: &Path) -> Result<()> {
+/// Puts the replay of a match of 24 actions or 60 frames, whole and not, to each of the game's uses.
+pub fn test(game: &Path, folder: &Path, mode: Mode) -> Result<()> {
     let (whole, scratch) = (files::replay_in(folder), TempDir::new()?);
     let [cut, altered, absent] = ["cut", "altered", "absent"].map(|it| scratch.path().join(it));
     let mut bytes = fs::read(&whole)?;
@@ -52,18 +53,24 @@ pub fn test(game: &Path, folder: &Path) -> Result<()> {
     fs::write(&altered, bytes)?;
 
     let last_state = fs::read(files::state_of(Player::HOST, folder))?;
-    for (words, replay, code, note, gets_to_the_end) in [
-        ("play --speed 1000", &whole, 0, "finished: version 25", true),
-        ("play --speed 1000 --seek 20", &whole, 0, "finished: version 25", true),
+    // In lockstep only some frames are checkpoints, and a few more may come before the end.
+    let (diverged, passed) = match mode {
+        Mode::Turn => ("verdict: diverged at version 7", "sync test: passed after 25 steps"),
+        _ => ("verdict: diverged", "sync test: passed"),
+    };
+    let uses = [
+        ("play --speed 1000", &whole, 0, "finished: version", true),
+        ("play --speed 1000 --seek 20", &whole, 0, "finished: version", true),
         ("play --speed 1000", &cut, 0, "damaged: it plays up to version", false),
         ("play", &absent, 1, "error: cannot open", false),
-        ("verify --corrupt-at 7", &whole, 10, "verdict: diverged at version 7", false),
+        ("verify --corrupt-at 7", &whole, 10, diverged, false),
         ("verify", &cut, 12, "verdict: incomplete", false),
         ("verify", &altered, 13, "verdict: unreadable", false),
         ("verify", &absent, 13, "verdict: unreadable", false),
-        ("sync-test", &whole, 0, "sync test: passed after 25 steps", true),
+        ("sync-test", &whole, 0, passed, true),
         ("sync-test --corrupt-at 7", &whole, 1, "sync test: failed after 6 steps", false),
-    ] {
+    ];
+    for (words, replay, code, note, gets_to_the_end) in uses {
         let viewing = Viewing::of(game, words, replay)?;
         ensure!(
             viewing.code == Some(code)
@@ -99,7 +106,8 @@ impl Viewing {
         players.start(Player::HOST, command)?;
         loop {
             match players.listen(PATIENCE)?.context("the game hangs on the replay")?.1 {
-                Heard::Line(line) if line.starts_with("action: ") => {}
+                Heard::Line(line)
+                    if line.starts_with("action: ") || line.starts_with("frame: ") => {}
                 Heard::Line(line) => notes.push(line),
                 Heard::Exit(status) => {
                     let state = if out.exists() { fs::read(out)? } else { Vec::new() };

@@ -8,7 +8,7 @@ use super::files::{Files, read_bytes};
 use super::plugins::Plugins;
 use super::{VERSION, inspect, readme};
 use crate::cross::{Target, Zig};
-use crate::{cc, demo, shell};
+use crate::{cc, shell};
 
 /// The folder that the archive unpacks to.
 pub fn folder() -> String {
@@ -19,8 +19,12 @@ pub fn gather(plugins: &Plugins, legal: &Files) -> Result<Files> {
     let mut files = legal.clone();
     files.add_all(readme::with_docs("The C SDK", "docs")?);
     files.add(cc::HEADER, shell::read_file(cc::HEADER)?);
-    let is_source = |path: &str| [".c", ".h", "CMakeLists.txt"].iter().any(|it| path.ends_with(it));
-    files.add_all(Files::read(&shell::root().join(demo::SOURCES), is_source)?.under(demo::SOURCES));
+    for pattern in ["*.[ch]", "*.lua", "*/CMakeLists.txt"] {
+        for file in shell::files(&format!("examples/{pattern}"))? {
+            let path = file.strip_prefix(shell::root())?.to_string_lossy().into_owned();
+            files.add(path, read_bytes(&file)?);
+        }
+    }
     files.add("lib/windows-x64/instep.dll", &*plugins.windows);
     files.add("lib/windows-x64/instep.lib", import_library()?);
     files.add("lib/linux-x64/libinstep.so", &*plugins.linux);

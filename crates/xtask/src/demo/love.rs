@@ -1,0 +1,92 @@
+//! The LÖVE example: its lint, and a match beside the C arena.
+
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::options::Fault;
+use super::players::{Heard, Player, Players};
+use super::record::Record;
+use super::{PATIENCE, say};
+use crate::plugin::Plugin;
+use crate::shell;
+
+const FOLDER: &str = "examples/love";
+const PLAYERS: u8 = 3;
+
+pub fn lint() -> Result<()> {
+    let install = "sudo apt-get install lua-check";
+    shell::require("luacheck", Command::new("luacheck").arg("--version"), install)?;
+    let flags = "--quiet --std luajit+love --max-line-length 100".split(' ');
+    shell::run(Command::new("luacheck").current_dir(shell::root()).arg(FOLDER).args(flags))
+}
+
+/// LÖVE hosts, with a seat for the AI, and both the C arena and another LÖVE join. The rules in Lua
+/// and in C must give the same bits at every checkpoint.
+pub fn test(plugin: &Plugin, arena: &Path) -> Result<()> {
+    shell::require("LÖVE", Command::new("love").arg("--version"), "sudo apt-get install love")?;
+    let screen = Screen::start()?;
+    let love = |words: &[&str]| {
+        let mut love = Command::new("love");
+        love.arg(shell::root().join(FOLDER)).args(words).arg("--bot");
+        love.env("INSTEP_LIBRARY", &plugin.library).env("DISPLAY", &screen.display);
+        love.env("SDL_VIDEODRIVER", "x11");
+        love
+    };
+
+    let (mut players, mut record) = (Players::new(), Record::new(PLAYERS, Fault::None));
+    let count = PLAYERS.to_string();
+    players.start(Player::HOST, love(&["host", "--players", &count, "--frames", "150"]))?;
+    while players.any_running() {
+        let Some((player, heard)) = players.listen(PATIENCE)? else {
+            bail!("the match in LÖVE hangs; {}", record.unfinished());
+        };
+        let line = match heard {
+            Heard::Line(line) => line,
+            Heard::Exit(status) if status.success() => continue,
+            Heard::Exit(status) => bail!("{player} failed ({status})"),
+        };
+        say(&format!("{player}: {line}"))?;
+        let (topic, text) = line.split_once(": ").unwrap_or(("", &line));
+        ensure!(topic != "desync", "the rules in Lua and in C differ");
+        record.add(player, topic, text)?;
+        if topic == "invite" {
+            let mut in_c = Command::new(arena);
+            in_c.args(["join", text, "--no-map"]);
+            for (member, command) in Player::all(PLAYERS).skip(1).zip([in_c, love(&["join", text])])
+            {
+                players.start(member, command)?;
+            }
+        }
+    }
+    say(&format!("ok: in LÖVE and in C, {}", record.verdict()?))
+}
+
+/// A virtual X server, for real windows. Dropping this ends it.
+struct Screen {
+    server: Child,
+    display: String,
+}
+
+impl Screen {
+    fn start() -> Result<Self> {
+        let mut command = Command::new("Xvfb");
+        command.args("-displayfd 1 -nolisten tcp -screen 0 1280x800x24".split(' '));
+        let server = (command.stdout(Stdio::piped()).spawn()).context(
+            "Xvfb is missing; install it with `sudo apt-get install xvfb libgl1-mesa-dri`",
+        )?;
+        let mut screen = Self { server, display: String::new() };
+        let mut lines = BufReader::new(screen.server.stdout.take().expect("it is piped")).lines();
+        screen.display = format!(":{}", lines.next().context("Xvfb did not start")??);
+        Ok(screen)
+    }
+}
+
+impl Drop for Screen {
+    fn drop(&mut self) {
+        // It may have ended by itself.
+        let _ = self.server.kill().and_then(|()| self.server.wait());
+    }
+}

@@ -1,0 +1,70 @@
+//! `cargo xtask test demo`: short matches in each mode.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use clap::ValueEnum;
+
+use super::options::{Fault, Mode, Options};
+use super::players::Player;
+use super::standin::Standin;
+use super::{build, files, love, play, replay, say};
+use crate::plugin::Plugin;
+
+pub fn test(plugin: &Plugin) -> Result<()> {
+    let (outposts, arena) = (build(plugin, Mode::Turn)?, build(plugin, Mode::Lockstep)?);
+    let folder = outposts.with_file_name("demo-states");
+    test_turns(&outposts, &folder)?;
+    test_real_time(&arena, &folder)?;
+    love::test(plugin, &arena)
+}
+
+fn test_turns(game: &Path, folder: &Path) -> Result<()> {
+    let plain = || Options { actions: 24, out: Some(folder.into()), ..Options::default() };
+    let mut results = BTreeSet::new();
+    for &fault in Fault::value_variants() {
+        // The game itself will do as a state of some size.
+        play_direct(game, &Options { state: Some(game.into()), ..plain() }, fault)?;
+        results.insert(fs::read(files::state_of(Player::VICTIM, folder))?);
+    }
+    ensure!(results.len() == 1, "a fault changed the final state that the seed gives");
+
+    play_direct(game, &plain(), Fault::None)?;
+    replay::test(game, folder, Mode::Turn)?;
+    play_on_standin(game, &plain(), Fault::Desync)
+}
+
+/// Each match takes real time, so the flags are spread over the faults.
+fn test_real_time(game: &Path, folder: &Path) -> Result<()> {
+    let plain =
+        |mode| Options { mode, actions: 60, out: Some(folder.into()), ..Options::default() };
+    let crowded = |mode| Options { players: 8, ..plain(mode) };
+    let served = |mode| Options { dedicated: true, state: Some(game.into()), ..plain(mode) };
+
+    play_direct(game, &crowded(Mode::Lockstep), Fault::None)?;
+    replay::test(game, folder, Mode::Lockstep)?;
+    play_direct(game, &served(Mode::Lockstep), Fault::Desync)?;
+    for fault in [Fault::Stall, Fault::CrashMember, Fault::CrashHost] {
+        play_direct(game, &crowded(Mode::Lockstep), fault)?;
+    }
+    play_on_standin(game, &plain(Mode::Lockstep), Fault::Desync)?;
+
+    play_direct(game, &served(Mode::StateSync), Fault::None)?;
+    play_direct(game, &crowded(Mode::StateSync), Fault::CrashMember)?;
+    play_on_standin(game, &plain(Mode::StateSync), Fault::None)
+}
+
+fn play_direct(game: &Path, options: &Options, fault: Fault) -> Result<()> {
+    files::prepare(options)?;
+    play(game, options, fault, None)
+}
+
+fn play_on_standin(game: &Path, options: &Options, fault: Fault) -> Result<()> {
+    files::prepare(options)?;
+    match Standin::start(options.players) {
+        Ok(steam) => play(game, options, fault, Some(&steam)),
+        Err(reason) => say(&format!("demo: skipped a match, because {reason}")),
+    }
+}
