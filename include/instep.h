@@ -2099,8 +2099,9 @@ InstepStatus instep_match_use_lockstep(InstepPeer peer,
 // before `instep_entry_commit`.
 InstepStatus instep_match_use_state_sync(InstepPeer peer, uint32_t rate);
 
-// Host: pauses a real-time match, lets it go on, or sets its speed, from 10 to 800. Everyone gets
-// TEMPO_CHANGED, in lockstep after the same frame. During a tick it takes effect with the commit.
+// Host: pauses a real-time match, lets it go on, or sets its speed, from 10 to 800; 0 keeps it.
+// Everyone gets TEMPO_CHANGED, in lockstep after the same frame. During a tick it takes effect with
+// the commit.
 InstepStatus instep_match_set_tempo(InstepPeer peer, uint32_t is_paused, uint32_t speed_percent);
 
 // Reads how the match that the peer holds is moving on. For drawing, read it after applying what

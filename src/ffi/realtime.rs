@@ -83,8 +83,9 @@ pub extern "C" fn instep_match_use_state_sync(peer: InstepPeer, rate: u32) -> St
     with_peer(peer, |peer| peer.use_state_sync(rate))
 }
 
-/// Host: pauses a real-time match, lets it go on, or sets its speed, from 10 to 800. Everyone gets
-/// TEMPO_CHANGED, in lockstep after the same frame. During a tick it takes effect with the commit.
+/// Host: pauses a real-time match, lets it go on, or sets its speed, from 10 to 800; 0 keeps it.
+/// Everyone gets TEMPO_CHANGED, in lockstep after the same frame. During a tick it takes effect with
+/// the commit.
 #[unsafe(no_mangle)]
 pub extern "C" fn instep_match_set_tempo(
     peer: InstepPeer,

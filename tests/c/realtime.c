@@ -81,7 +81,7 @@ static void check_tempo(InstepNetcode netcode) {
     start_realtime(netcode);
     CHECK(timing(guest).netcode == netcode && timing(guest).rate == REALTIME_RATE);
     REFUSED(instep_match_set_tempo(host->peer, 2, 100), BAD_ARGUMENT, "`is_paused` is 2");
-    REFUSED(instep_match_set_tempo(host->peer, 0, 0), BAD_ARGUMENT, "from 10 to 800");
+    REFUSED(instep_match_set_tempo(host->peer, 0, 9), BAD_ARGUMENT, "from 10 to 800");
     OK(instep_match_set_tempo(host->peer, 1, 200));
     InstepEvent paused = AWAIT(guest, TEMPO_CHANGED);
     CHECK(paused.is_paused == 1 && paused.speed_percent == 200);
@@ -90,7 +90,7 @@ static void check_tempo(InstepNetcode netcode) {
     play_ms(1000);
     CHECK(timing(host).frame == frame && timing(guest).frame == frame && timing(guest).is_paused);
 
-    OK(instep_match_set_tempo(host->peer, 0, 200));
+    OK(instep_match_set_tempo(host->peer, 0, 0));
     play_ms(1010);
     EQUAL(timing(host).frame, frame + 2 * REALTIME_RATE);
 }

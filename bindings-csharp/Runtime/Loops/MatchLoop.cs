@@ -12,7 +12,7 @@ namespace Instep
     public abstract partial class MatchLoop
     {
         /// <summary>How many updates pass before what failed, and would fail again, is tried once more.</summary>
-        private const int RetryUpdates = 60;
+        private protected const int RetryUpdates = 60;
         private const int LoadAttempts = 3;
 
         private readonly IGame game;

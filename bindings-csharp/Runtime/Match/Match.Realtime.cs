@@ -50,13 +50,12 @@ namespace Instep
         }
 
         /// <summary>
-        /// Pauses or resumes a real-time match, and sets its speed from 10 to 800 percent, or else keeps it. Returns
+        /// Pauses or resumes a real-time match, and sets its speed from 10 to 800 percent, which 0 keeps. Returns
         /// false unless we are its host and it has started.
         /// </summary>
-        public bool TrySetTempo(bool isPaused, int? speedPercent = null)
+        public bool TrySetTempo(bool isPaused, int speedPercent = 0)
         {
-            uint speed = Count(speedPercent ?? Timing?.SpeedPercent ?? 100, nameof(speedPercent));
-            Status status = instep_match_set_tempo(Handle, Flag(isPaused), speed);
+            Status status = instep_match_set_tempo(Handle, Flag(isPaused), Count(speedPercent, nameof(speedPercent)));
             return status != Status.NotHost && Tried(status);
         }
 

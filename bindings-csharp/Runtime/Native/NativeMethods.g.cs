@@ -595,8 +595,9 @@ namespace Instep
         internal static extern Status instep_match_use_state_sync(ulong peer, uint rate);
 
         /// <summary>
-        ///  Host: pauses a real-time match, lets it go on, or sets its speed, from 10 to 800. Everyone gets
-        ///  TEMPO_CHANGED, in lockstep after the same frame. During a tick it takes effect with the commit.
+        ///  Host: pauses a real-time match, lets it go on, or sets its speed, from 10 to 800; 0 keeps it.
+        ///  Everyone gets TEMPO_CHANGED, in lockstep after the same frame. During a tick it takes effect with
+        ///  the commit.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_match_set_tempo", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_match_set_tempo(ulong peer, uint is_paused, uint speed_percent);

@@ -11,6 +11,7 @@ namespace Instep
     public sealed class LockstepLoop : RealtimeLoop
     {
         private ulong failedVersion;
+        private int frameRest;
 
         /// <summary>Attaches a game to a peer for good. Do that before entering a lobby.</summary>
         public LockstepLoop(Peer peer, ILockstepGame game) : base(peer, game, Netcode.Lockstep)
@@ -40,7 +41,8 @@ namespace Instep
 
         private protected override bool Advance()
         {
-            if (IsResting || !Match.TryNextEntry(out Entry entry, out ReadOnlySpan<byte> bytes))
+            frameRest = Math.Max(frameRest - 1, 0);
+            if (frameRest > 0 || !Match.TryNextEntry(out Entry entry, out ReadOnlySpan<byte> bytes))
             {
                 return false;
             }
@@ -49,7 +51,7 @@ namespace Instep
                 // A host is given the same frames again at once.
                 if (failedVersion == entry.Version && Peer.Info.IsHost)
                 {
-                    Rest();
+                    frameRest = RetryUpdates;
                 }
                 failedVersion = entry.Version;
                 return false;

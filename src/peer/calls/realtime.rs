@@ -65,10 +65,9 @@ impl Peer {
         })
     }
 
-    /// Pauses a real-time match, lets it go on, or changes its speed. Everyone gets
+    /// Pauses a real-time match, lets it go on, or changes its speed, which 0 keeps. Everyone gets
     /// [`crate::Event::TempoChanged`], in lockstep after the same frame.
     pub fn set_tempo(&mut self, tempo: Tempo) -> Result<()> {
-        tempo.check()?;
         self.as_host(|host, cx| host.set_tempo(cx, tempo))
     }
 

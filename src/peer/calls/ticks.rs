@@ -37,7 +37,8 @@ impl Peer {
     pub fn next_tick(&mut self) -> Result<Option<Tick>> {
         self.check_state_sync()?;
         let is_playing = self.cx.standing == Standing::Started && !self.is_awaiting_checkpoint();
-        let is_member = !self.is_host();
+        // One that has taken over the lobby may have its last host's end to apply.
+        let is_member = !self.is_host() || self.cx.can_finish_alone();
         let cx = &mut self.cx;
         let replica = cx.play.replica_mut().filter(|it| it.is_idle() && is_playing && is_member);
         let (

@@ -120,7 +120,13 @@ impl Host {
         Ok(())
     }
 
-    pub fn set_tempo(&mut self, cx: &mut Context, tempo: Tempo) -> Result<()> {
+    pub fn set_tempo(&mut self, cx: &mut Context, mut tempo: Tempo) -> Result<()> {
+        if tempo.speed_percent == 0 {
+            let next = self.conductor().and_then(|conductor| conductor.next_tempo);
+            tempo.speed_percent =
+                next.unwrap_or(cx.play.require()?.head_ledger().tempo).speed_percent;
+        }
+        tempo.check()?;
         if let Some(Draft::Tick(_)) = cx.play.replica().and_then(Replica::draft)
             && let Some(conductor) = self.conductor()
         {

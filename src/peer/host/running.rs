@@ -161,7 +161,10 @@ impl Host {
         let (match_id, holds_match) = (self.lobby.match_id, holds_match && !cx.is_state_sync());
         let Some(replica) = cx.current().filter(|_| holds_match && self.lobby.is_playing) else {
             if self.lobby.is_playing {
-                cx.end_match(MatchEnd::HostLost);
+                match cx.is_state_sync() {
+                    true => cx.finish_alone(MatchEnd::HostLost),
+                    false => cx.end_match(MatchEnd::HostLost),
+                }
                 self.set_playing(cx, match_id, false);
             }
             return;

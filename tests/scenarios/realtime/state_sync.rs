@@ -340,6 +340,20 @@ fn what_the_host_changes_for_the_end_comes_as_one_more_tick() {
 }
 
 #[test]
+fn a_member_that_takes_over_before_its_game_has_taken_the_end_still_finishes() {
+    let mut track = Track::racing(2, STATE_SYNC);
+    track[1].holds_entries = true;
+    track.run(ms(100));
+    track.finish(HOST);
+    track[HOST].peer().leave_lobby();
+    track.until(|track| track[1].peer().is_host());
+    track[1].holds_entries = false;
+    track.run(ms(100));
+    assert_eq!(track[1].match_ends(), [MatchEnd::Finished]);
+    assert_eq!(track[1].game.world, track[HOST].game.world);
+}
+
+#[test]
 fn a_lone_survivor_ends_the_match_when_it_goes_on_alone_or_gives_up() {
     for is_patient in [false, true] {
         let mut track = Track::racing(2, STATE_SYNC);
