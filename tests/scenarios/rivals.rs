@@ -215,3 +215,15 @@ fn an_old_host_that_meets_only_its_successors_survivor_helps_that_one_take_over(
     assert_eq!(table.until_united([HOST, 2]), 2);
     assert_eq!((table[HOST].loads(), table[HOST].game.actions), (vec![LoadCause::Superseded], 2));
 }
+
+#[test]
+fn a_host_that_kicked_a_voter_while_it_was_cut_off_still_steps_down() {
+    let mut table = Table::lobby(3);
+    table.set_apart(&[HOST], true);
+    table[HOST].peer().kick(table[2].id).unwrap();
+    table.until(|table| table[1].peer().is_host());
+    table.set_apart(&[HOST], false);
+    table.until(|table| !table[HOST].peer().is_host());
+    table.run(secs(1));
+    assert_eq!(table[HOST].host_news().last(), Some(&Changed(table[1].id)));
+}

@@ -170,8 +170,9 @@ impl Host {
         let words = words.filter(|word| word.is_of_live_host() || word.bid().is_some());
         let rival = words.map(|word| word.epoch).max().filter(|&it| it > self.lobby.epoch())?;
         // One other member alone cannot have replaced a lobby's first host. Spectators count, as
-        // they vote if they never heard of our match.
+        // they vote if they never heard of our match, and so do those who never heard of their kick.
         let known = self.lobby.reachable().map(|member| member.id);
+        let known = known.chain(self.lobby.terms.bans.0.iter().copied());
         let is_possible =
             self.lobby.epoch().number > 0 || Electorate::new([], known, cx.id).is_quorum(|_| true);
         (is_possible && !self.is_upheld(cx)).then_some(rival)
