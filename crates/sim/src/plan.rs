@@ -190,7 +190,9 @@ impl Plan {
         let actions = tags.max(1000) + frames;
         let (maps, entries) = if self.has_small_limits { (8, 50) } else { (24, actions) };
         let entry_bytes = 1000 + self.padding_bytes / 2;
-        let each = (256 << 10) + maps * self.map_bytes as u64 + entries * entry_bytes;
+        // What may wait in its queue, in its host's intake and on the way between them.
+        let inputs = if self.realtime.is_some() { 1 << 20 } else { 0 };
+        let each = (256 << 10) + inputs + maps * self.map_bytes as u64 + entries * entry_bytes;
         1 + ((self.peers * each) >> 20) as isize
     }
 

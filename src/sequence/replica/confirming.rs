@@ -54,10 +54,15 @@ impl Replica {
         suspect
     }
 
-    /// The oldest that can be compared. One before it never will be, as hashes come in order.
+    /// The oldest that can be compared. Hashes come in order, so one that a hash has passed is dropped.
     fn pop_decided(&mut self, is_reference: bool) -> Option<(Ledger, Tentative)> {
-        let has_hash = |at: &Ledger| self.log.get(at.version).is_some_and(|it| it.state.is_some());
-        let index = self.unconfirmed.iter().position(|(at, _)| is_reference || has_hash(at))?;
-        self.unconfirmed.drain(..=index).next_back()
+        while let Some((Ledger { version, .. }, _)) = self.unconfirmed.front() {
+            if is_reference || self.log.get(*version).is_some_and(|it| it.state.is_some()) {
+                return self.unconfirmed.pop_front();
+            }
+            self.log.after(*version).find(|later| later.state.is_some())?;
+            self.unconfirmed.pop_front();
+        }
+        None
     }
 }

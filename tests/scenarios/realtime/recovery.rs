@@ -225,3 +225,16 @@ fn what_a_player_holds_is_said_again_when_the_ai_hands_its_seat_back() {
         assert_eq!(Vec::from_iter(inputs.map(|input| &input.bytes[..])), [hold(5)]);
     }
 }
+
+#[test]
+fn a_member_that_never_gets_some_hashes_compares_the_later_ones() {
+    let options = lockstep(|options| options.checkpoint_frames = 1);
+    let mut track = Track::racing(2, |peer| peer.use_lockstep(&options));
+    let is_hash = |it: &Message| matches!(it, Message::ToMember(ToMember::State(..)));
+    track[HOST].tap.rewrite(move |message| Some(message).filter(|it| !is_hash(it)));
+    track.run(secs(1));
+    track[HOST].tap.rewrite(Some);
+    track[1].game.diverges_at = Some(track[1].game.world.frame + 10);
+    track.run(secs(2));
+    assert_eq!(track[1].loads(), [LoadCause::Repair]);
+}

@@ -20,8 +20,8 @@ pub struct Headway {
     /// When the last fault on each path ends.
     paths: BTreeMap<(MemberId, MemberId), Time>,
     window_from: Time,
-    /// The frame and the tempo of each who was playing then.
-    frames: BTreeMap<MemberId, (u64, Tempo)>,
+    /// The frame, the tempo and the host of each who was playing then.
+    frames: BTreeMap<MemberId, (u64, (Tempo, MemberId))>,
 }
 
 impl Headway {
@@ -37,15 +37,15 @@ impl Headway {
         let span = scene.now - self.window_from;
         let Some(realtime) = scene.plan.realtime.filter(|_| span >= WINDOW) else { return };
         let playing = machines.values().filter(|machine| machine.glance(is_playing));
-        let tempo = |it: &Machine| it.glance(|peer| peer.timing().unwrap().tempo);
+        let terms = |peer: &Peer| (peer.timing().unwrap().tempo, peer.lobby().unwrap().host);
         let frames = BTreeMap::from_iter(
-            playing.map(|it| (it.id, (it.player.game.arena().frame, tempo(it)))),
+            playing.map(|it| (it.id, (it.player.game.arena().frame, it.glance(terms)))),
         );
 
         let is_judged = |id: &&MemberId| self.is_untouched(&machines[id], machines, &frames, scene);
         let judged = Vec::from_iter(frames.keys().filter(is_judged));
         for id in &judged {
-            let (frame, tempo) = frames[id];
+            let (frame, (tempo, _)) = frames[id];
             let period = secs(100) / (realtime.rate * tempo.speed_percent);
             let due = span.div_duration_f64(period + realtime.wait) as u64;
             let had = frame.saturating_sub(self.frames[id].0);
@@ -63,7 +63,7 @@ impl Headway {
         &self,
         machine: &Machine,
         machines: &BTreeMap<MemberId, Machine>,
-        playing: &BTreeMap<MemberId, (u64, Tempo)>,
+        playing: &BTreeMap<MemberId, (u64, (Tempo, MemberId))>,
         scene: &Scene,
     ) -> bool {
         let (id, host) = (machine.id, machine.glance(|peer| peer.lobby().unwrap().host));
