@@ -116,7 +116,10 @@ impl World<'_> {
             epoch(other) >= epoch(machine)
                 || self.host_of(other).is_ok_and(|it| it.glance(is_upheld))
         };
-        if let Some(other) = placed.iter().find(could_take_it) {
+        // Nor does it follow one whom it kicked while it was cut off.
+        let is_kicked =
+            |other: &Machine| self.kicked.contains(&other.glance(|it| it.lobby().unwrap().host));
+        if let Some(other) = placed.iter().filter(|it| !is_kicked(it)).find(could_take_it) {
             panic!("peer {id} is stranded, though peer {} has a host or is one", other.id);
         }
         let best =

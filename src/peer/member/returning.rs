@@ -112,8 +112,7 @@ impl Member {
                             .is_some_and(|epoch| Some(epoch) == claim && epoch.host == cx.id)
                 });
                 // Every backer hands over what it has, and the first copy is taken.
-                let ours = self.held_match(cx).map(Replica::span);
-                let is_next = ours.is_some_and(|ours| {
+                let is_next = self.held_log(cx).is_some_and(|ours| {
                     (ours.epoch, ours.head.next()) == (entry.epoch, entry.version)
                 });
                 match &mut self.following {

@@ -15,7 +15,7 @@ use crate::peer::context::Context;
 use crate::peer::host::Mandate;
 use crate::recovery::{Election, Electorate, Poll};
 use crate::time::Time;
-use crate::wire::{Bid, Fitness, Message, Stance, Word};
+use crate::wire::{Bid, Fitness, Message, Span, Stance, Word};
 
 /// Beside one heartbeat, by which members may differ in missing a host, the time for them to link.
 const LINKING: Duration = Duration::from_millis(500);
@@ -162,6 +162,11 @@ impl Member {
         hosting.map(|(_, word)| word.epoch).filter(|&epoch| is_credible(epoch)).max()
     }
 
+    /// The entries from which a successor could go on. Those of state sync lead to no state.
+    pub(super) fn held_log(&self, cx: &Context) -> Option<Span> {
+        self.held_match(cx).filter(|held| !held.pacing().is_state_sync()).map(|held| held.span())
+    }
+
     fn bid(&self, cx: &Context) -> Bid {
         let replica = self.held_match(cx).filter(|_| self.lobby.is_playing);
         let fitness = match replica {
@@ -175,7 +180,7 @@ impl Member {
         let place = self.lobby.members.iter().position(|member| member.id == cx.id);
         Bid {
             match_id: self.lobby.match_id,
-            log: self.held_match(cx).map(|held| held.span()),
+            log: self.held_log(cx),
             fitness,
             is_owner: cx.is_owner,
             place: place.map_or(u32::MAX, |place| place as u32),
