@@ -44,6 +44,7 @@ const SUBJECTS: &[&str] = &[
     "smoother",
     "network",
     "steam",
+    "server",
 ];
 
 fn main() -> Result<(), Box<dyn Error>> {

@@ -181,6 +181,8 @@ enum InstepLobbyState
   INSTEP_LOBBY_STATE_IN_LOBBY = 3,
   // Out of the lobby, with goodbyes still on their way. Creating or joining need not wait.
   INSTEP_LOBBY_STATE_LEAVING = 4,
+  // Waiting in the server's queue for a lobby.
+  INSTEP_LOBBY_STATE_QUEUED = 5,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -277,10 +279,12 @@ enum InstepPlatformState
  {
   // It is, or the platform needs none.
   INSTEP_PLATFORM_STATE_ONLINE = 0,
-  // Its servers cannot be reached. Play goes on, but nobody can find or join a lobby.
+  // Its servers cannot be reached, and nobody can find or join a lobby. On Steam play goes on.
   INSTEP_PLATFORM_STATE_OFFLINE = 1,
   // Its client has quit. The peer has left its lobby, and can enter no other.
   INSTEP_PLATFORM_STATE_GONE = 2,
+  // The first login to the server is under way.
+  INSTEP_PLATFORM_STATE_CONNECTING = 3,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -380,7 +384,7 @@ enum InstepEventKind
   // The match is over for us: `match_end`. Its store and log can be read until MATCH_STARTING,
   // or the next lobby.
   INSTEP_EVENT_KIND_MATCH_ENDED = 28,
-  // Steam: the platform is now in `platform_state`.
+  // Steam and server: the platform is now in `platform_state`.
   INSTEP_EVENT_KIND_PLATFORM_CHANGED = 29,
   // Steam made `member` the owner of its lobby. The host has not changed.
   INSTEP_EVENT_KIND_OWNER_CHANGED = 30,
@@ -429,6 +433,15 @@ enum InstepEventKind
   // From `version` on, the match has `is_paused` and `speed_percent`. A LOAD puts the tempo as it
   // was at its version, with no event.
   INSTEP_EVENT_KIND_TEMPO_CHANGED = 45,
+  // Server: a login failed or the link ended, for `reason`, with a sentence in the buffer. Unless
+  // the server refused us, the peer tries again by itself.
+  INSTEP_EVENT_KIND_SERVER_LOST = 46,
+  // Server: the lobby that the queue put us in is full, or its match has begun.
+  INSTEP_EVENT_KIND_MATCH_FOUND = 47,
+  // Server: our replay has a `verdict`, with the verifier's sentence in the buffer.
+  INSTEP_EVENT_KIND_REPLAY_JUDGED = 48,
+  // Server: our replay gets no verdict, for `reason`, with a sentence in the buffer.
+  INSTEP_EVENT_KIND_REPLAY_UNJUDGED = 49,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -492,6 +505,12 @@ enum InstepReason
   INSTEP_REASON_RECONNECTED = 22,
   // The members chose another host.
   INSTEP_REASON_HOST_CHANGED = 23,
+  // The server wants a token, and has none or does not accept ours.
+  INSTEP_REASON_BAD_TOKEN = 24,
+  // The server has no room, or this client is past one of its limits. Later it may do.
+  INSTEP_REASON_SERVER_BUSY = 25,
+  // The server has no verifier, the replay is too large for it, or it gave no verdict.
+  INSTEP_REASON_NO_VERDICT = 26,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -916,6 +935,8 @@ enum InstepPlatform
   // Steam, for a game with no other binding: the peer initialises it, pumps it and shuts it
   // down.
   INSTEP_PLATFORM_STEAM_OWNER = 4,
+  // Lobbies, a queue and every link through `instep serve`.
+  INSTEP_PLATFORM_SERVER = 5,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -981,7 +1002,7 @@ typedef struct InstepConfig {
   uint32_t content_count;
   // 1 to report a hash mismatch and play on, instead of stopping for a repair.
   uint32_t report_only;
-  // Direct and memory: what `instep_peer_identity` gave. By default, a new identity.
+  // Direct, server and memory: what `instep_peer_identity` gave. By default, a new identity.
   struct InstepBytes identity;
   // Direct: `ip:port` to listen on; by default `0.0.0.0:0`. With a loopback address, nothing
   // leaves the machine.
@@ -1056,6 +1077,16 @@ typedef struct InstepConfig {
   // draws; by default 16.
   uint32_t frames_per_update;
   uint32_t reserved;
+  // Server: its name or IP address, and its port unless that is 28660.
+  struct InstepText server_address;
+  // Server: the fingerprint that `instep serve` prints. With none, the server must have a
+  // certificate for the name in its address.
+  struct InstepText server_fingerprint;
+  // Server: the authorities that may have signed that certificate, as PEM. By default, the public
+  // ones.
+  struct InstepBytes server_roots;
+  // Server: from the game's own back end, for a server that wants one.
+  struct InstepText server_token;
 } InstepConfig;
 
 // One player, on one platform.
@@ -1110,6 +1141,9 @@ typedef struct InstepEvent {
   InstepStatus status;
   uint32_t is_paused;
   uint32_t speed_percent;
+  // An `InstepVerdict`.
+  uint32_t verdict;
+  uint32_t reserved;
 } InstepEvent;
 
 // How to open a lobby.
@@ -1685,6 +1719,18 @@ typedef struct InstepFriendInfo {
   uint32_t reserved;
 } InstepFriendInfo;
 
+// What a player looks for in the queue. Those who meet also have one game, version and content.
+typedef struct InstepQueueOptions {
+  uint32_t struct_size;
+  // How many players a room has, from 1 to 64.
+  uint32_t room_size;
+  // Any text of the game's own, such as a map's name. Only equal ones meet.
+  struct InstepText pool;
+  // How long it may take until a room is full; by default 60,000.
+  uint32_t timeout_ms;
+  uint32_t reserved;
+} InstepQueueOptions;
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -1704,9 +1750,10 @@ InstepStatus instep_last_error(char *buffer, uint32_t capacity, uint32_t *len);
 // again afterwards. Call it before a script reload, or before unloading the library.
 InstepStatus instep_shutdown_all(void);
 
-// Makes a peer. On the direct platform that opens a UDP port and starts one thread. On Steam it
+// Makes a peer. On the direct and server platforms that opens a UDP port and starts one thread. On Steam it
 // starts one thread, or fails with PLATFORM_FAILED and the reason why Steam is unavailable.
-InstepStatus instep_peer_create(const struct InstepConfig *config, InstepPeer *peer);
+InstepStatus instep_peer_create(const struct InstepConfig *config,
+                                InstepPeer *peer);
 
 // Leaves the lobby, ends the peer's thread and frees its ports and memory.
 InstepStatus instep_peer_destroy(InstepPeer peer);
@@ -2879,6 +2926,26 @@ InstepStatus instep_invite_open_overlay(InstepPeer peer);
 // Steam: invites any user who is running this game, friend or not. Its game gets INVITED if it has
 // set `steam_game_invites`, at most once in 20 s from one sender. Nothing says whether it did.
 InstepStatus instep_invite_send(InstepPeer peer, uint64_t member);
+
+// Replaces the token that a login shows, as when the last has expired. Unless the peer is online,
+// it tries to log in now.
+InstepStatus instep_server_use_token(InstepPeer peer, const char *token, uint32_t token_len);
+
+// Enters the server's queue. LOBBY_ENTERED follows, as the host or as a member, and MATCH_FOUND
+// when that lobby is full. Otherwise there is LOBBY_FAILED or LOBBY_LEFT, with the reason TIMED_OUT
+// if the time ran out. `instep_lobby_leave` cancels.
+InstepStatus instep_queue_enter(InstepPeer peer, const struct InstepQueueOptions *options);
+
+// Host: has the queue for this room size and pool fill its lobby, up to `max_members`, whenever no
+// match is running. A dedicated host's lobby holds one more than the size. 0 stops that.
+InstepStatus instep_queue_fill_lobby(InstepPeer peer,
+                                     uint32_t room_size,
+                                     const char *pool,
+                                     uint32_t pool_len);
+
+// Sends a replay's bytes to the server's verifier. One REPLAY_JUDGED or REPLAY_UNJUDGED follows,
+// and until then another is busy.
+InstepStatus instep_server_submit_replay(InstepPeer peer, const void *replay, uint32_t replay_len);
 
 #ifdef __cplusplus
 }  // extern "C"

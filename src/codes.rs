@@ -111,6 +111,12 @@ pub enum Reason {
     Reconnected = 22,
     /// The members chose another host.
     HostChanged = 23,
+    /// The server wants a token, and has none or does not accept ours.
+    BadToken = 24,
+    /// The server has no room, or this client is past one of its limits. Later it may do.
+    ServerBusy = 25,
+    /// The server has no verifier, the replay is too large for it, or it gave no verdict.
+    NoVerdict = 26,
 }
 
 /// The state of a member's link to the host.
@@ -174,6 +180,8 @@ pub enum LobbyState {
     InLobby = 3,
     /// Out of the lobby, with goodbyes still on their way. Creating or joining need not wait.
     Leaving = 4,
+    /// Waiting in the server's queue for a lobby.
+    Queued = 5,
 }
 
 /// How a peer takes part in its match.
@@ -455,10 +463,12 @@ pub enum Verdict {
 pub enum PlatformState {
     /// It is, or the platform needs none.
     Online = 0,
-    /// Its servers cannot be reached. Play goes on, but nobody can find or join a lobby.
+    /// Its servers cannot be reached, and nobody can find or join a lobby. On Steam play goes on.
     Offline = 1,
     /// Its client has quit. The peer has left its lobby, and can enter no other.
     Gone = 2,
+    /// The first login to the server is under way.
+    Connecting = 3,
 }
 
 /// Whether a friend is there.

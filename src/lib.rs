@@ -107,9 +107,10 @@ pub use self::{
     lobby::{Lobby, LobbyOptions, Member},
     lockstep::LockstepOptions,
     math::{Fixed, Vec2, Vec3},
-    peer::{MatchInfo, Peer, Seats, Timing},
+    peer::{MatchInfo, Peer, QueueOptions, Seats, Timing},
     platform::direct::{DirectConfig, Identity},
     platform::pipe::Conditions,
+    platform::server::ServerConfig,
     random::Random,
     replay::{
         FULL_SPEED, PlaybackInfo, PlaybackOptions, SyncTestResult, Verification, VerifyOptions,
@@ -126,4 +127,5 @@ pub use self::{
     driver::VirtualClock,
     formats::replay::{Cursor, Item, Join, Keyframe, Recorded},
     formats::{AnyFile, Listed, Rows},
+    lockstep::Delegate,
 };

@@ -14,7 +14,7 @@ pub(crate) struct Node {
 impl Node {
     /// `seed` feeds the draws that the game makes outside any entry.
     pub fn new(config: Config, platform: Box<dyn Platform>, seed: u64, now: Time) -> Result<Self> {
-        let features = (platform.is_online(), platform.has_friends());
+        let features = (platform.is_online(), platform.has_friends(), platform.has_server());
         let peer = Peer::new(config.checked()?, platform.id(), features, seed, now);
         Ok(Self { peer, platform })
     }

@@ -62,6 +62,7 @@ pub struct Config {
     pub steam: [u32; 4],
     pub recovery: [u32; 4],
     pub realtime: [u32; 2],
+    pub server: [Span; 4],
 }
 
 #[repr(C)]
@@ -86,7 +87,7 @@ pub struct Event {
     pub load: u64,
     pub numbers: [u64; 4],
     pub codes: [u32; 12],
-    pub rest: [u64; 3],
+    pub rest: [u64; 4],
 }
 
 #[repr(C)]

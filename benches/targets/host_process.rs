@@ -2,7 +2,8 @@
 
 use std::io::{self, BufRead, BufReader};
 use std::process::{self, Child, ChildStdout, Command, Stdio};
-use std::{env, thread};
+use std::time::Duration;
+use std::{env, fs, thread};
 
 /// Followed by a benchmark's name, makes this program that benchmark's host.
 pub const FLAG: &str = "--host-of";
@@ -21,8 +22,23 @@ impl HostProcess {
         Self { output: BufReader::new(child.stdout.take().unwrap()), child }
     }
 
-    pub fn id(&self) -> u32 {
-        self.child.id()
+    fn read_proc(&self, file: &str) -> String {
+        let path = format!("/proc/{}/{file}", self.child.id());
+        fs::read_to_string(path).expect("this benchmark needs Linux's /proc")
+    }
+
+    /// `VmRSS:` is what is resident, and `VmHWM:` the most that has been.
+    pub fn memory_bytes(&self, field: &str) -> usize {
+        let status = self.read_proc("status");
+        let kib = status.lines().find_map(|line| line.strip_prefix(field)?.strip_suffix("kB"));
+        kib.expect("the status has that field").trim().parse::<usize>().unwrap() << 10
+    }
+
+    /// How long its first thread has run.
+    pub fn busy(&self) -> Duration {
+        Duration::from_nanos(
+            self.read_proc("schedstat").split(' ').next().unwrap().parse().unwrap(),
+        )
     }
 
     /// The next line that the host prints.

@@ -10,14 +10,12 @@ use instep::platform::direct::seeded::SeededNetwork;
 use instep::time::Time;
 use instep::*;
 
-use crate::script::{Input, Script};
+use crate::lockstep_player::{Player, Submit};
+use crate::script::Script;
 
 /// How long a match plays before it is measured, so that its delays have settled.
 pub const SETTLING: Duration = Duration::from_secs(10);
 const PATIENCE: Duration = Duration::from_secs(120);
-
-/// [`Peer::send_input`] or [`Peer::set_input`].
-pub type Submit = fn(&mut Peer, Seat, &[u8]) -> Result<()>;
 
 pub struct Lockstep {
     pub players: Vec<Player>,
@@ -28,16 +26,6 @@ pub struct Lockstep {
     next_loop: (Time, usize),
 }
 
-pub struct Player {
-    pub driver: Driver,
-    /// Each input that it has submitted.
-    pub submitted: Vec<Input>,
-    script: Script,
-    /// The game's state: each seat's latest input.
-    held: Vec<Input>,
-    is_playing: bool,
-}
-
 impl Lockstep {
     /// A match that has settled. Each player comes with its platform and its script.
     pub fn new<P: Platform + 'static>(
@@ -46,13 +34,7 @@ impl Lockstep {
         players: impl ExactSizeIterator<Item = (P, Script)>,
     ) -> Self {
         let (clock, count) = (VirtualClock::default(), players.len());
-        let new_player = |(platform, script)| Player {
-            driver: clock.drive(Config::new("Benchmark", "1.0", "Player"), platform).unwrap(),
-            submitted: Vec::new(),
-            script,
-            held: vec![Input::default(); count],
-            is_playing: false,
-        };
+        let new_player = |(platform, script)| Player::new(&clock, platform, script, count);
         let players = players.map(new_player).collect();
         let stagger = Duration::from_secs(1) / rate / count as u32;
         let mut this = Self { players, clock, submit, stagger, next_loop: (Time::ZERO, 0) };
@@ -92,13 +74,7 @@ impl Lockstep {
     fn begin(&mut self, rate: u32) {
         let holders = self.players.iter().map(|player| Some(player.driver.glance(Peer::id)));
         let seats = (0..).map(Seat).zip(holders).collect();
-        let mut host = self.players[0].driver.peer();
-        host.begin_match(0, seats).unwrap();
-        let mut options = LockstepOptions::default();
-        options.rate = rate;
-        host.use_lockstep(&options).unwrap();
-        host.write("held", 0, self.players[0].held.as_flattened()).unwrap();
-        host.commit(Turn { id: 0, active: Vec::new() }, CheckpointChoice::Default).unwrap();
+        self.players[0].begin(seats, rate);
     }
 
     /// Lets `span` pass, and calls `watch` after every moment at which anything happens.
@@ -114,51 +90,5 @@ impl Lockstep {
             }
             watch(self);
         }
-    }
-}
-
-impl Player {
-    pub fn timing(&self) -> Timing {
-        self.driver.glance(Peer::timing).unwrap()
-    }
-
-    fn run_loop(&mut self, seat: Seat, submit: Submit) {
-        self.driver.peer().update();
-        self.handle_events();
-        if !self.is_playing {
-            return;
-        }
-        let input = self.script.next_input();
-        submit(&mut self.driver.peer(), seat, &input).unwrap();
-        self.submitted.push(input);
-        while self.apply_entry() {}
-    }
-
-    fn handle_events(&mut self) {
-        let mut peer = self.driver.peer();
-        while let Some(event) = peer.next_event() {
-            match event {
-                Event::Load { load, cause: LoadCause::Start, .. } => peer.loaded(load).unwrap(),
-                Event::MatchStarted => self.is_playing = true,
-                Event::Load { .. }
-                | Event::Desync { .. }
-                | Event::SeatChanged { .. }
-                | Event::LobbyLeft(_) => panic!("the match was disturbed: {event:?}"),
-                _ => {}
-            }
-        }
-    }
-
-    fn apply_entry(&mut self) -> bool {
-        let mut peer = self.driver.peer();
-        let Some(entry) = peer.next_entry().unwrap() else { return false };
-        for input in entry.frame().iter().flat_map(|frame| &frame.inputs) {
-            self.held[input.seat.0 as usize].copy_from_slice(&input.bytes);
-        }
-        if entry.is_checkpoint {
-            peer.write("held", 0, self.held.as_flattened()).unwrap();
-        }
-        peer.applied().unwrap();
-        true
     }
 }

@@ -9,7 +9,8 @@ use instep::platform::direct::seeded::SeededNetwork;
 use instep::{LockstepOptions, Peer};
 
 use crate::bad_link::bad_link;
-use crate::lockstep::{Lockstep, Submit};
+use crate::lockstep::Lockstep;
+use crate::lockstep_player::Submit;
 use crate::script::Script;
 use crate::{Figures, ggrs_lockstep};
 

@@ -8,7 +8,8 @@ use instep::{Peer, Timing};
 
 use crate::Figures;
 use crate::bad_link::bad_link;
-use crate::lockstep::{Lockstep, Player};
+use crate::lockstep::Lockstep;
+use crate::lockstep_player::Player;
 use crate::timing::median;
 
 const PLAYERS: usize = 8;

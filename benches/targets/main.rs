@@ -5,6 +5,7 @@ mod abi;
 mod action_overhead;
 mod bad_link;
 mod checkpoint;
+mod crowd;
 mod deltas;
 #[expect(unsafe_code, reason = "calls the C ABI")]
 mod fixed;
@@ -20,6 +21,7 @@ mod link_sharing;
 mod lockstep;
 #[cfg(feature = "ggrs-baseline")]
 mod lockstep_bytes;
+mod lockstep_player;
 mod lockstep_stalls;
 #[path = "../../tests/direct/machines.rs"]
 mod machines;
@@ -30,6 +32,7 @@ mod peak_memory;
 mod peer;
 mod replay_seek;
 mod script;
+mod server_players;
 #[expect(dead_code, reason = "it only records here")]
 #[path = "../../tests/scenarios/support/tap.rs"]
 mod tap;
@@ -153,6 +156,13 @@ const BENCHMARKS: &[Benchmark] = &[
         run: replay_seek::run,
     },
     Benchmark {
+        name: "server_players",
+        unit: "players",
+        target: "2,000 on one core, with 99% of frames under 10 ms late",
+        is_met: |ours, _| ours >= 2000.0,
+        run: server_players::run,
+    },
+    Benchmark {
         name: "link_sharing",
         unit: "kB/s",
         target: "a second flow keeps a quarter of an even share",
@@ -193,6 +203,8 @@ fn main() -> ExitCode {
         match benchmark.as_str() {
             "action_overhead" => action_overhead::host(),
             "peak_memory" => peak_memory::host(),
+            "server_players" => server_players::server(),
+            "udp_echo" => server_players::echo(),
             _ => panic!("{benchmark:?} has no host"),
         }
     }

@@ -4,7 +4,7 @@
 //! The host has a process to itself, and all of that counts: the program, the game's own copy of
 //! the state, and the store's. Only the retained checkpoints before the current one are taken off.
 
-use std::{fs, thread};
+use std::thread;
 
 use instep::random::Random;
 
@@ -40,7 +40,7 @@ fn peak_bytes(state: &[u8]) -> usize {
         member.wait_for(EVENT_MATCH_STARTED);
     }
     let retained_bytes: usize = host.read_line().parse().unwrap();
-    peak_resident_bytes(host.id()) - retained_bytes
+    host.memory_bytes("VmHWM:") - retained_bytes
 }
 
 pub fn host() -> ! {
@@ -57,11 +57,4 @@ fn state() -> Vec<u8> {
     let mut state = vec![0; STATE_BYTES];
     Random::from_seed(0).fill(&mut state);
     state
-}
-
-fn peak_resident_bytes(process: u32) -> usize {
-    let status = fs::read_to_string(format!("/proc/{process}/status"))
-        .expect("this benchmark needs Linux's /proc");
-    let kib = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
-    kib.expect("the status has a peak").trim().parse::<usize>().unwrap() << 10
 }

@@ -19,7 +19,7 @@ namespace Instep
         private bool isUpdating;
         private bool isDisposing;
 
-        /// <summary>Makes a peer. On the direct platform that opens a UDP port and starts one thread.</summary>
+        /// <summary>Makes a peer. A direct or server one opens a UDP port and starts one thread.</summary>
         /// <exception cref="PluginException">The plugin is missing, or does not fit these scripts.</exception>
         /// <exception cref="InstepException">A setting is wrong, a port is taken, or Steam is unavailable.</exception>
         public Peer(PeerConfig config)
@@ -41,6 +41,7 @@ namespace Instep
             Recording = new Recording(this);
             Playback = new Playback(this);
             Friends = new Friends(this);
+            Server = new Server(this);
             Random = new RandomSource(handle);
             Library.Track(this);
         }
@@ -80,6 +81,9 @@ namespace Instep
 
         /// <summary>Steam's friends, avatars and invites.</summary>
         public Friends Friends { get; }
+
+        /// <summary>The server's tokens and verdicts.</summary>
+        public Server Server { get; }
 
         /// <summary>
         /// The shared randomness. While an action or a frame is executed, every peer draws the same. At any other time
@@ -121,7 +125,7 @@ namespace Instep
         public void Update() => UpdateWith(loop);
 
         /// <summary>
-        /// Exports the identity, which on the direct platform is a secret key. A later peer that is given it as
+        /// Exports the identity, which directly or on a server is a secret key. A later peer that is given it as
         /// <see cref="PeerConfig.Identity"/> has the same id, and so the same seats. Empty offline and on Steam.
         /// </summary>
         public byte[] GetIdentity() =>
@@ -151,6 +155,7 @@ namespace Instep
             handle.Dispose();
             Library.Forget(this);
             Lobby.CancelTasks();
+            Server.CancelTasks();
             outcomes.CancelAll();
         }
 
@@ -197,6 +202,7 @@ namespace Instep
                 Store.Notice(next);
                 Events.Raise(next);
                 Lobby.Notice(next);
+                Server.Notice(next);
                 outcomes.Notice(next);
             }
         }

@@ -29,7 +29,7 @@ namespace Instep
         /// </summary>
         public IDictionary<string, byte[]> Content { get; } = new Dictionary<string, byte[]>();
 
-        /// <summary>Direct and memory: what <see cref="Peer.GetIdentity"/> gave. By default, a new identity.</summary>
+        /// <summary>Direct, server and memory: what <see cref="Peer.GetIdentity"/> gave, or else a new one.</summary>
         public byte[]? Identity { get; set; }
 
         /// <summary>Direct: <c>ip:port</c> to listen on. With a loopback address, nothing leaves the machine.</summary>
@@ -43,6 +43,23 @@ namespace Instep
 
         /// <summary>Direct: turns off LAN search and room codes.</summary>
         public bool NoSearch { get; set; }
+
+        /// <summary>Server: its name or IP address, and its port unless that is 28660.</summary>
+        public string? ServerAddress { get; set; }
+
+        /// <summary>
+        /// Server: the fingerprint that <c>instep serve</c> prints. With none, the server must have a certificate for
+        /// the name in its address.
+        /// </summary>
+        public string? ServerFingerprint { get; set; }
+
+        /// <summary>
+        /// Server: the authorities that may have signed that certificate, as PEM. By default, the public ones.
+        /// </summary>
+        public byte[]? ServerRoots { get; set; }
+
+        /// <summary>Server: from the game's own back end, for a server that wants one.</summary>
+        public string? ServerToken { get; set; }
 
         /// <summary>Memory: the network to be on.</summary>
         public MemoryNetwork? Network { get; set; }
@@ -178,6 +195,10 @@ namespace Instep
             no_reload_all = Flag(NoReloadAll),
             salted_rolls = Flag(SaltedRolls),
             frames_per_update = Count(FramesPerUpdate, nameof(FramesPerUpdate)),
+            server_address = pins.Text(ServerAddress),
+            server_fingerprint = pins.Text(ServerFingerprint),
+            server_roots = pins.Bytes(ServerRoots),
+            server_token = pins.Text(ServerToken),
         };
 
         private InstepContent[] ContentToNative(Pins pins)

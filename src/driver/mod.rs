@@ -4,6 +4,7 @@
 mod clock;
 mod network;
 mod scribe;
+mod server;
 #[cfg(feature = "steam")]
 mod steam;
 mod thread;
@@ -152,6 +153,7 @@ impl Drop for Driver {
         let _ = self.stop_recording();
         let mut peer = self.peer();
         peer.leave_lobby();
+        peer.state.node.platform.handle_shutdown();
         peer.update();
         // Otherwise the thread sees the goodbyes out.
         let give_up_at = self.shared.clock.now() + thread::LINGER;

@@ -76,6 +76,13 @@ pub enum Event {
     MatchEnded(MatchEnd),
     /// The platform's own service came or went.
     PlatformChanged(PlatformState),
+    /// A login to the server failed, or the link to it ended. Unless the server refused us, the peer
+    /// tries again by itself.
+    ServerLost(Ending),
+    /// The lobby that the queue put us in is full, or its match has begun.
+    MatchFound,
+    /// The server's verdict on our replay with the verifier's sentence, or why there is none.
+    ReplayJudged(std::result::Result<(crate::codes::Verdict, String), Ending>),
     /// The platform made this member the owner of its lobby. The host has not changed.
     OwnerChanged(MemberId),
     /// The player accepted an invite, or chose to join a friend, outside the game. Leave any lobby,

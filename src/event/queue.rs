@@ -73,10 +73,12 @@ fn droppable_bytes(event: &Event) -> Option<(usize, usize)> {
         Event::Message { bytes, .. } => (TALK, bytes.len()),
         Event::MemberLeft(_, ending)
         | Event::MemberRefused(_, ending)
+        | Event::ServerLost(ending)
         | Event::HostLost(ending) => (NEWS, ending.detail.len()),
         Event::Invited { name, .. } => (NEWS, name.len()),
         Event::MemberJoined(_)
         | Event::OwnerChanged(_)
+        | Event::PlatformChanged(_)
         | Event::FriendsChanged(_)
         | Event::MemberStateChanged(..)
         | Event::SettingsChanged

@@ -12,6 +12,7 @@ use crate::driver::Driver;
 use crate::error::{Result, ensure, error};
 use crate::ids::MemberId;
 use crate::platform::direct::{DirectConfig, Identity};
+use crate::platform::server::ServerConfig;
 
 /// Where a peer's identity, lobbies and links come from.
 #[repr(u32)]
@@ -30,6 +31,8 @@ pub enum Platform {
     /// Steam, for a game with no other binding: the peer initialises it, pumps it and shuts it
     /// down.
     SteamOwner = 4,
+    /// Lobbies, a queue and every link through `instep serve`.
+    Server = 5,
 }
 
 /// UTF-8, with no terminating NUL.
@@ -76,7 +79,7 @@ pub struct InstepConfig {
     /// 1 to report a hash mismatch and play on, instead of stopping for a repair.
     pub report_only: u32,
 
-    /// Direct and memory: what `instep_peer_identity` gave. By default, a new identity.
+    /// Direct, server and memory: what `instep_peer_identity` gave. By default, a new identity.
     pub identity: InstepBytes,
     /// Direct: `ip:port` to listen on; by default `0.0.0.0:0`. With a loopback address, nothing
     /// leaves the machine.
@@ -156,6 +159,17 @@ pub struct InstepConfig {
     /// draws; by default 16.
     pub frames_per_update: u32,
     pub reserved: u32,
+
+    /// Server: its name or IP address, and its port unless that is 28660.
+    pub server_address: InstepText,
+    /// Server: the fingerprint that `instep serve` prints. With none, the server must have a
+    /// certificate for the name in its address.
+    pub server_fingerprint: InstepText,
+    /// Server: the authorities that may have signed that certificate, as PEM. By default, the public
+    /// ones.
+    pub server_roots: InstepBytes,
+    /// Server: from the game's own back end, for a server that wants one.
+    pub server_token: InstepText,
 }
 
 impl InstepText {
@@ -238,12 +252,26 @@ impl InstepConfig {
         Ok(id.map(|bytes| MemberId(u64::from_le_bytes(bytes))))
     }
 
+    unsafe fn key_pair(&self) -> Result<Identity> {
+        match self.identity.get("identity")? {
+            [] => Identity::generate(),
+            exported => Identity::import(exported),
+        }
+    }
+
+    pub(super) unsafe fn server(&self) -> Result<ServerConfig> {
+        Ok(ServerConfig {
+            address: self.server_address.get("server_address")?.into(),
+            fingerprint: self.server_fingerprint.get("server_fingerprint")?.into(),
+            roots: self.server_roots.get("server_roots")?.into(),
+            token: self.server_token.get("server_token")?.into(),
+            identity: Some(self.key_pair()?),
+        })
+    }
+
     pub(super) unsafe fn direct(&self) -> Result<DirectConfig> {
-        let identity = match self.identity.get("identity")? {
-            [] => Identity::generate()?,
-            exported => Identity::import(exported)?,
-        };
-        let mut direct = DirectConfig { identity: Some(identity), ..DirectConfig::default() };
+        let mut direct =
+            DirectConfig { identity: Some(self.key_pair()?), ..DirectConfig::default() };
         direct.listen = self.listen_address.address("listen_address")?.unwrap_or(direct.listen);
         direct.advertise = self.invite_address.address("invite_address")?;
 

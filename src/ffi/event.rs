@@ -82,7 +82,7 @@ pub enum EventKind {
     /// The match is over for us: `match_end`. Its store and log can be read until MATCH_STARTING,
     /// or the next lobby.
     MatchEnded = 28,
-    /// Steam: the platform is now in `platform_state`.
+    /// Steam and server: the platform is now in `platform_state`.
     PlatformChanged = 29,
     /// Steam made `member` the owner of its lobby. The host has not changed.
     OwnerChanged = 30,
@@ -131,6 +131,15 @@ pub enum EventKind {
     /// From `version` on, the match has `is_paused` and `speed_percent`. A LOAD puts the tempo as it
     /// was at its version, with no event.
     TempoChanged = 45,
+    /// Server: a login failed or the link ended, for `reason`, with a sentence in the buffer. Unless
+    /// the server refused us, the peer tries again by itself.
+    ServerLost = 46,
+    /// Server: the lobby that the queue put us in is full, or its match has begun.
+    MatchFound = 47,
+    /// Server: our replay has a `verdict`, with the verifier's sentence in the buffer.
+    ReplayJudged = 48,
+    /// Server: our replay gets no verdict, for `reason`, with a sentence in the buffer.
+    ReplayUnjudged = 49,
 }
 
 /// An event. The fields that its kind does not name are 0.
@@ -163,6 +172,9 @@ pub struct InstepEvent {
     pub status: Status,
     pub is_paused: u32,
     pub speed_percent: u32,
+    /// An `InstepVerdict`.
+    pub verdict: u32,
+    pub reserved: u32,
 }
 
 /// Takes the oldest event, with its text or bytes in `buffer`. Empty if there is none. A
@@ -213,6 +225,8 @@ fn of(kind: EventKind) -> InstepEvent {
         status: Status::Ok,
         is_paused: 0,
         speed_percent: 0,
+        verdict: 0,
+        reserved: 0,
     }
 }
 
@@ -233,6 +247,15 @@ fn flatten(event: &Event) -> (InstepEvent, &[u8]) {
         Event::LobbyFailed(ref ending) => return ended(Kind::LobbyFailed, 0, ending),
         Event::LobbyLeft(ref ending) => return ended(Kind::LobbyLeft, 0, ending),
         Event::HostLost(ref ending) => return ended(Kind::HostLost, 0, ending),
+        Event::ServerLost(ref ending) => return ended(Kind::ServerLost, 0, ending),
+        Event::ReplayJudged(Err(ref ending)) => return ended(Kind::ReplayUnjudged, 0, ending),
+        Event::ReplayJudged(Ok((verdict, ref sentence))) => {
+            return (
+                Flat { verdict: verdict as u32, ..of(Kind::ReplayJudged) },
+                sentence.as_bytes(),
+            );
+        }
+        Event::MatchFound => of(Kind::MatchFound),
         Event::MemberLeft(id, ref ending) => return ended(Kind::MemberLeft, id.0, ending),
         Event::MemberRefused(id, ref ending) => return ended(Kind::MemberRefused, id.0, ending),
         Event::Chat(id, ref text) => {

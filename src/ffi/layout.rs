@@ -37,7 +37,7 @@ layout! {
     config::InstepContent: 32 {
         name: 0..16, value: 16..32,
     }
-    config::InstepConfig: 248 {
+    config::InstepConfig: 312 {
         struct_size: 0..4, platform: 4..8, game: 8..24, game_version: 24..40, player_name: 40..56,
         content: 56..64, content_count: 64..68, report_only: 68..72, identity: 72..88,
         listen_address: 88..104, invite_address: 104..120, search_port: 120..124,
@@ -49,6 +49,11 @@ layout! {
         steam_bytes_per_second: 212..216, steam_game_invites: 216..220, steam_update_only: 220..224,
         takeover_ms: 224..228, repair_attempts: 228..232, no_reload_all: 232..236,
         salted_rolls: 236..240, frames_per_update: 240..244, reserved: 244..248,
+        server_address: 248..264, server_fingerprint: 264..280, server_roots: 280..296,
+        server_token: 296..312,
+    }
+    server::InstepQueueOptions: 32 {
+        struct_size: 0..4, room_size: 4..8, pool: 8..24, timeout_ms: 24..28, reserved: 28..32,
     }
     realtime::InstepLockstepOptions: 20 {
         struct_size: 0..4, rate: 4..8, checkpoint_frames: 8..12, wait_ms: 12..16,
@@ -70,13 +75,14 @@ layout! {
         mode: 24..28, is_host: 28..32, is_host_ready: 32..36, game_state: 36..40,
         platform_state: 40..44, host_state: 44..48,
     }
-    event::InstepEvent: 144 {
+    event::InstepEvent: 152 {
         struct_size: 0..4, kind: 4..8, lobby: 8..16, member: 16..24, request: 24..32, load: 32..40,
         version: 40..48, record: 48..56, count: 56..64, total: 64..72, reason: 72..76,
         link_state: 76..80, member_state: 80..84, load_cause: 84..88, rejection: 88..92,
         game_code: 92..96, match_end: 96..100, reliable: 100..104, platform_state: 104..108,
         width: 108..112, height: 112..116, seat: 116..120, turn_id: 120..128, is_ai: 128..132,
-        status: 132..136, is_paused: 136..140, speed_percent: 140..144,
+        status: 132..136, is_paused: 136..140, speed_percent: 140..144, verdict: 144..148,
+        reserved: 148..152,
     }
     lobby::InstepLobbyOptions: 48 {
         struct_size: 0..4, visibility: 4..8, room_name: 8..24, password: 24..40,

@@ -38,6 +38,7 @@ mod report;
 mod request;
 mod save;
 mod search;
+mod server;
 mod smoother;
 mod snapshot;
 mod steam;

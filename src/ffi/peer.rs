@@ -40,7 +40,7 @@ pub struct InstepPeerInfo {
     pub host_state: HostState,
 }
 
-/// Makes a peer. On the direct platform that opens a UDP port and starts one thread. On Steam it
+/// Makes a peer. On the direct and server platforms that opens a UDP port and starts one thread. On Steam it
 /// starts one thread, or fails with PLATFORM_FAILED and the reason why Steam is unavailable.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn instep_peer_create(
@@ -64,6 +64,11 @@ pub unsafe extern "C" fn instep_peer_create(
                 }
                 Platform::SteamGuest => (given.open_steam(config, false)?, None),
                 Platform::SteamOwner => (given.open_steam(config, true)?, None),
+                Platform::Server => {
+                    let server = given.server()?;
+                    let identity = server.identity.as_ref().map(Identity::export);
+                    (Driver::server(config, server)?, identity)
+                }
                 Platform::Direct => {
                     let direct = given.direct()?;
                     let identity = direct.identity.as_ref().map(Identity::export);

@@ -28,12 +28,21 @@ pub mod keys {
     pub const GAME_STATE: &str = "GameState";
     /// `true` once the host has disbanded the lobby.
     pub const DISBANDED: &str = "disbanded";
+    /// The queue that fills the lobby between matches: the size of its rooms, a dash, and a hash of
+    /// all that their players must share.
+    pub const QUEUE: &str = "Queue";
     /// For a platform's own use. No game sees it.
     pub(crate) const MARK: &str = "instep";
 
+    /// The size of the rooms that a value of [`QUEUE`] stands for.
+    #[doc(hidden)]
+    pub fn queue_size(name: &str) -> Option<u32> {
+        name.split_once('-')?.0.parse().ok()
+    }
+
     /// The library's own spelling of `key`, if it is one of these in any letter case.
     pub(crate) fn reserved(key: &str) -> Option<&'static str> {
-        let all = [GAME, OWNER, VERSION, ROOM_NAME, ROOM_CODE, GAME_STATE, DISBANDED, MARK];
+        let all = [GAME, OWNER, VERSION, ROOM_NAME, ROOM_CODE, GAME_STATE, DISBANDED, QUEUE, MARK];
         all.into_iter().find(|reserved| reserved.eq_ignore_ascii_case(key))
     }
 }

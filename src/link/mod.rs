@@ -11,6 +11,7 @@
 
 mod listing;
 mod room_code;
+mod service;
 mod social;
 
 use std::fmt;
@@ -20,6 +21,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::listing::{Listing, LobbyData, Query, keys};
 pub use self::room_code::RoomCode;
+pub use self::service::{SEQUENCER, Service, ServiceNews};
 pub use self::social::{Avatar, Friend, Social, SocialNews};
 use crate::codec::Malformed;
 use crate::codes::{LinkState, PlatformState, Reason, Visibility};
@@ -87,13 +89,15 @@ impl Ending {
     }
 
     /// What we are told of a link whose place a newer one took.
-    pub(crate) fn reconnected() -> Self {
+    #[doc(hidden)]
+    pub fn reconnected() -> Self {
         Self::new(Reason::Reconnected, "the other side has connected again")
     }
 
     /// What the far end of that link is told. Nobody dials a peer that it has a link to, so two
     /// links that both came in are from two logins.
-    pub(crate) fn superseded(both_came_in: bool) -> Self {
+    #[doc(hidden)]
+    pub fn superseded(both_came_in: bool) -> Self {
         match both_came_in {
             true => Self::new(Reason::Replaced, "the same identity connected again"),
             false => Self::reconnected(),
@@ -180,7 +184,7 @@ pub struct Entrance {
 }
 
 /// What a host shows of its lobby to those outside it.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Advert {
     /// Who can find the lobby.
     pub visibility: Visibility,
@@ -218,6 +222,8 @@ pub enum Command {
     Follow(MemberId, LobbyId),
     /// For a platform that has friends.
     Social(Social),
+    /// For a platform that has a server.
+    Service(Service),
     /// Makes one attempt to reach a lobby's host. Answered, within about ten seconds, by
     /// [`Notice::Joined`] or [`Notice::Failed`]. Any lobby that we are in is given up.
     ///
@@ -283,6 +289,8 @@ pub enum Notice {
     State(PlatformState),
     /// Of friends and invites.
     Social(SocialNews),
+    /// From the platform's server.
+    Service(ServiceNews),
 }
 
 impl Notice {
@@ -300,7 +308,10 @@ impl Notice {
 
     /// Whether it still matters after [`Command::Leave`].
     pub(crate) fn outlasts_lobby(&self) -> bool {
-        matches!(self, Self::Found(_) | Self::State(_) | Self::Social(_))
+        match self {
+            Self::Service(news) => !matches!(news, ServiceNews::Placed(_)),
+            _ => matches!(self, Self::Found(_) | Self::State(_) | Self::Social(_)),
+        }
     }
 }
 

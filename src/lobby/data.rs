@@ -1,8 +1,10 @@
 //! The rules for lobby data, which are Steam's so that a game behaves the same everywhere.
 
-use crate::config::Config;
+use crate::codec;
+use crate::config::{Config, MAX_MEMBERS};
 use crate::error::{Result, check_size, ensure, error};
 use crate::link::{LobbyData, keys};
+use crate::wire::PROTOCOL_VERSION;
 
 const MAX_KEY_BYTES: usize = 255;
 const MAX_VALUE_BYTES: usize = 8191;
@@ -25,6 +27,19 @@ pub(crate) fn initial(config: &Config, room_name: &str) -> Result<LobbyData> {
         (keys::GAME_STATE, "0"),
     ];
     Ok(pairs.into_iter().map(|(key, value)| (key.into(), value.into())).collect())
+}
+
+/// The value of [`keys::QUEUE`] under which those meet whom one host would admit.
+pub(crate) fn queue_name(config: &Config, room_size: u32, pool: &str) -> Result<String> {
+    ensure!(
+        (1..=MAX_MEMBERS).contains(&room_size),
+        BadArgument,
+        "the room's size is {room_size}, and must be from 1 to {MAX_MEMBERS}"
+    );
+    let pool = config.limits.check_name("the pool", pool)?;
+    let build = (&config.game, &config.game_version, config.content_hashes(), config.limits);
+    let hash = blake3::hash(&codec::encode(&(PROTOCOL_VERSION, build, pool)));
+    Ok(format!("{room_size}-{:.16}", hash.to_hex()))
 }
 
 /// `data` with one of the game's keys, or the room's name, set. An empty value removes a key.

@@ -1,12 +1,10 @@
-//! Gets the frames to one member by datagram, and the hashes after them.
+//! Gets the frames to one member by datagram.
 
-use crate::action_log::Ledger;
-use crate::config::Limits;
+use crate::action_log::{ActionLog, Ledger};
 use crate::ids::Version;
 use crate::realtime::repeat_at;
-use crate::sequence::{Feed, FeedStage, Replica};
 use crate::time::Time;
-use crate::wire::{Frames, Message, Outbox, ToMember};
+use crate::wire::{Frames, Message, ToMember};
 
 /// It works beside the member's feed, which sends reliably whatever this leaves to it.
 #[derive(Default)]
@@ -15,8 +13,6 @@ pub(crate) struct Downlink {
     sent: Option<(Version, Time)>,
     /// The member lacks a frame, or does not know which of its inputs we have.
     is_owed: bool,
-    /// The last entry whose hash it needs no more.
-    stated: Version,
 }
 
 impl Downlink {
@@ -24,56 +20,27 @@ impl Downlink {
         self.is_owed |= is_owed;
     }
 
-    /// `answer` is a datagram with no frames yet.
-    pub fn send(
+    /// The datagram that is due, and the last entry that it leaves to the feed. `answer` has no
+    /// frames yet. The member has the entries up to `sure`, or will get them; with none, it is to
+    /// have no frame this way.
+    pub fn poll(
         &mut self,
         now: Time,
-        answer: Frames,
-        (feed, outbox): (&mut Feed, &mut Outbox),
-        (replica, head, limits): (&Replica, &Ledger, &Limits),
-    ) {
-        // One that is loading has the time to get its frames reliably.
-        if !matches!(feed.stage, FeedStage::Running) {
-            (feed.ceiling, self.is_owed) = (None, false);
-            return;
-        }
-        self.send_states(&answer, feed, outbox, replica);
+        (answer, sure): (Frames, Option<Version>),
+        (log, head): (&ActionLog, &Ledger),
+    ) -> Option<(Message, Version)> {
         let is_repeat_due = self.poll_timeout(head).is_some_and(|due_at| due_at <= now);
         if self.sent.is_some_and(|(last, _)| last == head.version) && !is_repeat_due {
-            return;
+            return None;
         }
-
-        let log = &replica.log;
-        let sure = Version(feed.next().0.saturating_sub(1)).max(feed.ceiling.unwrap_or_default());
-        let previous = log.get(sure).filter(|_| feed.has_room(head.version, log, limits));
-        let unsure = log.after(sure).map(|logged| &logged.entry);
-        let datagram = previous.and_then(|previous| answer.clone().with(&previous.entry, unsure));
-        let datagram = datagram.map(|it| Message::from(ToMember::Frames(it))).filter(Message::fits);
-        let ceiling = if datagram.is_some() { sure } else { head.version };
-        (feed.ceiling, self.is_owed) = (Some(ceiling), ceiling < head.version);
-        self.sent = Some((head.version, now));
-        outbox.push(datagram.unwrap_or_else(|| ToMember::Frames(answer).into()));
-    }
-
-    /// A hash goes only to a member that has its frame.
-    fn send_states(
-        &mut self,
-        answer: &Frames,
-        feed: &Feed,
-        outbox: &mut Outbox,
-        replica: &Replica,
-    ) {
-        let agreed = replica.checkpoint_ledger().version;
-        for logged in replica.log.after(self.stated.max(feed.start)) {
-            let version = logged.entry.version;
-            if version > agreed || version >= feed.next() {
-                return;
-            }
-            if let Some(state) = logged.state.filter(|_| logged.entry.frame().is_some()) {
-                outbox.push(ToMember::State(answer.stream, version, state));
-            }
-            self.stated = version;
-        }
+        let filled = sure.and_then(|sure| {
+            let unsure = log.after(sure).map(|logged| &logged.entry);
+            let frames = answer.clone().with(&log.get(sure)?.entry, unsure)?;
+            Some((Message::from(ToMember::Frames(frames)), sure)).filter(|it| it.0.fits())
+        });
+        let (datagram, left) = filled.unwrap_or((ToMember::Frames(answer).into(), head.version));
+        (self.sent, self.is_owed) = (Some((head.version, now)), left < head.version);
+        Some((datagram, left))
     }
 
     pub fn poll_timeout(&self, head: &Ledger) -> Option<Time> {

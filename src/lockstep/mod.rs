@@ -3,14 +3,17 @@
 //! A frame is an entry of the log, so nothing here repairs, migrates or records. The [`Sequencer`]
 //! makes frames, and knows nothing of the game or its state. A [`Downlink`] hurries them to one
 //! member, whose [`Playout`] says when its game gets each. The hashes that count are the reference
-//! peer's, which applies frames like anyone else. A host is both it and the sequencer.
+//! peer's, which applies frames like anyone else. A host is both it and the sequencer, unless
+//! its server runs a [`Delegate`] for it.
 
+mod delegate;
 mod downlink;
 mod playout;
 mod sequencer;
 
 use std::time::Duration;
 
+pub use self::delegate::Delegate;
 pub(crate) use self::downlink::Downlink;
 pub(crate) use self::playout::Playout;
 pub(crate) use self::sequencer::Sequencer;

@@ -10,8 +10,6 @@ use crate::time::Time;
 #[derive(Default)]
 pub(crate) struct Sequencer {
     pub metronome: Metronome,
-    /// Its owner is to [`Self::hold`] it before this.
-    pub held_until: Time,
     /// Until when the frame that is due waits for late seats.
     waits_until: Option<Time>,
     /// The seats that were missing from the last frame. Nobody waits for them again.
@@ -49,6 +47,10 @@ impl Sequencer {
     pub fn hold(&mut self) {
         self.metronome.stop();
         self.waits_until = None;
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        self.waits_until.is_some()
     }
 
     pub fn poll_timeout(&self, head: &Ledger) -> Option<Time> {

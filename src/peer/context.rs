@@ -25,6 +25,8 @@ use crate::wire::Outbox;
 pub(super) struct Context {
     pub id: MemberId,
     pub is_online: bool,
+    pub has_server: bool,
+    pub is_server_online: bool,
     pub config: Config,
     pub now: Time,
     /// When we last took in messages. Silence is measured to here, so that a pause of our own is
@@ -113,6 +115,8 @@ impl Context {
         Self {
             id,
             is_online,
+            has_server: false,
+            is_server_online: false,
             config,
             now,
             listened_at: now,

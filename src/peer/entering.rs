@@ -40,6 +40,7 @@ impl Creating {
                 cx.events.push(Event::LobbyCreated(entrance.lobby));
                 cx.events.push(Event::LobbyEntered(entrance.lobby));
                 let host = Host::new(cx, entrance, self.advert.clone(), self.terms.clone());
+                cx.tell_admitted(&host.lobby);
                 Ok(Some(Role::Host(Box::new(host))))
             }
             Notice::Failed(ending) => Err(Parting::Reported(ending)),

@@ -11,27 +11,30 @@ mod context;
 mod entering;
 mod host;
 mod member;
+mod quest;
 mod realtime;
 mod recording;
 mod reports;
 mod sides;
+mod uplink;
 mod viewer;
 
 use std::mem;
 
 use self::calls::Keepsake;
-pub use self::calls::{MatchInfo, Seats, Timing};
+pub use self::calls::{MatchInfo, QueueOptions, Seats, Timing};
 use self::context::{Context, Play};
 use self::entering::{Creating, Joining};
 use self::host::{Host, Mandate};
 use self::member::Member;
+use self::quest::Quest;
 use self::viewer::Viewer;
 use crate::codes::{LinkState, MatchEnd, PlatformState, Reason, Rejection, RequestKind};
 use crate::config::Config;
 use crate::event::Event;
 use crate::ids::MemberId;
 use crate::job::Job;
-use crate::link::{Command, Ending, Friend, Links, Listing, Notice, SocialNews};
+use crate::link::{Command, Ending, Friend, Links, Listing, Notice, ServiceNews, SocialNews};
 use crate::lobby::Lobby;
 use crate::random::Random;
 use crate::time::Time;
@@ -46,6 +49,9 @@ pub struct Peer {
     last_lobby: Option<Keepsake>,
     listings: Vec<Listing>,
     platform_state: PlatformState,
+    /// Until the lobby that the queue finds us is full.
+    quest: Option<Quest>,
+    awaits_verdict: bool,
     has_friends: bool,
     friends: Vec<Friend>,
     /// How many calls about friends and invites wait for the game's next update.
@@ -59,6 +65,8 @@ pub struct Peer {
 
 enum Role {
     Alone,
+    /// Waiting for the server to name a lobby.
+    Queued,
     Creating(Creating),
     Joining(Box<Joining>),
     Host(Box<Host>),
@@ -77,8 +85,13 @@ impl Role {
             Self::Member(member) => Some(&member.lobby),
             Self::Parted(lobby) => Some(lobby),
             Self::Viewer(viewer) => Some(&viewer.lobby),
-            Self::Alone | Self::Creating(_) | Self::Joining(_) => None,
+            Self::Alone | Self::Queued | Self::Creating(_) | Self::Joining(_) => None,
         }
+    }
+
+    /// Whether its lockstep frames come over the network.
+    fn is_sent_frames(&self) -> bool {
+        matches!(self, Self::Member(_)) || matches!(self, Self::Host(host) if host.has_lease())
     }
 
     /// How a match ends that the game walks away from.
@@ -111,16 +124,24 @@ impl Peer {
     pub(crate) fn new(
         config: Config,
         id: MemberId,
-        (is_online, has_friends): (bool, bool),
+        (is_online, has_friends, has_server): (bool, bool, bool),
         seed: u64,
         now: Time,
     ) -> Self {
+        let mut cx = Context::new(config, id, is_online, seed, now);
+        cx.has_server = has_server;
         Self {
-            cx: Context::new(config, id, is_online, seed, now),
+            cx,
             role: Role::Alone,
             last_lobby: None,
             listings: Vec::new(),
-            platform_state: PlatformState::Online,
+            platform_state: if has_server {
+                PlatformState::Connecting
+            } else {
+                PlatformState::Online
+            },
+            quest: None,
+            awaits_verdict: false,
             has_friends,
             friends: Vec::new(),
             errands: 0,
@@ -189,12 +210,14 @@ impl Peer {
             }
             (_, Notice::State(state)) => return self.handle_platform_state(state),
             (_, Notice::Social(news)) => return self.handle_social(news),
+            (_, Notice::Service(news)) => return self.handle_service(news),
+            (Role::Queued, Notice::Failed(ending)) => Err(Parting::Reported(ending)),
             (Role::Host(_) | Role::Member(_), Notice::OwnerChanged(owner)) => {
                 cx.is_owner = owner == cx.id;
                 cx.events.push(Event::OwnerChanged(owner));
                 Ok(None)
             }
-            (Role::Alone | Role::Parted(_) | Role::Viewer(_), _) => Ok(None),
+            (Role::Alone | Role::Queued | Role::Parted(_) | Role::Viewer(_), _) => Ok(None),
             (Role::Creating(creating), notice) => creating.handle_notice(cx, notice),
             (Role::Joining(joining), notice) => joining.handle_notice(cx, notice),
             (Role::Host(host), notice) => {
@@ -212,9 +235,26 @@ impl Peer {
 
     fn handle_platform_state(&mut self, state: PlatformState) {
         self.platform_state = state;
+        self.cx.is_server_online = state == PlatformState::Online;
         self.cx.events.push(Event::PlatformChanged(state));
         if state == PlatformState::Gone && !self.role.is_alone() {
             self.part(Parting::Reported(Ending::platform_gone()));
+        }
+    }
+
+    fn handle_service(&mut self, news: ServiceNews) {
+        match news {
+            ServiceNews::Lost(ending) => {
+                if let Role::Host(host) = &mut self.role {
+                    host.handle_server_lost(&mut self.cx);
+                }
+                self.cx.events.push(Event::ServerLost(ending));
+            }
+            ServiceNews::Placed(lobby) => self.handle_placed(lobby),
+            ServiceNews::Judged(result) => {
+                self.awaits_verdict = false;
+                self.cx.events.push(Event::ReplayJudged(result));
+            }
         }
     }
 
@@ -232,12 +272,14 @@ impl Peer {
 
     /// Does whatever the time, the last notices and the last call have made due.
     pub(crate) fn advance(&mut self) {
+        self.advance_quest();
         let cx = &mut self.cx;
         let result = match &mut self.role {
             Role::Alone | Role::Parted(_) => {
                 cx.finish_alone(MatchEnd::LeftLobby);
                 Ok(None)
             }
+            Role::Queued => Ok(None),
             Role::Creating(creating) => creating.advance(cx).map(|()| None),
             Role::Joining(joining) => joining.advance(cx).map(|()| None),
             Role::Host(host) => {
@@ -285,6 +327,9 @@ impl Peer {
             Parting::Found(ending) => (ending, LinkState::ProblemDetected),
             Parting::Reported(ending) => (ending.clone(), closed_state(&ending)),
         };
+        if self.queue_again(&ending) {
+            return;
+        }
         if self.cx.link_state != LinkState::None {
             self.cx.set_link_state(link_state);
         }
@@ -302,10 +347,13 @@ impl Peer {
         if let Ok(lobby) = self.lobby() {
             self.last_lobby = Some(Keepsake::of(lobby));
         }
+        self.quest = None;
         let cx = &mut self.cx;
         let (outboxes, lobby, event) = match mem::replace(&mut self.role, Role::Alone) {
             Role::Alone | Role::Parted(_) | Role::Viewer(_) => return None,
-            Role::Creating(_) | Role::Joining(_) => (Vec::new(), None, Event::LobbyFailed(ours)),
+            Role::Queued | Role::Creating(_) | Role::Joining(_) => {
+                (Vec::new(), None, Event::LobbyFailed(ours))
+            }
             Role::Host(host) => {
                 if let Play::Opening(_) = cx.play {
                     cx.play = Play::None;
@@ -339,7 +387,7 @@ impl Peer {
     /// Sends all that the links take.
     pub(crate) fn flush(&mut self, links: &mut dyn Links) {
         match &mut self.role {
-            Role::Alone | Role::Parted(_) | Role::Viewer(_) | Role::Creating(_) => {}
+            Role::Alone | Role::Queued | Role::Parted(_) | Role::Viewer(_) | Role::Creating(_) => {}
             Role::Joining(joining) => joining.flush(links),
             Role::Host(host) => host.flush(&self.cx, links),
             Role::Member(member) => member.flush(&mut self.cx, links),
@@ -356,13 +404,14 @@ impl Peer {
 
     /// When [`Self::advance`] next has something to do.
     pub(crate) fn poll_timeout(&self) -> Option<Time> {
-        match &self.role {
-            Role::Alone | Role::Parted(_) | Role::Viewer(_) => None,
+        let own = match &self.role {
+            Role::Alone | Role::Queued | Role::Parted(_) | Role::Viewer(_) => None,
             Role::Creating(creating) => Some(creating.deadline),
             Role::Joining(joining) => Some(joining.poll_timeout()),
             Role::Host(host) => host.poll_timeout(&self.cx),
             Role::Member(member) => member.poll_timeout(&self.cx),
-        }
+        };
+        Time::earliest([own, self.quest.as_ref().map(Quest::poll_timeout)])
     }
 }
 

@@ -6,6 +6,7 @@ pub mod direct;
 pub mod memory;
 pub mod offline;
 pub mod pipe;
+pub mod server;
 #[cfg(feature = "steam")]
 pub mod steam;
 
@@ -33,6 +34,15 @@ pub trait Platform: Links + Send {
     fn has_friends(&self) -> bool {
         false
     }
+
+    /// Whether it takes [`Command::Service`], and has a [sequencer](crate::link::SEQUENCER). It then
+    /// starts out connecting, and says when it is online.
+    fn has_server(&self) -> bool {
+        false
+    }
+
+    /// The peer is about to be dropped, and has left its lobby. Pumps go on while it lingers.
+    fn handle_shutdown(&mut self) {}
 
     /// Takes a callback of the platform's own service, which the game pumps.
     fn handle_callback(&mut self, _id: i32, _bytes: &[u8]) -> Result<()> {

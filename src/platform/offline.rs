@@ -67,7 +67,7 @@ impl Platform for Offline {
                 self.notices.push_back(Notice::Failed(ending));
             }
             Command::Search(_) => self.notices.push_back(Notice::Found(Vec::new())),
-            Command::Admit(_) | Command::Follow(..) | Command::Social(_) => {}
+            Command::Admit(_) | Command::Follow(..) | Command::Social(_) | Command::Service(_) => {}
             Command::Leave(_) => {
                 self.is_in_lobby = false;
                 self.notices.retain(Notice::outlasts_lobby);

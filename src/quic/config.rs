@@ -5,9 +5,11 @@ use std::time::{Duration, Instant};
 
 use quinn_proto::congestion::ControllerFactory;
 use quinn_proto::{EndpointConfig, TransportConfig, VarInt};
+use rustls::sign::CertifiedKey;
 
 use super::Identity;
 use super::congestion::DelayBasedFactory;
+use crate::link::Lane;
 
 /// The most of one reliable lane that is on its way, in either side's memory.
 pub(super) const LANE_WINDOW_BYTES: u32 = 1 << 20;
@@ -27,6 +29,10 @@ pub struct Config {
     pub link_timeout: Duration,
     /// No link is accepted while this many exist, counting those that are opening or closing.
     pub max_links: usize,
+    /// The largest unreliable message that is taken.
+    pub datagram_bytes: usize,
+    /// What diallers are shown in place of the identity's key.
+    pub certificate: Option<Arc<CertifiedKey>>,
     /// Makes the sizes and times of packets repeatable, for simulations. Keys stay random.
     pub seed: Option<[u8; 32]>,
     /// Builds each link's congestion controller.
@@ -44,6 +50,8 @@ impl Config {
             epoch,
             link_timeout: Self::LINK_TIMEOUT,
             max_links: 128,
+            datagram_bytes: Lane::Unreliable.max_message_bytes(),
+            certificate: None,
             seed: None,
             congestion: Arc::new(DelayBasedFactory),
         }

@@ -1,6 +1,7 @@
 //! The algorithms that a link uses: X25519, Ed25519 and TLS 1.3's three ciphers.
 //!
-//! rustls's own provider would link RSA and the NIST curves into the plugin as well.
+//! rustls's own provider would link key exchange and signing with RSA and the NIST curves into the
+//! plugin as well. A server's certificate needs them only for verifying.
 
 use std::sync::Arc;
 
@@ -11,11 +12,30 @@ use rustls::crypto::{
 use rustls::pki_types::PrivateKeyDer;
 use rustls::sign::SigningKey;
 use rustls::{Error, SignatureScheme};
-use webpki::ring::ED25519;
+use webpki::ring::*;
 
 pub static SIGNATURES: WebPkiSupportedAlgorithms = WebPkiSupportedAlgorithms {
     all: &[ED25519],
     mapping: &[(SignatureScheme::ED25519, &[ED25519])],
+};
+
+pub static CERTIFICATES: WebPkiSupportedAlgorithms = WebPkiSupportedAlgorithms {
+    all: &[
+        ECDSA_P256_SHA256,
+        ECDSA_P256_SHA384,
+        ECDSA_P384_SHA256,
+        ECDSA_P384_SHA384,
+        ED25519,
+        RSA_PKCS1_2048_8192_SHA256,
+        RSA_PKCS1_2048_8192_SHA384,
+        RSA_PKCS1_2048_8192_SHA512,
+    ],
+    mapping: &[
+        (SignatureScheme::ECDSA_NISTP256_SHA256, &[ECDSA_P256_SHA256]),
+        (SignatureScheme::ECDSA_NISTP384_SHA384, &[ECDSA_P384_SHA384]),
+        (SignatureScheme::ED25519, &[ED25519]),
+        (SignatureScheme::RSA_PSS_SHA256, &[RSA_PSS_2048_8192_SHA256_LEGACY_KEY]),
+    ],
 };
 
 pub fn provider() -> Arc<CryptoProvider> {

@@ -1,27 +1,26 @@
 //! All the links behind one address.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
 use bytes::Bytes;
 use parking_lot::Mutex;
+use quinn_proto::crypto::rustls::QuicClientConfig;
 use quinn_proto::{
     ClientConfig, Connection, ConnectionHandle, DatagramEvent, Incoming, ServerConfig, TimeSource,
     Transmit, TransportConfig,
 };
 
 use super::link::Link;
-use super::{Config, Event, Fingerprint, Identity, LinkId, tls};
+use super::{Authorities, Config, Event, Fingerprint, Identity, LinkId, tls};
 use crate::codes::Reason;
 use crate::link::{Ending, Full, Lane};
 use crate::time::Time;
 
 /// From this many handshakes on, a dialler must first show that it receives at its address.
 const HANDSHAKES_BEFORE_RETRY: usize = 8;
-/// Beyond this many, a dialler is ignored, and tries again by itself.
-const MAX_HANDSHAKES: usize = 32;
 /// Answers that belong to no link are dropped beyond this many.
 const MAX_REPLIES: usize = 128;
 /// After this many datagrams, a call to transmit only finishes its pass over the links.
@@ -39,23 +38,27 @@ pub struct Endpoint {
     identity: Identity,
     transport: Arc<TransportConfig>,
     max_links: usize,
+    datagram_bytes: usize,
     clock: Arc<Clock>,
-    slots: BTreeMap<LinkId, Slot>,
+    slots: BTreeMap<LinkId, Box<Slot>>,
     /// QUIC reuses its handles, so they do not leave this file.
     ids: BTreeMap<ConnectionHandle, LinkId>,
     next_id: u64,
+    /// What links are waiting for, so that an idle one costs a pump nothing.
+    timers: BTreeSet<(Instant, LinkId)>,
+    may_tell: BTreeSet<LinkId>,
+    may_send: BTreeSet<LinkId>,
+    opening: BTreeSet<LinkId>,
+    max_handshakes: usize,
     events: VecDeque<(LinkId, Event)>,
     replies: Vec<(SocketAddr, Vec<u8>)>,
     datagram: Vec<u8>,
 }
 
-/// A link and what it is waiting for. An idle link costs a pump only a look at these.
 struct Slot {
     link: Link,
     handle: ConnectionHandle,
     timer: Option<Instant>,
-    may_tell: bool,
-    may_send: bool,
 }
 
 /// The latest time that we were given. QUIC dates its retry tokens by it.
@@ -83,17 +86,24 @@ impl Endpoint {
     pub fn new(config: Config) -> Self {
         let clock = Arc::new(Clock { epoch: config.epoch, latest: Mutex::default() });
         let transport = config.transport();
-        let mut server = ServerConfig::with_crypto(tls::server(config.identity.key()));
+        let crypto = tls::server(config.identity.key(), config.certificate.clone());
+        let mut server = ServerConfig::with_crypto(crypto);
         server.transport_config(transport.clone()).time_source(clock.clone());
         Self {
             quic: quinn_proto::Endpoint::new(config.endpoint(), Some(server.into()), false, None),
             identity: config.identity,
             transport,
             max_links: config.max_links,
+            datagram_bytes: config.datagram_bytes,
             clock,
             slots: BTreeMap::new(),
             ids: BTreeMap::new(),
             next_id: 0,
+            timers: BTreeSet::new(),
+            may_tell: BTreeSet::new(),
+            may_send: BTreeSet::new(),
+            opening: BTreeSet::new(),
+            max_handshakes: config.max_links / 4,
             events: VecDeque::new(),
             replies: Vec::new(),
             datagram: Vec::new(),
@@ -113,10 +123,28 @@ impl Endpoint {
         address: SocketAddr,
         pin: Option<Fingerprint>,
     ) -> Result<LinkId, Ending> {
-        let now = self.clock.set(now);
-        let mut config = ClientConfig::new(tls::client(self.identity.key(), pin));
+        self.connect(now, address, (tls::client(self.identity.key(), pin), "instep"))
+    }
+
+    /// As [`Self::dial`], to a side that must have a certificate for `name` from these authorities.
+    pub fn dial_certified(
+        &mut self,
+        now: Time,
+        address: SocketAddr,
+        (name, authorities): (&str, &Authorities),
+    ) -> Result<LinkId, Ending> {
+        self.connect(now, address, (tls::certified_client(self.identity.key(), authorities), name))
+    }
+
+    fn connect(
+        &mut self,
+        now: Time,
+        address: SocketAddr,
+        (crypto, name): (Arc<QuicClientConfig>, &str),
+    ) -> Result<LinkId, Ending> {
+        let (now, mut config) = (self.clock.set(now), ClientConfig::new(crypto));
         config.transport_config(self.transport.clone());
-        match self.quic.connect(now, config, address, "instep") {
+        match self.quic.connect(now, config, address, name) {
             Ok((handle, connection)) => Ok(self.insert(now, handle, connection)),
             Err(error) => Err(Ending::new(Reason::Unreachable, error)),
         }
@@ -130,8 +158,11 @@ impl Endpoint {
     fn insert(&mut self, now: Instant, handle: ConnectionHandle, connection: Connection) -> LinkId {
         let id = self.next_link();
         self.next_id += 1;
-        let link = Link::new(now, connection);
-        self.slots.insert(id, Slot { link, handle, timer: None, may_tell: true, may_send: true });
+        let link = Link::new(now, connection, self.datagram_bytes);
+        self.slots.insert(id, Box::new(Slot { link, handle, timer: None }));
+        for waiting in [&mut self.may_tell, &mut self.may_send, &mut self.opening] {
+            waiting.insert(id);
+        }
         self.ids.insert(handle, id);
         id
     }
@@ -139,7 +170,7 @@ impl Endpoint {
     /// As [`Links::send`](crate::link::Links::send), for a link that has opened.
     pub fn send(&mut self, id: LinkId, lane: Lane, message: &Bytes) -> Result<(), Full> {
         let Some(slot) = self.slots.get_mut(&id) else { return Ok(()) };
-        slot.may_send = true;
+        self.may_send.insert(id);
         slot.link.send(lane, message)
     }
 
@@ -149,7 +180,8 @@ impl Endpoint {
         self.events.retain(|(of, _)| *of != id);
         if let Some(slot) = self.slots.get_mut(&id) {
             slot.link.close(self.clock.set(now), Ending::new(ending.reason, ending.detail));
-            slot.may_send = true;
+            self.may_send.insert(id);
+            self.opening.remove(&id);
         }
     }
 
@@ -159,9 +191,11 @@ impl Endpoint {
         let mut bytes = Vec::new();
         let reply = match self.quic.handle(now, from, None, None, datagram.into(), &mut bytes) {
             Some(DatagramEvent::ConnectionEvent(handle, event)) => {
-                if let Some(slot) = self.ids.get(&handle).and_then(|id| self.slots.get_mut(id)) {
+                if let Some(id) = self.ids.get(&handle)
+                    && let Some(slot) = self.slots.get_mut(id)
+                {
                     slot.link.connection.handle_event(event);
-                    slot.may_tell = true;
+                    self.may_tell.insert(*id);
                 }
                 None
             }
@@ -175,7 +209,7 @@ impl Endpoint {
     }
 
     fn accept(&mut self, now: Instant, incoming: Incoming, out: &mut Vec<u8>) -> Option<Transmit> {
-        let handshakes = self.slots.values().filter(|slot| slot.link.is_opening()).count();
+        let handshakes = self.opening.len();
         let is_loaded =
             handshakes >= HANDSHAKES_BEFORE_RETRY || self.slots.len() >= self.max_links / 2;
         if is_loaded && !incoming.remote_address_validated() {
@@ -184,7 +218,8 @@ impl Endpoint {
         if self.slots.len() >= self.max_links {
             return Some(self.quic.refuse(incoming, out));
         }
-        if handshakes >= MAX_HANDSHAKES {
+        // It tries again by itself.
+        if handshakes >= self.max_handshakes {
             self.quic.ignore(incoming);
             return None;
         }
@@ -200,12 +235,15 @@ impl Endpoint {
     /// Fires the timers that are due, and turns what has arrived into events.
     pub fn advance(&mut self, now: Time) {
         let now = self.clock.set(now);
-        for (&id, slot) in &mut self.slots {
-            if !slot.may_tell && slot.timer.is_none_or(|timer| timer > now) {
-                continue;
+        self.may_tell.extend(self.timers.iter().take_while(|it| it.0 <= now).map(|it| it.1));
+        for id in std::mem::take(&mut self.may_tell) {
+            let Some(slot) = self.slots.get_mut(&id) else { continue };
+            if slot.link.advance(now, |event| self.events.push_back((id, event))) {
+                self.may_tell.insert(id);
             }
-            slot.may_tell = slot.link.advance(now, |event| self.events.push_back((id, event)));
-            slot.may_send = true;
+            if !slot.link.is_opening() {
+                self.opening.remove(&id);
+            }
             while let Some(event) = slot.link.connection.poll_endpoint_events() {
                 if event.is_drained() {
                     self.ids.remove(&slot.handle);
@@ -214,8 +252,12 @@ impl Endpoint {
                     slot.link.connection.handle_event(answer);
                 }
             }
+            if slot.link.is_closed() && slot.link.connection.is_drained() {
+                slot.set_timer(id, None, &mut self.timers);
+                self.slots.remove(&id);
+            }
+            self.may_send.insert(id);
         }
-        self.slots.retain(|_, slot| !(slot.link.is_closed() && slot.link.connection.is_drained()));
     }
 
     /// The next thing that happened.
@@ -227,34 +269,48 @@ impl Endpoint {
     pub fn transmit(&mut self, now: Time, mut send: impl FnMut(SocketAddr, &[u8])) {
         let now = self.clock.set(now);
         self.replies.drain(..).for_each(|(to, reply)| send(to, &reply));
-        let mut busy: Vec<_> = self.slots.values_mut().filter(|slot| slot.may_send).collect();
-        busy.iter_mut().for_each(|slot| slot.link.flush());
+        self.may_send.retain(|id| self.slots.get_mut(id).map(|it| it.link.flush()).is_some());
         let mut sent = 0;
-        while !busy.is_empty() && sent < DATAGRAMS_PER_TRANSMIT {
-            busy.retain_mut(|slot| {
-                match slot.link.poll_transmit(now, &mut self.datagram) {
-                    Some(to) => send(to, &self.datagram),
-                    None => slot.may_send = false,
-                }
-                slot.timer = slot.link.poll_timeout().map(|timer| timer.max(now + LEAST_WAIT));
-                slot.may_send
+        while !self.may_send.is_empty() && sent < DATAGRAMS_PER_TRANSMIT {
+            self.may_send.retain(|id| {
+                let slot = self.slots.get_mut(id).expect("those that are gone were dropped above");
+                let to = slot.link.poll_transmit(now, &mut self.datagram);
+                to.into_iter().for_each(|to| send(to, &self.datagram));
+                let timer = slot.link.poll_timeout().map(|timer| timer.max(now + LEAST_WAIT));
+                slot.set_timer(*id, timer, &mut self.timers);
+                to.is_some()
             });
-            sent += busy.len();
+            sent += self.may_send.len();
         }
     }
 
     /// When to pump again. With work left over, that is the latest time that we were given.
     pub fn poll_timeout(&self) -> Option<Time> {
-        if !self.replies.is_empty() || self.slots.values().any(|s| s.may_tell || s.may_send) {
+        if !self.replies.is_empty() || !self.may_tell.is_empty() || !self.may_send.is_empty() {
             return Some(*self.clock.latest.lock());
         }
-        let timer = self.slots.values().filter_map(|slot| slot.timer).min()?;
-        Some(Time::ZERO + (timer - self.clock.epoch))
+        Some(Time::ZERO + (self.timers.first()?.0 - self.clock.epoch))
     }
 
     /// Whether a closed link has yet to deliver its last messages and its ending.
     pub fn is_lingering(&self) -> bool {
-        let owes = |slot: &Slot| slot.link.is_closing() || slot.link.is_closed() && slot.may_send;
-        self.slots.values().any(owes)
+        let owes =
+            |id, link: &Link| link.is_closing() || link.is_closed() && self.may_send.contains(id);
+        self.slots.iter().any(|(id, slot)| owes(id, &slot.link))
+    }
+}
+
+impl Slot {
+    fn set_timer(
+        &mut self,
+        id: LinkId,
+        at: Option<Instant>,
+        all: &mut BTreeSet<(Instant, LinkId)>,
+    ) {
+        let old = std::mem::replace(&mut self.timer, at);
+        if old != at {
+            old.into_iter().for_each(|old| _ = all.remove(&(old, id)));
+            all.extend(at.map(|at| (at, id)));
+        }
     }
 }

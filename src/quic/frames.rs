@@ -39,8 +39,7 @@ pub fn read_ending(reason: u64, detail: &[u8]) -> Ending {
 }
 
 /// Refuses a message that its lane does not carry.
-pub fn check_length(lane: Lane, bytes: usize) -> Result<(), Malformed> {
-    let limit = lane.max_message_bytes();
+pub fn check_length(lane: Lane, bytes: usize, limit: usize) -> Result<(), Malformed> {
     if (1..=limit).contains(&bytes) {
         return Ok(());
     }
@@ -70,7 +69,7 @@ impl Reader {
         let is_ending =
             lane == Lane::Control && ending_bytes.contains(&((header ^ ENDING_FLAG) as usize));
         if !is_ending {
-            check_length(lane, header as usize)?;
+            check_length(lane, header as usize, lane.max_message_bytes())?;
         }
         if !self.fill(HEADER_BYTES + (header & !ENDING_FLAG) as usize, &mut read) {
             return Ok(None);

@@ -1,14 +1,17 @@
 //! Who a peer is, off Steam: an Ed25519 key pair.
 
 use std::fmt;
+use std::str::FromStr;
 use std::sync::Arc;
 
+use data_encoding::HEXLOWER_PERMISSIVE;
 use rustls::pki_types::PrivatePkcs8KeyDer;
 use rustls::sign::CertifiedKey;
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Result, ensure, error};
+use crate::error::{Error, Result, ensure, error};
 use crate::ids::MemberId;
+use crate::typed;
 
 const MAGIC: &[u8] = b"INSTEPID";
 const FORMAT: u8 = 1;
@@ -123,6 +126,23 @@ impl Fingerprint {
     /// The member that holds the key.
     pub fn id(self) -> MemberId {
         MemberId((u128::from_le_bytes(self.0) as u64).max(1))
+    }
+}
+
+impl fmt::Display for Fingerprint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        HEXLOWER_PERMISSIVE.encode_write(&self.0, f)
+    }
+}
+
+impl FromStr for Fingerprint {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let bytes = HEXLOWER_PERMISSIVE.decode(typed::trim(text).as_bytes()).ok();
+        bytes.and_then(|bytes| bytes.try_into().ok()).map(Self).ok_or_else(|| {
+            error!(BadArgument, "{text:?} is no fingerprint, which has 32 hexadecimal digits")
+        })
     }
 }
 

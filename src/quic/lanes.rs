@@ -75,6 +75,7 @@ impl Lanes {
     pub fn receive(
         &mut self,
         connection: &mut Connection,
+        datagram_bytes: usize,
     ) -> Result<Option<(Lane, Frame)>, Malformed> {
         for stream in [&mut self.control, &mut self.bulk] {
             if let Some(frame) = stream.receive(connection)? {
@@ -82,7 +83,7 @@ impl Lanes {
             }
         }
         let Some(message) = connection.datagrams().recv() else { return Ok(None) };
-        frames::check_length(Lane::Unreliable, message.len())?;
+        frames::check_length(Lane::Unreliable, message.len(), datagram_bytes)?;
         Ok(Some((Lane::Unreliable, Frame::Message(message))))
     }
 

@@ -19,6 +19,12 @@ pub const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
 const LINGER: Duration = Duration::from_secs(5);
 /// One packet can fill a gap with a megabyte of tiny messages behind it.
 const MESSAGES_PER_TURN: usize = 1024;
+const CERTIFICATE_ALERTS: [AlertDescription; 4] = [
+    AlertDescription::BadCertificate,
+    AlertDescription::CertificateExpired,
+    AlertDescription::CertificateUnknown,
+    AlertDescription::UnknownCA,
+];
 
 pub struct Link {
     pub connection: Connection,
@@ -27,6 +33,7 @@ pub struct Link {
     lost: Option<ConnectionError>,
     /// Whether the next packet begins with a new control or unreliable message.
     is_urgent: bool,
+    datagram_bytes: usize,
 }
 
 enum Phase {
@@ -44,12 +51,13 @@ enum Phase {
 }
 
 impl Link {
-    pub fn new(now: Instant, connection: Connection) -> Self {
+    pub fn new(now: Instant, connection: Connection, datagram_bytes: usize) -> Self {
         Self {
             connection,
             phase: Phase::Opening { deadline: now + HANDSHAKE_TIMEOUT },
             lost: None,
             is_urgent: false,
+            datagram_bytes,
         }
     }
 
@@ -135,7 +143,7 @@ impl Link {
     fn receive(&mut self, now: Instant, mut tell: impl FnMut(Event)) -> bool {
         for _ in 0..MESSAGES_PER_TURN {
             let Phase::Open(lanes) = &mut self.phase else { return false };
-            match lanes.receive(&mut self.connection) {
+            match lanes.receive(&mut self.connection, self.datagram_bytes) {
                 Ok(Some((lane, Frame::Message(message)))) => tell(Event::Message(lane, message)),
                 Ok(Some((_, Frame::Ending(ending)))) => {
                     self.hang_up(now, &ending);
@@ -208,6 +216,14 @@ impl Link {
             _ if code == Some(alert(AlertDescription::AccessDenied)) => {
                 (Reason::WrongIdentity, "has another key than the one expected".into())
             }
+            TransportError(ours) if CERTIFICATE_ALERTS.map(alert).contains(&ours.code) => (
+                Reason::WrongIdentity,
+                format!("has no certificate that we trust: {}", ours.reason),
+            ),
+            _ if code == Some(alert(AlertDescription::HandshakeFailure)) => (
+                Reason::WrongIdentity,
+                "has a certificate where a key's fingerprint was expected, or the reverse".into(),
+            ),
             _ if code == Some(alert(AlertDescription::DecryptError)) => {
                 (Reason::WrongIdentity, "and we could not prove our keys to each other".into())
             }

@@ -3,6 +3,7 @@
 //! There is no socket, clock or thread here, and no lobby: an [`Endpoint`] takes datagrams and the
 //! time, and both dials and accepts. `docs/direct.md` gives the formats.
 
+mod authorities;
 mod config;
 mod congestion;
 mod crypto;
@@ -17,6 +18,7 @@ use std::net::SocketAddr;
 
 use bytes::Bytes;
 
+pub use self::authorities::Authorities;
 pub use self::config::Config;
 pub use self::endpoint::Endpoint;
 pub use self::identity::{Fingerprint, Identity};

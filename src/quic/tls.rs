@@ -7,17 +7,17 @@ use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, Server
 use rustls::client::{AlwaysResolvesClientRawPublicKeys, Resumption};
 use rustls::crypto::verify_tls13_signature_with_raw_key;
 use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
-use rustls::server::AlwaysResolvesServerRawPublicKeys;
 use rustls::server::danger::{ClientCertVerified, ClientCertVerifier};
-use rustls::sign::CertifiedKey;
+use rustls::server::{AlwaysResolvesServerRawPublicKeys, ResolvesServerCert};
+use rustls::sign::{CertifiedKey, SingleCertAndKey};
 use rustls::version::TLS13;
 use rustls::{
     CertificateError, DigitallySignedStruct, DistinguishedName, Error, PeerIncompatible,
     SignatureScheme,
 };
 
-use super::Fingerprint;
 use super::crypto::{SIGNATURES, provider};
+use super::{Authorities, Fingerprint};
 
 /// Names the framing. Two sides that differ here do not finish a handshake.
 const ALPN: &[u8] = b"instep/1";
@@ -25,11 +25,23 @@ const RING_HAS_TLS13: &str = "ring provides TLS 1.3 and QUIC's initial cipher su
 
 /// For dialling a side that must have the key `pin`, if one is given.
 pub fn client(key: Arc<CertifiedKey>, pin: Option<Fingerprint>) -> Arc<QuicClientConfig> {
+    trusting(key, Arc::new(KeyVerifier { pin }))
+}
+
+/// For dialling a side that has an ordinary certificate.
+pub fn certified_client(key: Arc<CertifiedKey>, trusted: &Authorities) -> Arc<QuicClientConfig> {
+    trusting(key, trusted.verifier())
+}
+
+fn trusting(
+    key: Arc<CertifiedKey>,
+    verifier: Arc<dyn ServerCertVerifier>,
+) -> Arc<QuicClientConfig> {
     let mut config = rustls::ClientConfig::builder_with_provider(provider())
         .with_protocol_versions(&[&TLS13])
         .expect(RING_HAS_TLS13)
         .dangerous()
-        .with_custom_certificate_verifier(Arc::new(KeyVerifier { pin }))
+        .with_custom_certificate_verifier(verifier)
         .with_client_cert_resolver(Arc::new(AlwaysResolvesClientRawPublicKeys::new(key)));
     config.alpn_protocols = vec![ALPN.into()];
     config.enable_sni = false;
@@ -39,12 +51,19 @@ pub fn client(key: Arc<CertifiedKey>, pin: Option<Fingerprint>) -> Arc<QuicClien
 }
 
 /// For accepting anyone who proves a key.
-pub fn server(key: Arc<CertifiedKey>) -> Arc<QuicServerConfig> {
+pub fn server(
+    key: Arc<CertifiedKey>,
+    certificate: Option<Arc<CertifiedKey>>,
+) -> Arc<QuicServerConfig> {
+    let shown: Arc<dyn ResolvesServerCert> = match certificate {
+        Some(certificate) => Arc::new(SingleCertAndKey::from(certificate)),
+        None => Arc::new(AlwaysResolvesServerRawPublicKeys::new(key)),
+    };
     let mut config = rustls::ServerConfig::builder_with_provider(provider())
         .with_protocol_versions(&[&TLS13])
         .expect(RING_HAS_TLS13)
         .with_client_cert_verifier(Arc::new(KeyVerifier { pin: None }))
-        .with_cert_resolver(Arc::new(AlwaysResolvesServerRawPublicKeys::new(key)));
+        .with_cert_resolver(shown);
     config.alpn_protocols = vec![ALPN.into()];
     config.send_tls13_tickets = 0;
     Arc::new(config.try_into().expect(RING_HAS_TLS13))

@@ -11,7 +11,7 @@ use crate::ids::{MatchId, MemberId, TransferId, Version};
 use crate::link::Lane;
 use crate::store::{Summary, View};
 use crate::time::Time;
-use crate::wire::{Chunk, Desync, Position, Progress, Stage, ToMember, Upload};
+use crate::wire::{Chunk, Desync, Position, Progress, Stage, Stream, ToMember, Upload};
 
 /// A cursor into the host's log. Nothing is queued for the member, so one that is slow costs no
 /// memory, and a link that refuses loses nothing.
@@ -27,6 +27,8 @@ pub(crate) struct Feed {
     next: Version,
     /// The entries after this one are held back: they go in datagrams, or must wait for a tick.
     pub ceiling: Option<Version>,
+    /// The last entry whose hash it needs no more.
+    stated: Version,
     /// What the member last said it had applied.
     pub applied: Version,
     /// The last checkpoint that it is known to have.
@@ -78,6 +80,7 @@ impl Feed {
             start: checkpoint,
             next: head.next(),
             ceiling: None,
+            stated: checkpoint,
             applied: checkpoint,
             agreed: checkpoint,
             progress_at: now,
@@ -171,8 +174,13 @@ impl Feed {
     /// member's own check of each entry cannot.
     fn confirm(&mut self, position: Position, replica: &Replica, now: Time) -> bool {
         let (Position { version, chain, checkpoint }, log) = (position, &replica.log);
-        if self.ceiling.is_some() {
+        let is_lockstep = replica.pacing().is_lockstep();
+        if self.ceiling.is_some() || is_lockstep {
             self.acknowledge(version, log);
+        }
+        // A server's frames may reach it before they reach us.
+        if is_lockstep && version > log.head().entry.version {
+            return true;
         }
         let agrees = checkpoint.version <= version
             && version < self.next
@@ -197,11 +205,25 @@ impl Feed {
         self.next = self.next.max(version.min(log.head().entry.version).next());
     }
 
+    /// The next hash of a lockstep frame that the member has, and that we have executed.
+    pub fn next_state(&mut self, replica: &Replica) -> Option<ToMember> {
+        let last = replica.checkpoint_ledger().version;
+        let entries = replica.log.after(self.stated);
+        let mut ready =
+            entries.take_while(|it| it.entry.version <= last && it.entry.version < self.next);
+        let (version, state) = ready.find_map(|logged| {
+            self.stated = logged.entry.version;
+            Some(self.stated).zip(logged.state.filter(|_| logged.entry.frame().is_some()))
+        })?;
+        Some(ToMember::State(Stream::of(self.match_id, self.transfer), version, state))
+    }
+
     /// Whether the member may be sent the entries up to `version`. What it has not applied never
     /// fills more than half its log.
     pub fn has_room(&self, version: Version, log: &ActionLog, limits: &Limits) -> bool {
-        log.get(self.applied.next()).is_some()
-            && log.bytes_between(self.applied, version) <= limits.log_bytes / 2
+        version <= self.applied
+            || log.get(self.applied.next()).is_some()
+                && log.bytes_between(self.applied, version) <= limits.log_bytes / 2
     }
 
     /// Whether the next entry that the member needs has left the log.

@@ -4,6 +4,7 @@
 
 mod election;
 mod inquiry;
+mod lease;
 mod lobby;
 mod outbox;
 mod play;
@@ -19,6 +20,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::election::{Bid, Fitness, Span, Stance, Word};
 pub use self::inquiry::{Case, Hearing};
+pub use self::lease::{Order, Tally};
 pub use self::lobby::{
     Admission, Application, Audience, Change, Footing, Health, Held, Talk, Welcome,
 };
@@ -59,6 +61,10 @@ pub enum Message {
     Handover(Entry, Option<Hash>),
     /// A step of the inquiry with this number, in either direction.
     Inquiry(u32, Hearing),
+    /// From a host to its server's sequencer.
+    Order(Order),
+    /// From that sequencer.
+    Tally(Tally),
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -123,7 +129,7 @@ impl Message {
     }
 
     /// What a member's message counts as against its allowance: the work that it causes, in bytes.
-    pub(crate) fn cost_bytes(&self, settings_bytes: usize) -> usize {
+    pub fn cost_bytes(&self, settings_bytes: usize) -> usize {
         const MESSAGE_BYTES: usize = 2 << 10;
         const LINE_BYTES: usize = 64 << 10;
         match self {

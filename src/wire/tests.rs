@@ -307,6 +307,20 @@ fn the_messages_of_an_inquiry() {
 }
 
 #[test]
+fn the_messages_of_a_servers_sequencer() {
+    let (member, transfer) = (MemberId(9), TransferId(2));
+    let inputs = Inputs { stream: Stream::of(MATCH, transfer), received: 5, batch: None };
+    assert_bytes(Message::Order(Order::Run(true)), "08 01 01");
+    assert_bytes(Message::Order(Order::Recall), "08 02");
+    let listeners = Order::Listeners(vec![(member, transfer, Version(5))]);
+    assert_bytes(Message::Order(listeners), "08 03 01 09 02 05");
+    assert_bytes(Message::Order(Order::Forward(member, inputs)), "08 04 09 0102 05 00");
+    assert_bytes(Message::Tally(Tally::Stopped), "09 00");
+    let progress = Tally::Progress(vec![(member, transfer, Version(5), Version(4))]);
+    assert_bytes(Message::Tally(progress), "09 01 01 09 02 05 04");
+}
+
+#[test]
 fn the_chain_hash_is_of_the_previous_one_and_the_entry() {
     let expected = blake3::hash(&[HASH.as_slice(), &[5, 0, 9, 1, 4]].concat());
     assert_eq!(entry(Body::End).chain_after(Some(&HASH)), expected);

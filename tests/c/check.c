@@ -68,6 +68,7 @@ int main(int argc, char **argv) {
     recording_tests();
     playback_tests();
     verifying_tests();
+    server_tests();
     text_tests();
     pointer_tests();
     handle_tests();

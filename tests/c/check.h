@@ -47,6 +47,7 @@ void recovery_tests(void);
 void resume_tests(void);
 void save_tests(void);
 void seat_tests(void);
+void server_tests(void);
 void shutdown_tests(void);
 void smoothing_tests(void);
 void steam_tests(void);

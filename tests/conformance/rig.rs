@@ -1,9 +1,11 @@
 //! What the suite needs from a platform's surroundings, and the rigs that run on virtual time.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use instep::ids::MemberId;
 use instep::platform::Platform;
+use instep::platform::direct::Identity;
 use instep::platform::memory::MemoryNetwork;
 use instep::platform::offline::Offline;
 use instep::platform::pipe::Conditions;
@@ -24,6 +26,17 @@ pub trait Rig {
     /// Lets time pass until `limit`, or until a socket is ready, and returns the numbers of the
     /// platforms whose sockets are. A limit in the past only looks at the sockets.
     fn wait(&mut self, limit: Time) -> Vec<usize>;
+}
+
+/// Every identity that a rig has made, so that it can make a twin.
+#[derive(Default)]
+pub struct Identities(BTreeMap<MemberId, Identity>);
+
+impl Identities {
+    pub fn get(&mut self, twin_of: Option<MemberId>, new: impl FnOnce() -> Identity) -> Identity {
+        let identity = twin_of.map_or_else(new, |id| self.0[&id].clone());
+        self.0.entry(identity.id()).or_insert(identity).clone()
+    }
 }
 
 #[derive(Default)]

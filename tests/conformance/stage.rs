@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
 use bytes::Bytes;
-use instep::codes::{LinkState, Reason, Visibility};
+use instep::codes::{LinkState, PlatformState, Reason, Visibility};
 use instep::ids::MemberId;
 use instep::link::{
     Advert, Command, Contact, Ending, Entrance, Lane, Listing, LobbyData, Notice, Query, Target,
@@ -107,7 +107,10 @@ impl Stage {
             if let Notice::Joined(id, contact) | Notice::Connected(id, contact) = &notice {
                 self.contacts.insert(*id, contact.clone());
             }
-            notices.push_back(notice);
+            // The cases do not wait for a login.
+            if notice != Notice::State(PlatformState::Online) {
+                notices.push_back(notice);
+            }
         }
         for (&(to, lane), messages) in unsent {
             while messages.front().is_some_and(|first| platform.send(to, lane, first).is_ok()) {

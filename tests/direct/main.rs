@@ -5,12 +5,15 @@ mod dialling;
 mod flows;
 mod joining;
 mod links;
+#[path = "../conformance/loopback.rs"]
 mod loopback;
 mod machines;
+mod sockets;
 
 #[allow(dead_code, reason = "the conformance suite uses the rest")]
 #[path = "../conformance/rig.rs"]
 mod rig;
+#[allow(dead_code, reason = "the conformance suite uses the rest")]
 #[path = "../conformance/direct.rs"]
 mod rigs;
 #[allow(dead_code, reason = "the conformance suite uses the rest")]

@@ -21,6 +21,9 @@ mod reports;
 mod rivals;
 mod saves;
 mod seats;
+#[path = "../served/mod.rs"]
+mod served;
+mod server;
 #[cfg(all(feature = "steam", target_os = "linux"))]
 #[path = "../standin/mod.rs"]
 mod standin;

@@ -1,5 +1,8 @@
 using System;
 using System.Globalization;
+using System.IO;
+using System.Threading;
+using System.Threading.Tasks;
 using Instep;
 
 namespace Frontier.Verifier
@@ -14,16 +17,21 @@ namespace Frontier.Verifier
   --seed N        Require this seed
   --opening HASH  Require this opening digest; by default, that of the world that the seed and settings make
   --chain HASH    Require this chain hash at the end
+  --server ADDRESS --fingerprint TEXT
+                  Have that `instep serve` verify it, by the options that its own verifier has
 Exit codes: 0 verified, 10 diverged, 11 another build, 12 incomplete, 13 unreadable. Any other is no verdict.";
 
         private static int Main(string[] args)
         {
             try
             {
-                (string path, VerifyOptions options) = Parse(args);
-                (Verdict verdict, string detail) = Referee.Judge(path, options);
+                PeerConfig remote = Session.Configure(Platform.Server);
+                (string path, VerifyOptions options) = Parse(args, remote);
+                (Verdict? verdict, string detail) = remote.ServerAddress == null
+                    ? Referee.Judge(path, options)
+                    : Submit(path, remote);
                 Console.WriteLine(PlayerText.OneLine(detail));
-                return (int)verdict;
+                return (int?)verdict ?? Failed;
             }
             catch (FormatException error)
             {
@@ -32,12 +40,25 @@ Exit codes: 0 verified, 10 diverged, 11 another build, 12 incomplete, 13 unreada
             }
             catch (Exception error)
             {
-                Console.Error.WriteLine(error is PluginException ? error.Message : error.ToString());
+                Console.Error.WriteLine(
+                    error is PluginException or InstepException or IOException ? error.Message : error.ToString());
                 return Failed;
             }
         }
 
-        private static (string, VerifyOptions) Parse(string[] args)
+        private static (Verdict?, string) Submit(string path, PeerConfig remote)
+        {
+            using var peer = new Peer(remote);
+            Task<Judgement> answer = peer.Server.SubmitReplayAsync(File.ReadAllBytes(path));
+            while (!answer.IsCompleted)
+            {
+                Thread.Sleep(10);
+                peer.Update();
+            }
+            return (answer.Result.Verdict, answer.Result.Text);
+        }
+
+        private static (string, VerifyOptions) Parse(string[] args, PeerConfig remote)
         {
             string? path = null;
             var options = new VerifyOptions();
@@ -52,6 +73,8 @@ Exit codes: 0 verified, 10 diverged, 11 another build, 12 incomplete, 13 unreada
                     case "--seed": options.Seed = Number(word, Value(), 0, ulong.MaxValue); break;
                     case "--opening": options.OpeningDigest = Digest.Parse(Value()); break;
                     case "--chain": options.ChainHash = Digest.Parse(Value()); break;
+                    case "--server": remote.ServerAddress = Value(); break;
+                    case "--fingerprint": remote.ServerFingerprint = Value(); break;
                     case var _ when word.StartsWith('-'): throw new FormatException($"There is no option {word}.");
                     default:
                         path = path == null ? word : throw new FormatException($"{word} is a second replay. Give one.");

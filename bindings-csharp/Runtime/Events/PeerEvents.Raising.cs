@@ -73,6 +73,8 @@ namespace Instep
                 case EventKind.PlatformChanged:
                     Raise(nameof(PlatformChanged), PlatformChanged, it.platform_state);
                     break;
+                case EventKind.ServerLost: Raise(nameof(ServerLost), ServerLost, PartingOf(raw)); break;
+                case EventKind.MatchFound: Raise(nameof(MatchFound), MatchFound); break;
                 case EventKind.OwnerChanged: Raise(nameof(OwnerChanged), OwnerChanged, MemberOf(raw)); break;
                 case EventKind.JoinRequested: Raise(nameof(JoinRequested), JoinRequested, new Invitation(raw)); break;
                 case EventKind.Invited: Raise(nameof(Invited), Invited, new Invitation(raw)); break;

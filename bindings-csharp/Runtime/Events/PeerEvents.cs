@@ -136,8 +136,16 @@ namespace Instep
         /// <summary>This member, which may be us, is now the host.</summary>
         public event Action<Member>? HostChanged;
 
-        /// <summary>Steam's servers or its client came or went.</summary>
+        /// <summary>Steam's servers, its client or our server came or went.</summary>
         public event Action<PlatformState>? PlatformChanged;
+
+        /// <summary>
+        /// Server: a login failed, or the link ended. Unless the server refused us, the peer tries again by itself.
+        /// </summary>
+        public event Action<Parting>? ServerLost;
+
+        /// <summary>Server: the lobby that the queue put us in is full, or its match has begun.</summary>
+        public event Action? MatchFound;
 
         /// <summary>Steam made this member the owner of its lobby. The host has not changed.</summary>
         public event Action<Member>? OwnerChanged;

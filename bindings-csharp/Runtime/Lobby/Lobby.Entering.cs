@@ -44,6 +44,29 @@ namespace Instep
         }
 
         /// <summary>
+        /// Server: waits in the queue until it has put us in a lobby, as its host or as a member, and that lobby is
+        /// full. The host then starts the match.
+        /// </summary>
+        /// <exception cref="LobbyException">From the task: the time ran out, or the server was lost.</exception>
+        public Task FindMatchAsync(QueueOptions options, CancellationToken cancellation = default)
+        {
+            using var pins = new Pins();
+            InstepQueueOptions native = options.ToNative(pins);
+            return Await(instep_queue_enter(Handle, &native), cancellation, awaitsMatch: true);
+        }
+
+        /// <summary>
+        /// Host, on a server: has the queue for this room size and pool fill our lobby whenever no match is running. A
+        /// dedicated host's lobby holds one more than the size. A size of 0 stops that.
+        /// </summary>
+        public void FillFromQueue(int roomSize, string? pool = null)
+        {
+            using var pins = new Pins();
+            InstepText text = pins.Text(pool);
+            Check(instep_queue_fill_lobby(Handle, Count(roomSize, nameof(roomSize)), text.data, text.len));
+        }
+
+        /// <summary>
         /// Leaves the lobby and its match, or gives up entering one and cancels that task. In no lobby it does nothing.
         /// When the host leaves, one of the others takes over.
         /// </summary>
@@ -54,7 +77,7 @@ namespace Instep
         }
 
         // A typing mistake or a double click is the player's, not the programmer's, so it fails as any attempt does.
-        private Task Await(Status status, CancellationToken cancellation)
+        private Task Await(Status status, CancellationToken cancellation, bool awaitsMatch = false)
         {
             try
             {
@@ -64,7 +87,7 @@ namespace Instep
             {
                 return Task.FromException(new LobbyException(refusal));
             }
-            var started = new Attempt(cancellation);
+            var started = new Attempt(cancellation) { AwaitsMatch = awaitsMatch };
             Replace(started);
             return started.Completion.Task;
         }
@@ -82,12 +105,12 @@ namespace Instep
             {
                 Leave();
             }
-            else if (state == LobbyState.InLobby)
+            else if (state == LobbyState.InLobby && (current.HasMatch || !current.AwaitsMatch))
             {
                 attempt = null;
                 current.Completion.SetResult(true);
             }
-            else if (state != LobbyState.Creating && state != LobbyState.Joining)
+            else if (state == LobbyState.None || state == LobbyState.Leaving)
             {
                 attempt = null;
                 current.Completion.SetException(
@@ -96,7 +119,7 @@ namespace Instep
             }
         }
 
-        /// <summary>A create or a join that has yet to end.</summary>
+        /// <summary>A create, a join or a wait in the queue that has yet to end.</summary>
         private sealed class Attempt
         {
             public Attempt(CancellationToken cancellation) => Cancellation = cancellation;
@@ -104,6 +127,10 @@ namespace Instep
             public TaskCompletionSource<bool> Completion { get; } = new TaskCompletionSource<bool>();
 
             public CancellationToken Cancellation { get; }
+
+            public bool AwaitsMatch { get; set; }
+
+            public bool HasMatch { get; set; }
 
             public LobbyException? Failure { get; set; }
         }

@@ -159,6 +159,11 @@ namespace Instep
             {
                 attempt.Failure = new LobbyException(raw.Native.reason, raw.GetText());
             }
+            else if (attempt != null && (raw.Kind == EventKind.LobbyEntered || raw.Kind == EventKind.MatchFound))
+            {
+                // Entering undoes a match that was found by an earlier attempt.
+                attempt.HasMatch = raw.Kind == EventKind.MatchFound;
+            }
         }
 
         internal void CancelTasks()

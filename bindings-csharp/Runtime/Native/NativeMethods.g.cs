@@ -127,7 +127,7 @@ namespace Instep
         internal static extern Status instep_shutdown_all();
 
         /// <summary>
-        ///  Makes a peer. On the direct platform that opens a UDP port and starts one thread. On Steam it
+        ///  Makes a peer. On the direct and server platforms that opens a UDP port and starts one thread. On Steam it
         ///  starts one thread, or fails with PLATFORM_FAILED and the reason why Steam is unavailable.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_peer_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1703,6 +1703,35 @@ namespace Instep
         [DllImport(__DllName, EntryPoint = "instep_invite_send", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_invite_send(ulong peer, ulong member);
 
+        /// <summary>
+        ///  Replaces the token that a login shows, as when the last has expired. Unless the peer is online,
+        ///  it tries to log in now.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_server_use_token", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_server_use_token(ulong peer, byte* token, uint token_len);
+
+        /// <summary>
+        ///  Enters the server's queue. LOBBY_ENTERED follows, as the host or as a member, and MATCH_FOUND
+        ///  when that lobby is full. Otherwise there is LOBBY_FAILED or LOBBY_LEFT, with the reason TIMED_OUT
+        ///  if the time ran out. `instep_lobby_leave` cancels.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_queue_enter", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_queue_enter(ulong peer, InstepQueueOptions* options);
+
+        /// <summary>
+        ///  Host: has the queue for this room size and pool fill its lobby, up to `max_members`, whenever no
+        ///  match is running. A dedicated host's lobby holds one more than the size. 0 stops that.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_queue_fill_lobby", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_queue_fill_lobby(ulong peer, uint room_size, byte* pool, uint pool_len);
+
+        /// <summary>
+        ///  Sends a replay's bytes to the server's verifier. One REPLAY_JUDGED or REPLAY_UNJUDGED follows,
+        ///  and until then another is busy.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_server_submit_replay", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_server_submit_replay(ulong peer, void* replay, uint replay_len);
+
 
     }
 
@@ -1776,7 +1805,7 @@ namespace Instep
         /// </summary>
         public uint report_only;
         /// <summary>
-        ///  Direct and memory: what `instep_peer_identity` gave. By default, a new identity.
+        ///  Direct, server and memory: what `instep_peer_identity` gave. By default, a new identity.
         /// </summary>
         public InstepBytes identity;
         /// <summary>
@@ -1910,6 +1939,24 @@ namespace Instep
         /// </summary>
         public uint frames_per_update;
         public uint reserved;
+        /// <summary>
+        ///  Server: its name or IP address, and its port unless that is 28660.
+        /// </summary>
+        public InstepText server_address;
+        /// <summary>
+        ///  Server: the fingerprint that `instep serve` prints. With none, the server must have a
+        ///  certificate for the name in its address.
+        /// </summary>
+        public InstepText server_fingerprint;
+        /// <summary>
+        ///  Server: the authorities that may have signed that certificate, as PEM. By default, the public
+        ///  ones.
+        /// </summary>
+        public InstepBytes server_roots;
+        /// <summary>
+        ///  Server: from the game's own back end, for a server that wants one.
+        /// </summary>
+        public InstepText server_token;
     }
 
     /// <summary>
@@ -1979,6 +2026,11 @@ namespace Instep
         public Status status;
         public uint is_paused;
         public uint speed_percent;
+        /// <summary>
+        ///  An `InstepVerdict`.
+        /// </summary>
+        public uint verdict;
+        public uint reserved;
     }
 
     /// <summary>
@@ -2982,6 +3034,28 @@ namespace Instep
         public uint reserved;
     }
 
+    /// <summary>
+    ///  What a player looks for in the queue. Those who meet also have one game, version and content.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct InstepQueueOptions
+    {
+        public uint struct_size;
+        /// <summary>
+        ///  How many players a room has, from 1 to 64.
+        /// </summary>
+        public uint room_size;
+        /// <summary>
+        ///  Any text of the game's own, such as a map's name. Only equal ones meet.
+        /// </summary>
+        public InstepText pool;
+        /// <summary>
+        ///  How long it may take until a room is full; by default 60,000.
+        /// </summary>
+        public uint timeout_ms;
+        public uint reserved;
+    }
+
 
     /// <summary>
     ///  What a call returns: 0 for success, positive for "nothing to read", negative for an error.
@@ -3180,6 +3254,18 @@ namespace Instep
         ///  The members chose another host.
         /// </summary>
         HostChanged = 23,
+        /// <summary>
+        ///  The server wants a token, and has none or does not accept ours.
+        /// </summary>
+        BadToken = 24,
+        /// <summary>
+        ///  The server has no room, or this client is past one of its limits. Later it may do.
+        /// </summary>
+        ServerBusy = 25,
+        /// <summary>
+        ///  The server has no verifier, the replay is too large for it, or it gave no verdict.
+        /// </summary>
+        NoVerdict = 26,
     }
 
     /// <summary>
@@ -3276,6 +3362,10 @@ namespace Instep
         ///  Out of the lobby, with goodbyes still on their way. Creating or joining need not wait.
         /// </summary>
         Leaving = 4,
+        /// <summary>
+        ///  Waiting in the server's queue for a lobby.
+        /// </summary>
+        Queued = 5,
     }
 
     /// <summary>
@@ -3725,13 +3815,17 @@ namespace Instep
         /// </summary>
         Online = 0,
         /// <summary>
-        ///  Its servers cannot be reached. Play goes on, but nobody can find or join a lobby.
+        ///  Its servers cannot be reached, and nobody can find or join a lobby. On Steam play goes on.
         /// </summary>
         Offline = 1,
         /// <summary>
         ///  Its client has quit. The peer has left its lobby, and can enter no other.
         /// </summary>
         Gone = 2,
+        /// <summary>
+        ///  The first login to the server is under way.
+        /// </summary>
+        Connecting = 3,
     }
 
     /// <summary>
@@ -3804,6 +3898,10 @@ namespace Instep
         ///  down.
         /// </summary>
         SteamOwner = 4,
+        /// <summary>
+        ///  Lobbies, a queue and every link through `instep serve`.
+        /// </summary>
+        Server = 5,
     }
 
     /// <summary>
@@ -3931,7 +4029,7 @@ namespace Instep
         /// </summary>
         MatchEnded = 28,
         /// <summary>
-        ///  Steam: the platform is now in `platform_state`.
+        ///  Steam and server: the platform is now in `platform_state`.
         /// </summary>
         PlatformChanged = 29,
         /// <summary>
@@ -4013,6 +4111,23 @@ namespace Instep
         ///  was at its version, with no event.
         /// </summary>
         TempoChanged = 45,
+        /// <summary>
+        ///  Server: a login failed or the link ended, for `reason`, with a sentence in the buffer. Unless
+        ///  the server refused us, the peer tries again by itself.
+        /// </summary>
+        ServerLost = 46,
+        /// <summary>
+        ///  Server: the lobby that the queue put us in is full, or its match has begun.
+        /// </summary>
+        MatchFound = 47,
+        /// <summary>
+        ///  Server: our replay has a `verdict`, with the verifier's sentence in the buffer.
+        /// </summary>
+        ReplayJudged = 48,
+        /// <summary>
+        ///  Server: our replay gets no verdict, for `reason`, with a sentence in the buffer.
+        /// </summary>
+        ReplayUnjudged = 49,
     }
 
     /// <summary>

@@ -16,7 +16,7 @@ use anyhow::Result;
 use clap::{Args, Parser};
 use instep::{AnyFile, Limits};
 
-/// Reads the files that Instep writes.
+/// Reads the files that Instep writes, and runs its server.
 #[derive(Parser)]
 #[command(name = "instep", version)]
 enum Command {
@@ -28,6 +28,10 @@ enum Command {
     ///
     /// Exits with 0 if they are the same, 1 if they differ, and 2 if one is not whole.
     Diff(diff::Options),
+    /// Runs the server: lobbies, room codes, relay, matchmaking and verification
+    ///
+    /// It needs no configuration. Until --listen says otherwise, only this machine can connect.
+    Serve(Box<instep_server::Options>),
 }
 
 /// How large a state may be.
@@ -54,6 +58,7 @@ fn main() -> ExitCode {
     let (result, trouble) = match Command::parse() {
         Command::Inspect(options) => (inspect::run(&options, &mut out).map(|()| 0), 1),
         Command::Diff(options) => (diff::run(&options, &mut out).map(u8::from), 2),
+        Command::Serve(options) => (instep_server::serve(*options).map(|()| 0), 1),
     };
     let flushed = out.flush();
     ExitCode::from(result.and_then(|code| Ok(flushed.map(|()| code)?)).unwrap_or_else(|error| {

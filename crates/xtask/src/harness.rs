@@ -12,6 +12,7 @@ use anyhow::{Result, ensure};
 use self::steam::{run, run_for_windows};
 use crate::cross::{self, Target};
 use crate::plugin::Plugin;
+use crate::server::Server;
 #[cfg(not(target_os = "linux"))]
 use crate::shell::{run, run as run_for_windows};
 use crate::wine::Wine;
@@ -31,19 +32,21 @@ pub fn test(plugin: &Plugin) -> Result<()> {
     check_coverage(&shell::read_file(cc::HEADER)?, &sources?)?;
 
     let harness = cc::build(plugin, FOLDER, "c-harness")?;
-    run(Command::new(&harness).current_dir(shell::root()))?;
+    let server = Server::for_tests()?;
+    run(server.introduce(&mut Command::new(&harness)).current_dir(shell::root()))?;
 
     let valgrind = || Command::new("valgrind");
     shell::require("valgrind", valgrind().arg("--version"), "sudo apt-get install valgrind")?;
     let options = VALGRIND_OPTIONS.split_whitespace();
-    run(valgrind().current_dir(shell::root()).args(options).arg(&harness))
+    run(server.introduce(&mut valgrind()).current_dir(shell::root()).args(options).arg(&harness))
 }
 
 /// Runs the harness against the DLL that is shipped.
 pub fn test_under_wine() -> Result<()> {
     let wine = Wine::find()?;
     let harness = cc::build_for_windows(&cross::plugin(Target::Windows)?, FOLDER, "c-harness")?;
-    run_for_windows(wine.command(harness).current_dir(shell::root()))
+    let server = Server::for_tests()?;
+    run_for_windows(server.introduce(&mut wine.command(harness)).current_dir(shell::root()))
 }
 
 fn check_coverage(header: &str, harness: &str) -> Result<()> {

@@ -12,8 +12,9 @@ mod lint;
 mod mono;
 mod package;
 mod plugin;
-#[cfg(target_os = "linux")]
+#[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "Linux's suites use the rest"))]
 mod process;
+mod server;
 mod shell;
 mod sim;
 mod steamless;

@@ -20,9 +20,7 @@ pub struct Plugin {
 impl Plugin {
     /// Builds the library with a cargo profile: `dev` or `release`.
     pub fn build(profile: &str) -> Result<Self> {
-        let mut build =
-            cargo("build --package instep --lib --message-format json-render-diagnostics");
-        Self::from_messages(&shell::read(build.args(["--profile", profile]))?)
+        Self::from_messages(&build("instep", "--lib", profile)?)
     }
 
     fn from_messages(lines: &str) -> Result<Self> {
@@ -42,6 +40,15 @@ impl Plugin {
             .context("cargo did not report running instep's build script")?;
         Ok(Self { library: library.into(), generated: generated.into() })
     }
+}
+
+/// Builds a package's target, and gives cargo's messages.
+pub fn build(package: &str, target: &str, profile: &str) -> Result<String> {
+    // Alone, a package has dependencies with other features than in the tests, to be built again.
+    let scope =
+        if profile == "dev" { "--workspace".into() } else { format!("--package {package}") };
+    let format = "--message-format json-render-diagnostics";
+    shell::read(&mut cargo(&format!("build {scope} {target} --profile {profile} {format}")))
 }
 
 /// What cargo writes with `--message-format json`.

@@ -19,7 +19,7 @@ pub fn test(plugin: &Plugin) -> Result<()> {
     check_links(&shell::read(readelf().args(options).arg(&plugin.library))?)?;
     check_contents(&fs::read(&plugin.library).context("cannot read the plugin")?)?;
 
-    shell::run(&mut cargo("test --package instep --no-default-features"))
+    shell::run(&mut cargo("test --workspace --no-default-features --lib --test conformance"))
 }
 
 /// Reads `readelf`'s list of the libraries that the plugin needs, and of its imports and exports.

@@ -33,6 +33,7 @@ void lobby_make_peer(Player *player) {
       .struct_size = sizeof config,
       .platform = options->replay_path ? INSTEP_PLATFORM_OFFLINE
                   : options->is_steam  ? INSTEP_PLATFORM_STEAM_OWNER
+                  : *options->server   ? INSTEP_PLATFORM_SERVER
                                        : INSTEP_PLATFORM_DIRECT,
       .game = text(ABOUT.name),
       .game_version = text("1"),
@@ -45,6 +46,9 @@ void lobby_make_peer(Player *player) {
       .payload_bytes = PAYLOAD_BYTES,
       .name_bytes = NAME_BYTES,
       .steam_library = text(options->steam_library),
+      .server_address = text(options->server),
+      .server_fingerprint = text(options->fingerprint),
+      .server_token = text(options->token),
   };
   CHECK(instep_peer_create(&config, &player->peer));
   if (identity.len == 0) files_keep_identity(player);
@@ -59,6 +63,11 @@ void lobby_enter(const Player *player) {
     uint32_t room = player->save ? MAX_SEATS : (uint32_t)options->players + options->is_dedicated;
     InstepLobbyOptions lobby = {.struct_size = sizeof lobby, .max_members = room};
     CHECK(instep_lobby_create(player->peer, &lobby));
+  } else if (options->is_queueing) {
+    // From here on it is as if one of the players had opened a lobby, and the others had joined.
+    InstepQueueOptions wish = {.struct_size = sizeof wish, .room_size = (uint32_t)options->players};
+    CHECK(instep_queue_enter(player->peer, &wish));
+    note("queued", "for a room of %" PRIu64, options->players);
   } else if (*options->target) {
     // Coming back after a crash is the same as joining: the host knows us by our identity.
     InstepText target = text(options->target);
@@ -75,6 +84,9 @@ void lobby_open(const Player *player) {
                      options->players, options->actions, options->seed);
   CHECK(instep_lobby_set_settings(player->peer, settings, (uint32_t)len));
 
+  if (options->fills_from_queue) {
+    CHECK(instep_queue_fill_lobby(player->peer, (uint32_t)options->players, NULL, 0));
+  }
   if (!options->invitee) return;
   CHECK(instep_invite_friend(player->peer, options->invitee));
   note("invited", "%" PRIu64 ", through Steam's chat", options->invitee);

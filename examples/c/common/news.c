@@ -109,6 +109,9 @@ void news_tell(const Player *player, const InstepEvent *event, const char *text,
     case INSTEP_EVENT_KIND_HOST_LOST:
       note("host lost", "%.*s", len, text);
       break;
+    case INSTEP_EVENT_KIND_SERVER_LOST:
+      note("server lost", "%.*s", len, text);
+      break;
     case INSTEP_EVENT_KIND_STRANDED:
       note("stranded", "too few players are in reach to choose a new host");
       break;

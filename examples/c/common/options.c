@@ -15,6 +15,7 @@ static const char USAGE[] =
     "Usage: %s host [OPTIONS]\n"
     "       %s join INVITE|ROOM_CODE|IP:PORT [OPTIONS]\n"
     "       %s join [INVITE|ROOM_CODE|LOBBY_ID] --steam [OPTIONS]\n"
+    "       %s queue --server ADDRESS [OPTIONS]\n"
     "       %s play|verify|sync-test REPLAY [OPTIONS]\n"
     "\n";
 
@@ -35,7 +36,7 @@ static const char HELP[] =
     "  --name TEXT      What the others see [Player, or your name on Steam]\n"
     "  --banner CHAR    The character for your land; if it is taken, the next free one [A]\n"
     "  --identity FILE  Keep the player's secret key in FILE, to get its seat back after a crash\n"
-    "  --lan            Play over the LAN. Without it or --steam, nothing leaves this machine\n"
+    "  --lan            Play over the LAN. By default nothing leaves this machine\n"
     "  --port N         The UDP port to listen on [any]\n"
     "  --record FILE    Record the match to FILE, as a replay\n"
     "  --continue FILE  Begin the recording with FILE, from before a crash or a save\n"
@@ -67,6 +68,14 @@ static const char HELP[] =
     "  --await-return N For the host: hold the match at step N until the AI has a seat, and soon\n"
     "                   after that until the seat is handed back\n"
     "\n"
+    "Through `instep serve`:\n"
+    "  --server ADDRESS    Its name or IP address, and any port\n"
+    "  --fingerprint TEXT  What it printed, unless it has a certificate from a public authority\n"
+    "  --token TEXT        For a server that wants one\n"
+    "  queue               Meet strangers who queue for as many --players. Whoever is made the\n"
+    "                      host has its own --actions and --seed count\n"
+    "  --from-queue        For the host: have the queue for this many --players fill the lobby\n"
+    "\n"
     "On Steam, which needs its client running and steam_appid.txt in the current folder:\n"
     "  --steam               Play over Steam. A bare `join` waits for you to accept an invite\n"
     "  --steam-library PATH  Valve's steam_api library [the one that the system finds]\n"
@@ -74,7 +83,7 @@ static const char HELP[] =
 
 static void help(void) {
   const char *program = ABOUT.program;
-  printf(USAGE, ABOUT.name, program, program, program, program);
+  printf(USAGE, ABOUT.name, program, program, program, program, program);
   fputs(ABOUT.mode == TURN ? TURN_HELP : REAL_TIME_HELP, stdout);
   printf(HELP, (unsigned long)ABOUT.steps);
   exit(EXIT_SUCCESS);
@@ -134,6 +143,7 @@ static bool parse_host_flag(Options *options, char ***at) {
   else if (is(**at, "--load") && ABOUT.mode == TURN) options->load_path = text(at);
   else if (is(**at, "--await-return")) options->hold_at = number(at, 0, UINT32_MAX);
   else if (is(**at, "--dedicated")) options->is_dedicated = true;
+  else if (is(**at, "--from-queue")) options->fills_from_queue = true;
   else if (is(**at, "--invite")) options->invitee = number(at, 1, UINT64_MAX);
   else return false;
   return true;
@@ -157,7 +167,22 @@ static void check_state_sync(const Options *options) {
   if (options->corrupt_at != NEVER) fail("in state sync nobody can desync; drop --corrupt-at");
 }
 
+static void check_server(const Options *options) {
+  if (*options->server) {
+    if (options->viewing || options->is_steam || options->is_lan || options->port) {
+      fail("--server goes with none of a replay, --steam, --lan and --port");
+    }
+  } else if (*options->fingerprint || *options->token || options->is_queueing ||
+             options->fills_from_queue) {
+    fail("queue, --from-queue, --fingerprint and --token are for a server; add --server");
+  }
+  if (options->is_queueing && (options->is_dedicated || options->fills_from_queue)) {
+    fail("--dedicated and --from-queue are for `host`; leave them out");
+  }
+}
+
 static void check_platform(const Options *options) {
+  check_server(options);
   if (options->viewing) {
     if (options->is_steam || options->is_lan || options->port || options->identity_path) {
       fail("a replay needs no network; leave out --steam, --lan, --port and --identity");
@@ -167,7 +192,7 @@ static void check_platform(const Options *options) {
     if (options->identity_path) fail("on Steam your account is your identity; drop --identity");
   } else if (*options->steam_library || options->invitee) {
     fail("--steam-library and --invite are for Steam; add --steam");
-  } else if (!options->opens_lobby && !*options->target) {
+  } else if (!options->opens_lobby && !options->is_queueing && !*options->target) {
     fail("join needs an invite, a room code or IP:PORT; see --help");
   }
 }
@@ -176,7 +201,7 @@ Options options_parse(char **arguments) {
   Options options = {.target = "", .steam_library = "", .players = 2, .actions = ABOUT.steps,
                      .seed = 1, .mode = ABOUT.mode, .think_ms = 150, .earlier_path = "",
                      .corrupt_at = NEVER, .stall_at = NEVER, .hang_at = NEVER, .hold_at = NEVER,
-                     .banner = 'A', .has_map = true};
+                     .server = "", .fingerprint = "", .token = "", .banner = 'A', .has_map = true};
   const char *host_flag = NULL;
   bool is_joining = false, is_invited = false, has_turns = ABOUT.mode == TURN;
   for (char **at = arguments; *at; at++) {
@@ -184,11 +209,15 @@ Options options_parse(char **arguments) {
     if (is(word, "--help") || is(word, "-h")) help();
     else if (is(word, "host")) options.opens_lobby = true;
     else if (is(word, "join")) is_joining = true, options.target = is_value(at[1]) ? *++at : "";
+    else if (is(word, "queue")) options.is_queueing = true;
     else if (viewing(word)) options.viewing = viewing(word), options.replay_path = text(&at);
     // Steam adds this when it starts the game for an invite. The library reads it by itself.
     else if (is(word, "+connect_lobby")) text(&at), is_invited = options.is_steam = true;
     else if (is(word, "--steam")) options.is_steam = true;
     else if (is(word, "--steam-library")) options.steam_library = text(&at);
+    else if (is(word, "--server")) options.server = text(&at);
+    else if (is(word, "--fingerprint")) options.fingerprint = text(&at);
+    else if (is(word, "--token")) options.token = text(&at);
     else if (is(word, "--name")) options.name = text(&at);
     else if (is(word, "--banner")) options.banner = banner(&at);
     else if (is(word, "--lan")) options.is_lan = true;
@@ -212,10 +241,11 @@ Options options_parse(char **arguments) {
     else fail("`%s` is no command or option; see --help", word);
   }
   if (is_invited && !options.opens_lobby) is_joining = true;
-  if (options.opens_lobby + is_joining + (options.viewing != NO_REPLAY) != 1) {
-    fail("give one of `host`, `join`, `play`, `verify` and `sync-test`; see --help");
+  bool may_host = options.opens_lobby || options.is_queueing;
+  if (options.opens_lobby + options.is_queueing + is_joining + !!options.viewing != 1) {
+    fail("give one of `host`, `join`, `queue`, `play`, `verify` and `sync-test`; see --help");
   }
-  if (host_flag && !options.opens_lobby) fail("only the host sets %s; leave it out", host_flag);
+  if (host_flag && !may_host) fail("only the host sets %s; leave it out", host_flag);
   if (options.load_path && options.state_path) fail("a save has its own state; drop --state");
   if (options.players + options.is_dedicated > INSTEP_MAX_MEMBERS) {
     fail("a dedicated host is one of a lobby's %d members; give fewer --players", MAX_SEATS);

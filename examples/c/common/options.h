@@ -18,6 +18,9 @@ typedef struct Options {
   const char *target;  // What to join. Empty for the host, and to wait for an invite.
   const char *name;    // Empty for the name that the player has on Steam.
   const char *steam_library;
+  const char *server;  // Empty unless there is one, as are the next two.
+  const char *fingerprint;
+  const char *token;
   const char *state_path;
   const char *out_path;
   const char *identity_path;
@@ -43,6 +46,8 @@ typedef struct Options {
   uint64_t hold_at;  // Where `--await-return` holds the match.
   uint8_t banner;
   bool opens_lobby;  // Who is the host may change, so only the peer knows that.
+  bool is_queueing;
+  bool fills_from_queue;
   bool awaits_return;
   bool is_dedicated;
   bool is_steam;

@@ -18,6 +18,7 @@ impl Peer {
     /// Where we stand with a lobby.
     pub fn lobby_state(&self) -> LobbyState {
         match self.role {
+            Role::Queued => LobbyState::Queued,
             Role::Creating(_) => LobbyState::Creating,
             Role::Joining(_) => LobbyState::Joining,
             Role::Host(_) | Role::Member(_) => LobbyState::InLobby,
@@ -75,10 +76,14 @@ impl Peer {
     /// Leaves the lobby and its match, or gives up entering one. In no lobby it does nothing. When
     /// a host leaves, those who stay choose another.
     pub fn leave_lobby(&mut self) {
-        let ours = Ending::new(Reason::Left, "the player left");
+        self.leave_for(Ending::new(Reason::Left, "the player left"));
+    }
+
+    /// The others hear only that we left.
+    pub(in crate::peer) fn leave_for(&mut self, ours: Ending) {
         let theirs = match self.is_host() {
             true => Ending::new(Reason::HostLeft, "the host left"),
-            false => ours.clone(),
+            false => Ending::new(Reason::Left, "the player left"),
         };
         self.leave(ours, theirs);
     }

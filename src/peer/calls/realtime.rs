@@ -93,11 +93,13 @@ impl Peer {
         timing.input_delay = realtime.input_delay;
         timing.next_input = realtime.inputs.through().saturating_add(1);
         match (&self.role, &realtime.reception, self.viewing()) {
-            (Role::Host(host), ..) => timing.fraction = host.fraction(cx, replica),
+            (Role::Host(host), ..) if !host.has_lease() => {
+                timing.fraction = host.fraction(cx, replica)
+            }
             (.., Some(Viewing::Playback(playback))) => {
                 timing.fraction = playback.fraction(ledger, cx.now)
             }
-            (Role::Member(_), Reception::Frames(playout), _) => {
+            (Role::Host(_) | Role::Member(_), Reception::Frames(playout), _) => {
                 (timing.buffer, timing.stalls) = (playout.buffer(), playout.stalls);
                 timing.fraction = playout.fraction(cx.now);
             }
@@ -118,13 +120,13 @@ impl Peer {
         else {
             return next;
         };
-        let is_due = match (&self.role, &next) {
-            (Role::Viewer(_), _) => true,
+        let is_due = match (self.role.is_sent_frames(), &next) {
+            _ if matches!(self.role, Role::Viewer(_)) => true,
             (_, Some(entry)) if entry.frame().is_none() => true,
-            (Role::Member(_), Some(_)) => {
+            (true, Some(_)) => {
                 *steps_left > 0 && cx.standing == Standing::Started && playout.is_due(cx.now)
             }
-            (Role::Member(_), None) if cx.play.replica().is_some_and(|it| it.is_caught_up()) => {
+            (true, None) if cx.play.replica().is_some_and(|it| it.is_caught_up()) => {
                 playout.starve(cx.now);
                 false
             }
@@ -139,8 +141,10 @@ impl Peer {
             &mut self.cx.realtime
         {
             *steps_left = steps_left.saturating_sub(1);
-            if let Role::Member(member) = &mut self.role {
+            if self.role.is_sent_frames() {
                 playout.take(self.cx.now, number);
+            }
+            if let Role::Member(member) = &mut self.role {
                 let backlog = playout.backlog_past_a_load(number);
                 member.skip_backlog(&self.cx, backlog);
             }

@@ -53,7 +53,7 @@ impl Host {
 
     pub fn begin_end(&mut self, cx: &mut Context) -> Result<()> {
         self.check_between_entries(cx)?;
-        if !self.ready(cx)?.is_caught_up() {
+        if !self.ready(cx)?.is_caught_up() || self.lease().is_some_and(|lease| lease.is_out()) {
             self.hold_frames(cx);
             return Err(error!(
                 Busy,

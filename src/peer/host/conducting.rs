@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::Host;
+use super::leasing::Lease;
 use super::running::Running;
 use crate::action_log::{Body, Entry, Ledger, Pacing, Tempo};
 use crate::codec::Malformed;
@@ -31,27 +32,32 @@ pub(super) struct Conductor {
     pub output: Output,
     /// What the game has set during the tick that it has begun.
     pub next_tempo: Option<Tempo>,
+    /// No frame is closed before this.
+    held_until: Time,
 }
 
 pub(super) enum Output {
     Frames(Sequencer, BTreeMap<MemberId, Downlink>),
+    Leased(Box<Lease>),
     Ticks(Publisher),
 }
 
 impl Conductor {
-    pub fn new(pacing: Pacing) -> Option<Self> {
+    pub fn new(cx: &Context, pacing: Pacing) -> Option<Self> {
         let output = match pacing {
             Pacing::Turns => return None,
+            Pacing::Lockstep { .. } if cx.has_server => Output::Leased(Lease::new(cx.now).into()),
             Pacing::Lockstep { .. } => Output::Frames(Sequencer::default(), BTreeMap::new()),
             Pacing::StateSync { .. } => Output::Ticks(Publisher::default()),
         };
-        Some(Self { intake: Intake::default(), output, next_tempo: None })
+        Some(Self { intake: Intake::default(), output, next_tempo: None, held_until: cx.now })
     }
 
     /// A member's feed starts over, from the checkpoint of `ledger`.
     pub fn restart(&mut self, member: MemberId, ledger: &Ledger) {
         match &mut self.output {
             Output::Frames(_, downlinks) => _ = downlinks.remove(&member),
+            Output::Leased(_) => {}
             Output::Ticks(publisher) => publisher.subscribe(member, ledger.actions),
         }
     }
@@ -60,6 +66,7 @@ impl Conductor {
         self.intake.forget(member);
         match &mut self.output {
             Output::Frames(_, downlinks) => _ = downlinks.remove(&member),
+            Output::Leased(_) => {}
             Output::Ticks(publisher) => publisher.forget(member),
         }
     }
@@ -98,11 +105,15 @@ impl Host {
         let Some(feed) = fan_out.feeds.get_mut(&from).filter(|feed| feed.is_open()) else {
             return Ok(());
         };
-        let Inputs { stream, received, batch } = inputs;
         // Its inputs stand whichever checkpoint it was last sent. What it has received does not.
-        if stream.match_number != fan_out.match_id.number {
+        if inputs.stream.match_number != fan_out.match_id.number {
             return Ok(());
         }
+        if let Output::Leased(lease) = &mut conductor.output {
+            lease.forward(from, inputs);
+            return Ok(());
+        }
+        let Inputs { stream, received, batch } = inputs;
         if let Some(batch) = &batch {
             conductor.intake.accept(from, batch, &replica.head_ledger())?;
         }
@@ -115,6 +126,7 @@ impl Host {
                 feed.acknowledge(Version(received), &replica.log);
                 downlinks.entry(from).or_default().owe_answer(is_answer_owed);
             }
+            Output::Leased(_) => {}
             Output::Ticks(publisher) => publisher.acknowledge(from, received, is_answer_owed),
         }
         Ok(())
@@ -122,9 +134,7 @@ impl Host {
 
     pub fn set_tempo(&mut self, cx: &mut Context, mut tempo: Tempo) -> Result<()> {
         if tempo.speed_percent == 0 {
-            let next = self.conductor().and_then(|conductor| conductor.next_tempo);
-            tempo.speed_percent =
-                next.unwrap_or(cx.play.require()?.head_ledger().tempo).speed_percent;
+            tempo.speed_percent = self.latest_tempo(cx.play.require()?).speed_percent;
         }
         tempo.check()?;
         if let Some(Draft::Tick(_)) = cx.play.replica().and_then(Replica::draft)
@@ -134,19 +144,27 @@ impl Host {
             return Ok(());
         }
         self.check_between_entries(cx)?;
-        let head = self.ready(cx)?.head_ledger();
-        head.pacing.require(|pacing| pacing != Pacing::Turns, "tempo")?;
-        if head.tempo != tempo {
-            cx.play.require_mut()?.append(self.lobby.epoch(), Body::Tempo(tempo), &mut cx.events);
+        let replica = self.ready(cx)?;
+        replica.pacing().require(|pacing| pacing != Pacing::Turns, "tempo")?;
+        if self.latest_tempo(replica) != tempo {
+            self.check_room_to_log()?;
+            self.log(cx, Body::Tempo(tempo));
         }
         Ok(())
     }
 
+    /// The last that the game has set, whether or not it is in the log yet.
+    fn latest_tempo(&self, replica: &Replica) -> Tempo {
+        let mut owed = self.lease().into_iter().flat_map(|lease| lease.owed.iter().rev());
+        let owed =
+            owed.find_map(|body| if let Body::Tempo(tempo) = body { Some(*tempo) } else { None });
+        let ticked = self.running.as_ref().and_then(|it| it.conductor.as_ref()?.next_tempo);
+        owed.or(ticked).unwrap_or_else(|| replica.head_ledger().tempo)
+    }
+
     /// Closes no frame for a while, so that a game that is slower than the tempo gets to the last.
     pub(super) fn hold_frames(&mut self, cx: &Context) {
-        if let Some(Conductor { output: Output::Frames(sequencer, _), .. }) = self.conductor() {
-            sequencer.held_until = cx.now + END_HOLD;
-        }
+        self.conductor().into_iter().for_each(|it| it.held_until = cx.now + END_HOLD);
     }
 
     /// Closes the frames that are due, and sends each member what it is owed.
@@ -154,22 +172,34 @@ impl Host {
         if let (Some(realtime), Some(replica)) = (&mut cx.realtime, cx.play.replica()) {
             realtime.settle_inputs(cx.id, replica.applied_ledger());
             while self.close_frame(cx).is_some() {}
+            self.advance_lease(cx, self.may_run(cx));
             for member in self.send_streams(cx) {
                 self.offer(cx, member, LoadCause::FellBehind);
             }
         }
     }
 
+    /// Whether a sequencer may close frames now.
+    fn may_run(&self, cx: &Context) -> bool {
+        let conductor = self.running.as_ref().and_then(|it| it.conductor.as_ref());
+        conductor.zip(cx.play.replica()).is_some_and(|(conductor, replica)| {
+            let head = replica.head_ledger();
+            self.may_log(cx)
+                && cx.now >= conductor.held_until
+                && !head.tempo.is_paused
+                && !is_far_behind(replica, &head)
+        })
+    }
+
     fn close_frame(&mut self, cx: &mut Context) -> Option<()> {
-        let may_log = self.may_log(cx);
+        let may_run = self.may_run(cx);
         let Conductor { intake, output: Output::Frames(sequencer, _), .. } = self.conductor()?
         else {
             return None;
         };
         let (replica, realtime) = cx.play.replica_mut().zip(cx.realtime.as_mut())?;
         let (applied, head) = (replica.applied_ledger().actions, replica.head_ledger());
-        let is_ending = cx.now < sequencer.held_until;
-        if !may_log || is_ending || head.tempo.is_paused || is_far_behind(replica, &head) {
+        if !may_run {
             sequencer.hold();
             return None;
         }
@@ -207,23 +237,42 @@ impl Host {
             let (stream, outbox) =
                 (Stream::of(fan_out.match_id, feed.transfer), &mut guest.channel.outbox);
             let heard = conductor.intake.heard(member, &head);
+            let is_playing = matches!(feed.stage, FeedStage::Running);
+            while is_playing
+                && head.pacing.is_lockstep()
+                && let Some(state) = feed.next_state(replica)
+            {
+                outbox.push(state);
+            }
             match &mut conductor.output {
-                Output::Frames(_, downlinks) => {
-                    let source = (replica, &*head, &cx.config.limits);
-                    downlinks.entry(member).or_default().send(
-                        cx.now,
-                        Frames::empty(stream, heard),
-                        (feed, outbox),
-                        source,
-                    );
+                // One that is loading has the time to get its frames reliably.
+                Output::Frames(_, downlinks) if !is_playing => {
+                    feed.ceiling = None;
+                    downlinks.remove(&member);
                 }
+                Output::Frames(_, downlinks) => {
+                    let sure = Version(feed.next().0.saturating_sub(1))
+                        .max(feed.ceiling.unwrap_or_default());
+                    let sure = feed
+                        .has_room(head.version, &replica.log, &cx.config.limits)
+                        .then_some(sure);
+                    let (downlink, answer) =
+                        (downlinks.entry(member).or_default(), Frames::empty(stream, heard));
+                    if let Some((datagram, left)) =
+                        downlink.poll(cx.now, (answer, sure), (&replica.log, &head))
+                    {
+                        feed.ceiling = Some(left);
+                        outbox.push(datagram);
+                    }
+                }
+                Output::Leased(_) => {}
                 Output::Ticks(publisher) => {
                     // The end's hash is that of the last tick.
                     let is_early = head.ended && !publisher.has_latest(member, &head);
                     feed.ceiling = is_early.then(|| Version(head.version.0 - 1));
                     if !feed.is_open() {
                         publisher.forget(member);
-                    } else if matches!(feed.stage, FeedStage::Running)
+                    } else if is_playing
                         && let Err(FellBehind) = publisher.send(
                             cx.now,
                             (stream, heard, outbox),
@@ -243,7 +292,7 @@ impl Host {
         let metronome = match self.running.as_ref().and_then(|it| it.conductor.as_ref()) {
             Some(Conductor { output: Output::Frames(sequencer, _), .. }) => &sequencer.metronome,
             Some(Conductor { output: Output::Ticks(publisher), .. }) => &publisher.metronome,
-            None => return Fixed::ONE,
+            _ => return Fixed::ONE,
         };
         match replica.is_caught_up() {
             true => metronome.fraction(cx.now, replica.applied_ledger()),
@@ -262,6 +311,7 @@ impl Running {
                 let repeats = members.map(|(id, _)| downlinks.get(&id)?.poll_timeout(&head));
                 Time::earliest(repeats.chain([sequencer.poll_timeout(&head)]))
             }
+            Output::Leased(lease) => lease.poll_timeout(),
             Output::Ticks(publisher) => {
                 Time::earliest(members.map(|(id, _)| publisher.poll_timeout(id, &head)))
             }

@@ -7,6 +7,7 @@ mod authoring;
 mod conducting;
 mod door;
 mod feeding;
+mod leasing;
 mod recalls;
 mod relay;
 mod requests;
@@ -34,7 +35,9 @@ use crate::error::check_size;
 use crate::event::Events;
 use crate::health::{Allowance, Heartbeat};
 use crate::ids::{Epoch, Lineage, MemberId, RequestId};
-use crate::link::{Advert, Command, Contact, Ending, Entrance, Lane, Links, Notice, keys};
+use crate::link::{
+    Advert, Command, Contact, Ending, Entrance, Lane, Links, Notice, SEQUENCER, keys,
+};
 use crate::lobby::Lobby;
 use crate::recovery::Inquiries;
 use crate::time::Time;
@@ -116,6 +119,7 @@ impl Host {
     pub fn handle_notice(&mut self, cx: &mut Context, notice: Notice) {
         match notice {
             Notice::Connected(applicant, contact) => self.handle_connected(cx, applicant, contact),
+            Notice::Message(SEQUENCER, lane, bytes) => _ = self.handle_sequencer(cx, lane, &bytes),
             Notice::Message(from, lane, bytes) => {
                 if let Err(ending) = self.handle_bytes(cx, from, lane, &bytes) {
                     self.dismiss(cx, from, ending);
@@ -215,10 +219,13 @@ impl Host {
         self.lobby.apply(change, events).expect("the door admits nobody twice, or past the limit");
     }
 
-    /// Sets one of the library's own keys of the lobby's data.
+    /// Sets one of the library's own keys of the lobby's data, or with no value removes it.
     pub fn set_key(&mut self, cx: &mut Context, key: &str, value: &str) {
         let mut data = self.lobby.data.clone();
-        data.insert(key.into(), value.into());
+        match value {
+            "" => data.remove(key),
+            _ => data.insert(key.into(), value.into()),
+        };
         self.change(cx, Change::Data(data));
     }
 
@@ -273,6 +280,7 @@ impl Host {
             });
         }
         self.sides.flush(links, |_, _| None);
+        self.lease_mut().into_iter().for_each(|lease| lease.flush(links));
     }
 
     pub fn poll_timeout(&self, cx: &Context) -> Option<Time> {

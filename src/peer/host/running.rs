@@ -52,12 +52,12 @@ enum Gate {
 }
 
 impl Running {
-    fn new(match_id: MatchId, pacing: Pacing, gate: Gate) -> Self {
+    fn new(cx: &Context, match_id: MatchId, pacing: Pacing, gate: Gate) -> Self {
         let (testimony, expired_turn, is_heir, aborts) = Default::default();
         Self {
             fan_out: FanOut::new(match_id),
             repairs: Repairs::new(pacing),
-            conductor: Conductor::new(pacing),
+            conductor: Conductor::new(cx, pacing),
             testimony,
             expired_turn,
             gate,
@@ -144,7 +144,7 @@ impl Host {
         let (match_id, first) = (MatchId { epoch, number }, opening.ledger.version);
         let members: BTreeSet<_> = self.guests.keys().copied().collect();
         let mut running =
-            Running::new(match_id, opening.ledger.pacing, Gate::Loading(members.clone()));
+            Running::new(cx, match_id, opening.ledger.pacing, Gate::Loading(members.clone()));
         for &member in &members {
             let stage = FeedStage::Stopped(LoadCause::Start);
             running.fan_out.add(member, Feed::new(match_id, stage, (first, first), cx.now));
@@ -182,13 +182,20 @@ impl Host {
             Standing::Starting => Gate::Loading(self.expected.keys().copied().collect()),
             _ => Gate::CatchingUp,
         };
-        self.running = Some(Running { is_heir, ..Running::new(match_id, replica.pacing(), gate) });
+        self.running =
+            Some(Running { is_heir, ..Running::new(cx, match_id, replica.pacing(), gate) });
         cx.repeat_inputs();
     }
 
     fn set_playing(&mut self, cx: &mut Context, match_id: MatchId, is_playing: bool) {
         self.change(cx, Change::Playing(match_id, is_playing));
         self.set_key(cx, keys::GAME_STATE, if is_playing { "1" } else { "0" });
+        // Those whom the queue brought together play on with no more strangers. A dedicated host's
+        // lobby holds one more than its queue's size, and stays in it.
+        let queue = self.lobby.data.get(keys::QUEUE).and_then(|name| keys::queue_size(name));
+        if is_playing && queue == Some(self.lobby.max_members) {
+            self.set_key(cx, keys::QUEUE, "");
+        }
     }
 
     /// Takes the game back to the last checkpoint, after an entry that it could not finish.
@@ -222,6 +229,7 @@ impl Host {
         }
         self.send_due_checkpoints(cx);
         self.open_gate(cx);
+        self.log_owed(cx);
         self.log_roster(cx);
         self.conduct(cx);
         self.keep_time(cx);

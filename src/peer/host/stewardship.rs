@@ -7,6 +7,7 @@ use super::Host;
 use super::running::Running;
 use crate::action_log::{Body, Ledger};
 use crate::codes::MemberState;
+use crate::config::MAX_SEATS;
 use crate::error::{Result, ensure};
 use crate::event::Event;
 use crate::ids::{MemberId, Seat};
@@ -29,23 +30,33 @@ impl Host {
     }
 
     /// Appends what `owed` gives until it gives nothing.
-    fn log_while(&self, cx: &mut Context, owed: impl Fn(&Context, &Replica) -> Option<Body>) {
+    fn log_while(
+        &mut self,
+        cx: &mut Context,
+        owed: impl Fn(&Self, &Context, &Replica) -> Option<Body>,
+    ) {
         while self.may_log(cx)
-            && let Some(body) = cx.play.replica().and_then(|replica| owed(cx, replica))
-            && let Some(replica) = cx.play.replica_mut()
+            && self.lease().is_none_or(|lease| lease.owed.is_empty())
+            && let Some(body) = cx.play.replica().and_then(|replica| owed(self, cx, replica))
         {
-            replica.append(self.lobby.epoch(), body, &mut cx.events);
+            self.log(cx, body);
         }
     }
 
+    /// Refuses a game that asks for entries faster than a server's sequencer stops for them.
+    pub(super) fn check_room_to_log(&self) -> Result<()> {
+        let has_room = self.lease().is_none_or(|lease| lease.owed.len() < MAX_SEATS);
+        ensure!(has_room, Busy, "{MAX_SEATS} changes are waiting for the server; try again later");
+        Ok(())
+    }
+
     /// Brings the ledger's epoch, members and bans up to date.
-    pub(super) fn log_roster(&self, cx: &mut Context) {
-        let Some(running) = &self.running else { return };
-        self.log_while(cx, |cx, replica| match &*replica.head_ledger() {
-            ledger if ledger.epoch != self.lobby.epoch() => Some(Body::Succession),
+    pub(super) fn log_roster(&mut self, cx: &mut Context) {
+        self.log_while(cx, |host, cx, replica| match &*replica.head_ledger() {
+            ledger if ledger.epoch != host.lobby.epoch() => Some(Body::Succession),
             // Members that come and go without end cannot fill the log.
             _ if replica.is_checkpoint_overdue() => None,
-            ledger => self.roster_change(cx.id, ledger, &running.fan_out),
+            ledger => host.roster_change(cx.id, ledger, &host.running.as_ref()?.fan_out),
         });
     }
 
@@ -67,13 +78,13 @@ impl Host {
     }
 
     /// Passes to the AI the seats of those who are out, and hands back those of the recovered.
-    pub(super) fn pass_seats(&self, cx: &mut Context) {
-        self.log_while(cx, |cx, replica| {
+    pub(super) fn pass_seats(&mut self, cx: &mut Context) {
+        self.log_while(cx, |host, cx, replica| {
             let roster = &replica.head_ledger().roster;
             let mut held = roster.seats.iter().filter_map(|(&seat, &holder)| Some((seat, holder?)));
             held.find_map(|(seat, holder)| {
                 let is_ai =
-                    self.needs_ai(cx, holder).filter(|&is_ai| is_ai != roster.is_ai(seat))?;
+                    host.needs_ai(cx, holder).filter(|&is_ai| is_ai != roster.is_ai(seat))?;
                 Some(Body::Seat { seat, holder: Some(holder), is_ai })
             })
         });
@@ -91,7 +102,7 @@ impl Host {
     }
 
     pub fn assign_seat(
-        &self,
+        &mut self,
         cx: &mut Context,
         seat: Seat,
         holder: Option<MemberId>,
@@ -106,9 +117,9 @@ impl Host {
                 "member {holder} is not in the match"
             );
         }
-        if roster.holder(seat) != holder {
-            let body = Body::Seat { seat, holder, is_ai: holder.is_none() };
-            cx.play.require_mut()?.append(self.lobby.epoch(), body, &mut cx.events);
+        if roster.holder(seat) != holder || self.lease().is_some_and(|it| !it.owed.is_empty()) {
+            self.check_room_to_log()?;
+            self.log(cx, Body::Seat { seat, holder, is_ai: holder.is_none() });
             cx.tell_admitted(&self.lobby);
         }
         Ok(())

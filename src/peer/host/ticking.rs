@@ -14,7 +14,7 @@ impl Host {
     }
 
     fn try_begin_tick(&mut self, cx: &mut Context) -> Option<()> {
-        let Conductor { intake, output: Output::Ticks(publisher), next_tempo } =
+        let Conductor { intake, output: Output::Ticks(publisher), next_tempo, .. } =
             self.conductor()?
         else {
             return None;

@@ -7,11 +7,12 @@ mod streaming;
 
 use self::following::Following;
 use self::search::Search;
-use self::streaming::Uplink;
+
 use super::channel::{Channel, heard};
 use super::context::Context;
 use super::host::Mandate;
 use super::sides::Sides;
+use super::uplink::Uplink;
 use super::{Parting, closed_state};
 use crate::codec::Malformed;
 use crate::codes::{HostState, LinkState, MatchEnd, MemberState, Reason};

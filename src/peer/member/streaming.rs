@@ -1,7 +1,5 @@
 //! A member's side of a real-time match: frames or ticks come in, and inputs go out.
 
-use std::time::Duration;
-
 use blake3::Hash;
 
 use super::Member;
@@ -9,24 +7,12 @@ use super::following::Following;
 use crate::action_log::Pacing;
 use crate::codec::Malformed;
 use crate::ids::Version;
-use crate::lockstep;
 use crate::peer::context::Context;
 use crate::peer::realtime::{Realtime, Reception};
-use crate::realtime::repeat_at;
 use crate::recovery::MAX_MISSED_ENTRIES;
 use crate::sequence::Replica;
 use crate::time::Time;
-use crate::wire::{Frames, Inputs, Message, Part, Stream, ToHost};
-
-/// In state sync an input leaves at once, but no sooner than this after the last.
-const INPUT_SPACING: Duration = Duration::from_millis(8);
-
-/// When we last told the host what we have and what we put in, and when we next will.
-#[derive(Default)]
-pub(super) struct Uplink {
-    sent_at: Time,
-    pub due_at: Option<Time>,
-}
+use crate::wire::{Frames, Part, Stream};
 
 impl Member {
     /// The match that a datagram is for, unless we are elsewhere or are waiting for a checkpoint.
@@ -100,58 +86,13 @@ impl Member {
         }
     }
 
-    /// Sends our inputs when there is a new number, and otherwise every so often.
     pub(super) fn stream(&mut self, cx: &mut Context) {
         self.uplink.due_at = None;
-        let (now, us) = (cx.now, cx.id);
         let stream = self.following.as_ref().and_then(Following::stream);
-        let Some(((replica, realtime), stream)) = self.streaming(cx, None).zip(stream) else {
-            return;
-        };
-        let Some(channel) = &mut self.channel else { return };
-        replica.look_ahead();
-        let (applied, head) = (replica.applied_ledger(), replica.head_ledger());
-        realtime.settle_inputs(us, applied);
-        let Realtime { inputs, input_delay, reception, .. } = realtime;
-        let round_trip = channel.pulse.usual_round_trip();
-
-        let (received, is_news, seal_at) = match reception {
-            Reception::Frames(playout) => {
-                playout.observe(now, &head, applied.actions);
-                *input_delay =
-                    (round_trip + playout.buffer()).max(lockstep::min_input_delay(&head));
-                let last = lockstep::last_answerable(applied.actions, *input_delay, &head);
-                let is_news = inputs.seal(playout.input_frame(now, *input_delay).min(last));
-                let next = inputs.through().checked_add(1).filter(|&next| next <= last);
-                (
-                    head.version.0,
-                    is_news,
-                    next.and_then(|next| playout.input_time(next, *input_delay)),
-                )
-            }
-            Reception::Ticks(mirror, forecast, _) => {
-                *input_delay = round_trip;
-                let (next, seal_at) =
-                    (inputs.through().saturating_add(1), self.uplink.sent_at + INPUT_SPACING);
-                let is_news = inputs.has_open() && now >= seal_at && inputs.seal(next);
-                if is_news {
-                    forecast.handle_number(now, next);
-                }
-                (mirror.newest, is_news, inputs.has_open().then_some(seal_at))
-            }
-        };
-
-        if is_news || now >= repeat_at(self.uplink.sent_at, &head) {
-            let mut message = Inputs { stream, received, batch: inputs.batch() };
-            if !Message::from(ToHost::Inputs(message.clone())).fits() {
-                inputs.handle_heard(inputs.through());
-                let batch = std::mem::replace(&mut message.batch, inputs.batch());
-                channel.outbox.push(ToHost::InputsReliably(Inputs { stream, received, batch }));
-            }
-            channel.outbox.push(ToHost::Inputs(message));
-            self.uplink.sent_at = now;
+        if self.streaming(cx, None).is_some()
+            && let Some((stream, channel)) = stream.zip(self.channel.as_mut())
+        {
+            self.uplink.send(cx, stream, channel);
         }
-        let repeat_at = repeat_at(self.uplink.sent_at, &head);
-        self.uplink.due_at = Time::earliest([Some(repeat_at), seal_at.filter(|&at| at > now)]);
     }
 }

@@ -19,7 +19,7 @@ use std::time::{Duration, Instant};
 
 use self::platform::Direct;
 pub use self::sockets::Sockets;
-use self::udp::UdpSockets;
+pub use self::udp::UdpSockets;
 use super::Platform;
 use crate::error::{Result, ensure, error};
 use crate::quic;

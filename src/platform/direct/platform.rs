@@ -312,7 +312,7 @@ impl<S: Sockets> Platform for Direct<S> {
             }
             (Command::Advertise(_) | Command::Remember(_), _) => {}
             (Command::Host(_) | Command::Seek(_) | Command::Follow(..), _) => {}
-            (Command::Admit(_) | Command::Social(_), _) => {}
+            (Command::Admit(_) | Command::Social(_) | Command::Service(_), _) => {}
         }
     }
 

@@ -188,7 +188,11 @@ impl Platform for Memory {
                 self.search = Some((now + self.world.lock().round_trip(), query));
             }
             Command::Close(member, ending) => self.close(member, &ending),
-            Command::Admit(_) | Command::Remember(_) | Command::Seek(_) | Command::Social(_) => {}
+            Command::Admit(_)
+            | Command::Remember(_)
+            | Command::Seek(_)
+            | Command::Social(_)
+            | Command::Service(_) => {}
             Command::Leave(ending) => self.leave(&ending),
         }
     }

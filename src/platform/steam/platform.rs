@@ -298,6 +298,7 @@ impl Platform for SteamPlatform {
                 }
             }
             Command::Social(errand) => self.errands.push(errand),
+            Command::Service(_) => {}
             Command::Close(member, ending) => {
                 self.notices.retain(|notice| notice.link() != Some(member));
                 if self.membership.has_entered() {

@@ -19,6 +19,7 @@ fn play(table: &mut Table, until: impl Fn(&mut Table, &dyn Fn(&Table) -> bool)) 
     let players = table.players.len();
     let all = |table: &Table, is: &dyn Fn(&Player) -> bool| table.players.iter().all(is);
     table[HOST].peer().create_lobby(&LobbyOptions::default()).unwrap();
+    until(table, &|table| table[HOST].peer().lobby().is_ok());
     (1..players).for_each(|index| table[index].join(&table[HOST].invite(), ""));
     until(table, &|table| all(table, &|one| one.peer().lobby().is_ok()));
 
@@ -64,7 +65,9 @@ fn on_real_time(table: &mut Table, is_done: &dyn Fn(&Table) -> bool) {
 fn table_of(drivers: impl IntoIterator<Item = Result<Driver>>) -> Table {
     let players =
         drivers.into_iter().map(|driver| Player::new(driver.unwrap(), Default::default()));
-    Table { players: players.collect(), ..Table::new() }
+    let mut table = Table::new();
+    table.players.extend(players);
+    table
 }
 
 fn offline_hashes() -> Vec<[u8; 32]> {
@@ -87,6 +90,13 @@ fn memory_gives_the_hashes_of_offline() {
 fn quic_on_a_bad_network_gives_the_hashes_of_offline() {
     let (mut table, network) = (Table::new(), SeededNetwork::new(1, bad()));
     (0..3).for_each(|_| _ = table.add_on(config("Player"), network.add()));
+    assert_eq!(play(&mut table, on_virtual_time), offline_hashes());
+}
+
+#[test]
+fn a_server_on_a_bad_network_gives_the_hashes_of_offline() {
+    let mut table = Table::served(1, bad());
+    (0..3).for_each(|_| _ = table.add(config("Player")));
     assert_eq!(play(&mut table, on_virtual_time), offline_hashes());
 }
 

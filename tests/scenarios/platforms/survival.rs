@@ -119,7 +119,7 @@ pub fn a_match_outlives_a_crashed_host<V: Venue>() {
 
     let new = entrance(&table[heir]);
     assert_eq!((new.lobby, &new.room_code), (old.lobby, &old.room_code));
-    assert_ne!(new.invite, old.invite);
+    assert_eq!(new.invite == old.invite, table.server.is_some());
     (1..4).for_each(|index| assert_eq!(entrance(&table[index]), new));
 }
 

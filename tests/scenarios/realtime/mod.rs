@@ -7,6 +7,7 @@ mod pace;
 mod race;
 mod recovery;
 mod replays;
+mod served;
 mod starting;
 mod state_sync;
 

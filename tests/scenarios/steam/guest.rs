@@ -73,7 +73,7 @@ fn a_virtual_port_that_the_game_uses_is_named() {
         table[HOST].endings(),
         [Ending::new(Reason::PlatformFailed, "Steam's virtual port 731 is in use; set another")]
     );
-    assert_eq!(table.hub().lobbies(), []);
+    assert_eq!(table.hub().lobbies(), [0_u64; 0]);
     game.lock().0.close_listener(listener);
 }
 

@@ -139,5 +139,5 @@ fn a_restarted_host_that_joins_its_empty_lobby_does_not_keep_it_alive() {
     table.join_id(restarted, lobby);
     assert!(table[restarted].endings()[0].detail.contains("a game that has ended"));
     table.run(secs(1));
-    assert_eq!(table.hub().lobbies(), []);
+    assert_eq!(table.hub().lobbies(), [0_u64; 0]);
 }

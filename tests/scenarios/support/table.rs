@@ -1,15 +1,18 @@
 //! Players on one virtual clock.
 
+use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut};
 use std::time::Duration;
 
 use instep::platform::Platform;
 use instep::platform::memory::MemoryNetwork;
+use instep::time::Time;
 use instep::*;
 
 use super::game::Game;
 use super::tap::Tap;
 use super::{Loop, Player, config, ms, secs};
+use crate::served::Server;
 
 /// The index of the player who creates the lobby.
 pub const HOST: usize = 0;
@@ -22,13 +25,26 @@ pub struct TableOf<G> {
     pub players: Vec<Player<G>>,
     /// The time from one frame of every player's to the next.
     pub frame_time: Duration,
+    /// If there is one, players are added on it, and not on the wires.
+    pub server: Option<Server>,
+    identities: BTreeMap<MemberId, Identity>,
 }
 
 impl<G: Loop> TableOf<G> {
     /// Nobody yet, on a network with a 40 ms round trip.
     pub fn new() -> Self {
         let wires = MemoryNetwork::new(1, Conditions { delay: ms(20), ..Conditions::default() });
-        Self { wires, clock: VirtualClock::default(), players: Vec::new(), frame_time: G::FRAME }
+        let (clock, players, server, identities) = Default::default();
+        Self { wires, clock, players, frame_time: G::FRAME, server, identities }
+    }
+
+    /// Nobody yet, and a server that all will go through.
+    pub fn served(seed: u64, conditions: Conditions) -> Self {
+        Self { server: Some(Server::new(seed, conditions)), ..Self::new() }
+    }
+
+    pub fn server(&self) -> &Server {
+        self.server.as_ref().unwrap()
     }
 
     pub fn lobby(players: usize) -> Self {
@@ -47,7 +63,24 @@ impl<G: Loop> TableOf<G> {
     }
 
     pub fn add(&mut self, config: Config) -> usize {
-        self.add_on(config, self.wires.add())
+        match &self.server {
+            Some(server) => self.add_client(config, server.network.new_identity(), ""),
+            None => self.add_on(config, self.wires.add()),
+        }
+    }
+
+    /// Adds a player with the identity of another.
+    pub fn add_twin(&mut self, index: usize) -> usize {
+        let (config, id) = (config("Restarted"), self[index].id);
+        match self.identities.get(&id) {
+            Some(identity) => self.add_client(config, identity.clone(), ""),
+            None => self.add_on(config, self.wires.add_as(id).unwrap()),
+        }
+    }
+
+    pub fn add_client(&mut self, config: Config, identity: Identity, token: &str) -> usize {
+        self.identities.insert(identity.id(), identity.clone());
+        self.add_on(config, self.server().client(identity, token))
     }
 
     pub fn add_on(&mut self, config: Config, platform: impl Platform + 'static) -> usize {
@@ -99,7 +132,15 @@ impl<G: Loop> TableOf<G> {
     }
 
     pub fn frame(&mut self) {
-        self.clock.advance(self.frame_time);
+        let end = self.clock.now() + self.frame_time;
+        while let Some(server) = &self.server
+            && let Some(due) = Time::earliest([server.poll_timeout(), self.clock.poll_timeout()])
+            && due <= end
+        {
+            self.clock.advance(due - self.clock.now());
+            server.pump(self.clock.now());
+        }
+        self.clock.advance(end - self.clock.now());
         self.players.iter_mut().filter(|player| !player.tap.has_crashed()).for_each(Player::frame);
     }
 
@@ -126,7 +167,7 @@ impl<G: Loop> TableOf<G> {
     /// Starts a player's game again, with the same identity, and has it join by `invite`.
     pub fn restart(&mut self, index: usize, invite: &str) {
         self.crash(index);
-        self.add_on(config("Restarted"), self.wires.add_as(self[index].id).unwrap());
+        self.add_twin(index);
         self.players.swap_remove(index);
         self[index].join(invite, "");
         self.until(|table| table[index].peer().lobby_state() != LobbyState::Joining);
@@ -134,6 +175,9 @@ impl<G: Loop> TableOf<G> {
 
     /// Cuts or heals every path between these players and the rest.
     pub fn set_apart(&self, group: &[usize], is_cut: bool) {
+        if let Some(Server { network, .. }) = &self.server {
+            return group.iter().for_each(|&index| network.set_cut(self[index].id, is_cut));
+        }
         for (index, other) in self.players.iter().enumerate() {
             for inside in group.iter().filter(|_| !group.contains(&index)).map(|&one| self[one].id)
             {

@@ -106,6 +106,14 @@ impl<P: Platform> Platform for Tapped<P> {
         self.platform.as_ref().is_some_and(P::has_friends)
     }
 
+    fn has_server(&self) -> bool {
+        self.platform.as_ref().is_some_and(P::has_server)
+    }
+
+    fn handle_shutdown(&mut self) {
+        self.alive().into_iter().for_each(P::handle_shutdown);
+    }
+
     fn handle_callback(&mut self, id: i32, bytes: &[u8]) -> Result<()> {
         self.alive().map_or(Ok(()), |platform| platform.handle_callback(id, bytes))
     }

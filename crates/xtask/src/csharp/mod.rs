@@ -20,6 +20,7 @@ use anyhow::Result;
 pub use self::alloc::managed_alloc;
 pub use self::programs::{Programs, Runtime};
 pub use self::solution::lint;
+use crate::server::Server;
 
 /// Commands run here, where `global.json` picks the SDK.
 const FOLDER: &str = "bindings-csharp";
@@ -28,7 +29,10 @@ const FOLDER: &str = "bindings-csharp";
 pub type Suite = (&'static str, fn(&Programs) -> Result<()>);
 
 pub const SUITES: &[Suite] = &[
-    ("core", |programs| programs.run(&Runtime::ALL, "Core")),
+    ("core", |programs| {
+        let server = Server::for_tests()?;
+        programs.run_with(&Runtime::ALL, "Core", |core| server.introduce(core))
+    }),
     ("math", |programs| programs.run(&Runtime::ALL, "Math")),
     ("quick-start", |programs| programs.run(&Runtime::ALL, "QuickStart")),
     #[cfg(target_os = "linux")]

@@ -74,8 +74,17 @@ impl Programs {
 
     /// Runs a project's program on each of `runtimes`, and fails unless it succeeds.
     pub fn run(&self, runtimes: &[Runtime], project: &str) -> Result<()> {
+        self.run_with(runtimes, project, |command| command)
+    }
+
+    pub fn run_with(
+        &self,
+        runtimes: &[Runtime],
+        project: &str,
+        prepare: impl Fn(&mut Command) -> &mut Command,
+    ) -> Result<()> {
         runtimes.iter().try_for_each(|&runtime| {
-            shell::run(&mut self.command(runtime, project)?)
+            shell::run(prepare(&mut self.command(runtime, project)?))
                 .with_context(|| format!("{project} failed on {runtime:?}"))
         })
     }

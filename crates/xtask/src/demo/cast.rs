@@ -10,7 +10,7 @@ use tempfile::TempDir;
 use super::files;
 use super::options::{Fault, Mode, Options};
 use super::players::Player;
-use super::standin::Standin;
+use super::venue::Venue;
 
 /// On a terminal, the bots spread this much thinking over the match, so that it can be watched.
 const WATCHING_MS: u32 = 3000;
@@ -19,7 +19,7 @@ pub struct Cast<'a> {
     game: &'a Path,
     options: &'a Options,
     fault: Fault,
-    steam: Option<&'a Standin>,
+    venue: &'a Venue,
     identities: TempDir,
 }
 
@@ -28,10 +28,10 @@ impl<'a> Cast<'a> {
         game: &'a Path,
         options: &'a Options,
         fault: Fault,
-        steam: Option<&'a Standin>,
+        venue: &'a Venue,
     ) -> Result<Self> {
         let identities = TempDir::new().context("cannot make a folder for the players' keys")?;
-        Ok(Self { game, options, fault, steam, identities })
+        Ok(Self { game, options, fault, venue, identities })
     }
 
     pub fn host(&self) -> Command {
@@ -103,14 +103,7 @@ impl<'a> Cast<'a> {
         if let Some(replay) = self.replay_of(player) {
             command.arg("--record").arg(replay);
         }
-        let name = player.to_string();
-        match self.steam {
-            // Its account there is its identity, and bears its name.
-            Some(steam) => command.args(["--steam", "--steam-library"]).arg(steam.library(player)),
-            None => command
-                .args(["--name", &name, "--identity"])
-                .arg(self.identities.path().join(&name)),
-        };
+        self.venue.introduce(player, self.identities.path(), &mut command);
         command
     }
 }

@@ -10,6 +10,7 @@ mod replay;
 #[cfg_attr(not(target_os = "linux"), path = "no_standin.rs")]
 mod standin;
 mod suite;
+mod venue;
 
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
@@ -19,11 +20,11 @@ use anyhow::{Result, bail, ensure};
 
 use self::cast::Cast;
 pub use self::options::Options;
-use self::options::{Fault, Mode, Platform};
+use self::options::{Fault, Mode};
 use self::players::{Heard, Player, Players};
 use self::record::Record;
-use self::standin::Standin;
 pub use self::suite::test;
+use self::venue::Venue;
 use crate::cc;
 use crate::plugin::Plugin;
 
@@ -36,14 +37,11 @@ pub const PATIENCE: Duration = Duration::from_secs(60);
 
 pub fn run(options: &Options) -> Result<()> {
     let fault = options.fault()?;
-    let steam = match options.platform {
-        Platform::Direct => None,
-        Platform::SteamStandin => Some(Standin::start(options.players)?),
-    };
     files::prepare(options)?;
+    let venue = Venue::open(options, "release")?;
     let game = build(&Plugin::build("release")?, options.mode)?;
     // The blank line keeps an error from being written over the map.
-    play(&game, options, fault, steam.as_ref()).or_else(|error| say("").and(Err(error)))
+    play(&game, options, fault, &venue).or_else(|error| say("").and(Err(error)))
 }
 
 /// Fails if an example has any warning.
@@ -59,7 +57,7 @@ fn build(plugin: &Plugin, mode: Mode) -> Result<PathBuf> {
 }
 
 #[expect(clippy::disallowed_methods, reason = "real processes run on the real clock")]
-fn play(game: &Path, options: &Options, fault: Fault, steam: Option<&Standin>) -> Result<()> {
+fn play(game: &Path, options: &Options, fault: Fault, venue: &Venue) -> Result<()> {
     let Options { players: count, actions, seed, mode, .. } = *options;
     let (step, host) = (mode.step(), if options.dedicated { ", a dedicated host" } else { "" });
     say(&format!(
@@ -73,7 +71,7 @@ fn play(game: &Path, options: &Options, fault: Fault, steam: Option<&Standin>) -
     let mut deadline = started + PATIENCE;
     let mut players = Players::new();
     let mut record = Record::new(count, fault);
-    let cast = Cast::new(game, options, fault, steam)?;
+    let cast = Cast::new(game, options, fault, venue)?;
     let mut invite = String::new();
     players.start(Player::HOST, cast.host())?;
     while players.any_running() {
@@ -142,7 +140,7 @@ fn play(game: &Path, options: &Options, fault: Fault, steam: Option<&Standin>) -
         let file = files::replay_in(folder);
         say(&format!("replay: {recorder} recorded {}, and it is verified", file.display()))?;
     }
-    if let Some(steam) = steam {
+    if let Venue::Steam(steam) = venue {
         say(&format!("steam: {}", steam.verdict()?))?;
     }
     say(&format!("ok: {outcome} ({:.1} s)", started.elapsed().as_secs_f32()))

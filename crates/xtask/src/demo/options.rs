@@ -49,6 +49,8 @@ pub enum Platform {
     Direct,
     /// An imitation of Steam, at Steam's default limits. Linux only
     SteamStandin,
+    /// An `instep serve` on loopback, which the demo starts
+    Server,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -195,7 +197,7 @@ impl Fault {
     fn most_players(self, platform: Platform) -> u8 {
         match (self, platform) {
             (Self::CrashHost | Self::CrashMember, Platform::SteamStandin) => 16,
-            (Self::CrashHost, Platform::Direct) => 32,
+            (Self::CrashHost, Platform::Direct | Platform::Server) => 32,
             _ => u8::MAX,
         }
     }
@@ -253,7 +255,7 @@ mod tests {
             ("--players 1 --fault crash-member", "one to survive"),
             ("--players 33 --fault crash-host", "at most 32"),
             ("--players 17 --fault crash-member --platform steam-standin", "at most 16"),
-            ("--platform steam", "direct, steam-standin"),
+            ("--platform steam", "direct, steam-standin, server"),
             ("--mode rollback", "turn, lockstep, state-sync"),
             ("--mode state-sync --fault desync", "only the host runs the rules"),
             ("--mode state-sync --fault crash-host", "no log for a new host"),

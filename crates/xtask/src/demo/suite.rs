@@ -10,14 +10,17 @@ use clap::ValueEnum;
 use super::options::{Fault, Mode, Options};
 use super::players::Player;
 use super::standin::Standin;
+use super::venue::Venue;
 use super::{build, files, love, play, replay, say};
 use crate::plugin::Plugin;
+use crate::server::Server;
 
 pub fn test(plugin: &Plugin) -> Result<()> {
     let (outposts, arena) = (build(plugin, Mode::Turn)?, build(plugin, Mode::Lockstep)?);
     let folder = outposts.with_file_name("demo-states");
     test_turns(&outposts, &folder)?;
     test_real_time(&arena, &folder)?;
+    test_served((&outposts, &arena), &folder)?;
     love::test(plugin, &arena)
 }
 
@@ -56,15 +59,31 @@ fn test_real_time(game: &Path, folder: &Path) -> Result<()> {
     play_on_standin(game, &plain(Mode::StateSync), Fault::None)
 }
 
+fn test_served((outposts, arena): (&Path, &Path), folder: &Path) -> Result<()> {
+    let venue = Venue::Server(Server::start("dev")?);
+    for (game, mode, fault) in [
+        (outposts, Mode::Turn, Fault::CrashHost),
+        (outposts, Mode::Turn, Fault::CrashMember),
+        (arena, Mode::Lockstep, Fault::Desync),
+        (arena, Mode::Lockstep, Fault::CrashHost),
+        (arena, Mode::StateSync, Fault::None),
+    ] {
+        let options = Options { mode, actions: 60, out: Some(folder.into()), ..Options::default() };
+        files::prepare(&options)?;
+        play(game, &options, fault, &venue)?;
+    }
+    Ok(())
+}
+
 fn play_direct(game: &Path, options: &Options, fault: Fault) -> Result<()> {
     files::prepare(options)?;
-    play(game, options, fault, None)
+    play(game, options, fault, &Venue::Direct)
 }
 
 fn play_on_standin(game: &Path, options: &Options, fault: Fault) -> Result<()> {
     files::prepare(options)?;
     match Standin::start(options.players) {
-        Ok(steam) => play(game, options, fault, Some(&steam)),
+        Ok(steam) => play(game, options, fault, &Venue::Steam(steam)),
         Err(reason) => say(&format!("demo: skipped a match, because {reason}")),
     }
 }

@@ -19,8 +19,8 @@ const SIBLINGS: [(&str, &str); 1] = [("steamworks-sys", "steamworks")];
 /// zstd is under BSD or GPL, and we take BSD.
 const NOT_TAKEN: &str = "zstd/COPYING";
 /// The licences that ask no more of a game than to keep a notice.
-const PERMISSIVE: &str = "Apache-2.0 BSD-2-Clause BSD-3-Clause CC0-1.0 ISC LLVM-exception MIT \
-                          MIT-0 Unicode-3.0 Unlicense Zlib";
+const PERMISSIVE: &str = "Apache-2.0 BSD-2-Clause BSD-3-Clause CC0-1.0 CDLA-Permissive-2.0 ISC \
+                          LLVM-exception MIT MIT-0 Unicode-3.0 Unlicense Zlib";
 
 /// Something that is linked in.
 struct Part {
@@ -158,6 +158,16 @@ mod tests {
         }
         for words in ["\ncbindgen ", "\nserde_derive ", "\nproptest ", "GNU GENERAL PUBLIC"] {
             assert!(!notices.contains(words), "{words} is there");
+        }
+    }
+
+    #[test]
+    fn the_plugin_links_nothing_that_is_the_servers() {
+        let linked = crates().unwrap();
+        for name in
+            "instep-server anyhow clap jsonwebtoken tiny_http tracing-subscriber which".split(' ')
+        {
+            assert!(!linked.iter().any(|it| it.title.split(' ').next() == Some(name)), "{name}");
         }
     }
 

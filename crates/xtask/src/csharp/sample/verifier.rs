@@ -8,8 +8,10 @@ use anyhow::{Context, Result, ensure};
 use super::SEED;
 use super::table::{ANN, Table};
 use crate::csharp::{Programs, Runtime};
+use crate::server::Server;
 use crate::shell;
 
+const PROJECT: &str = "Frontier.Verifier";
 const OF_ANOTHER_GAME: &str = "tests/formats/fixtures/format-1.replay";
 
 pub struct Verifier<'a> {
@@ -53,11 +55,15 @@ impl<'a> Verifier<'a> {
         ] {
             self.expect(replay, options, code, words)?;
         }
-        self.check_cheat()
+        let server = Server::verifying(&self.programs.command(self.runtime, PROJECT)?)?;
+        let remote = server.flags().join(" ");
+        self.expect(honest, &remote, 0, "verified")?;
+        self.expect(&altered, &remote, 13, "unreadable")?;
+        self.check_cheat(&remote)
     }
 
     /// A host gives itself a point. Its file is whole, and every hash in it is of its own state.
-    fn check_cheat(&self) -> Result<()> {
+    fn check_cheat(&self, remote: &str) -> Result<()> {
         let mut table = Table::new(self.programs, [self.runtime; 3])?;
         table.start(ANN)?;
         table.gather(ANN, &[])?;
@@ -66,12 +72,15 @@ impl<'a> Verifier<'a> {
         table.tell(ANN, "corrupt")?;
         table.play_until(3)?;
         table.quit()?;
-        self.expect(&table.replay(ANN, SEED), "", 10, "state is not the recorded one").map(drop)
+        ["", remote].into_iter().try_for_each(|options| {
+            self.expect(&table.replay(ANN, SEED), options, 10, "state is not the recorded one")
+                .map(drop)
+        })
     }
 
     /// Gives what it printed.
     fn expect(&self, replay: &Path, options: &str, code: i32, words: &str) -> Result<String> {
-        let mut command = self.programs.command(self.runtime, "Frontier.Verifier")?;
+        let mut command = self.programs.command(self.runtime, PROJECT)?;
         command.args(options.split_whitespace()).arg(replay);
         let output = command.output().context("cannot start the verifier")?;
         let said = String::from_utf8([output.stdout, output.stderr].concat())?;

@@ -75,7 +75,7 @@ namespace Frontier
             GameVersion = "1",
             Platform = platform,
             PlayerName = platform == Platform.SteamGuest ? null : profile?.Name,
-            Identity = platform == Platform.Direct ? profile?.Identity : null,
+            Identity = platform is Platform.Direct or Platform.Server ? profile?.Identity : null,
 
             // Otherwise a player could work out a battle's rolls before attacking.
             SaltedRolls = true,

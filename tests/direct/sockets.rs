@@ -9,17 +9,17 @@ use instep::link::{Command, Lane, Notice};
 use instep::platform::direct::{self, DirectConfig};
 use instep::random::Random;
 
-use crate::rigs::LoopbackRig;
+use crate::rigs::{loopback_config, on_loopback_with};
 use crate::stage::{Stage, messages};
 
 fn stage(configure: impl FnOnce(&mut DirectConfig)) -> Stage {
-    let mut rig = LoopbackRig::new();
-    configure(&mut rig.config);
-    Stage::new("loopback", rig)
+    let mut config = loopback_config();
+    configure(&mut config);
+    Stage::new("loopback", on_loopback_with(config))
 }
 
 fn refusal(configure: impl FnOnce(&mut DirectConfig)) -> Error {
-    let mut config = LoopbackRig::new().config;
+    let mut config = loopback_config();
     configure(&mut config);
     #[expect(clippy::disallowed_methods, reason = "real sockets run on the real clock")]
     let epoch = Instant::now();

@@ -1,0 +1,188 @@
+//! One client, and what is waiting to be sent to it.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::net::IpAddr;
+
+use bytes::Bytes;
+use instep::link::Lane;
+use instep::platform::server::protocol::{self, Circuit, Down, Piece, RELIABLE};
+use instep::quic::LinkId;
+use instep::time::Time;
+use instep::{Ending, LobbyId, MemberId, Reason, codec};
+
+use super::Hub;
+use super::relay::WireId;
+use super::replays::Upload;
+use super::sequencing::Sequencing;
+use crate::bucket::Bucket;
+
+/// What may wait in the server on one client's account. Credit keeps a host of 63 below it.
+const MAX_HELD_BYTES: usize = 24 << 20;
+
+pub struct Client {
+    pub id: MemberId,
+    /// Its address, or for IPv6 its network.
+    pub ip: IpAddr,
+    pub is_logged_in: bool,
+    /// It let a call ring out, and has said nothing since.
+    pub is_deaf: bool,
+    pub leaves: u32,
+    pub place: Place,
+    /// All that it is an end of.
+    pub wires: BTreeSet<WireId>,
+    /// Those that it has been told of.
+    pub circuits: BTreeMap<Circuit, WireId>,
+    pub last_circuit: Circuit,
+    pub requests: Bucket,
+    pub relayed: Bucket,
+    pub sequencing: Sequencing,
+    pub upload: Option<Upload>,
+    outboxes: [VecDeque<Parcel>; 2],
+    /// What waits in any outbox on its account.
+    held_bytes: usize,
+}
+
+#[derive(Default)]
+pub enum Place {
+    #[default]
+    Nowhere,
+    Queued(String),
+    /// The queue has asked it to open a lobby, by this time.
+    Founding(String, Time),
+    /// The queue has sent it to this one.
+    Sent(LobbyId),
+    /// It is calling those in the lobby one after another, until this time.
+    Joining(LobbyId, Time),
+    Inside(LobbyId),
+}
+
+struct Parcel {
+    bytes: Bytes,
+    /// Its sender if it is relayed, so that nobody can fill another's account.
+    payer: LinkId,
+    /// The credit that comes free when it leaves.
+    refund: Option<(WireId, usize)>,
+}
+
+impl Client {
+    pub fn new(id: MemberId, ip: IpAddr) -> Self {
+        let (is_logged_in, is_deaf, leaves, place, wires, circuits, last_circuit) =
+            Default::default();
+        let (requests, relayed, sequencing, upload, outboxes, held_bytes) = Default::default();
+        Self {
+            id,
+            ip,
+            is_logged_in,
+            is_deaf,
+            leaves,
+            place,
+            wires,
+            circuits,
+            last_circuit,
+            requests,
+            relayed,
+            sequencing,
+            upload,
+            outboxes,
+            held_bytes,
+        }
+    }
+
+    /// The lobby that it is in, or is calling into.
+    pub fn lobby(&self) -> Option<LobbyId> {
+        match self.place {
+            Place::Joining(lobby, _) | Place::Inside(lobby) => Some(lobby),
+            _ => None,
+        }
+    }
+}
+
+impl Hub {
+    /// Queues a message of our own.
+    pub(super) fn say(&mut self, link: LinkId, message: &Down) {
+        self.queue(link, 0, Parcel { bytes: codec::encode(message), payer: link, refund: None });
+    }
+
+    /// Queues a reliable piece that `from` has sent on `wire`.
+    pub(super) fn pass_on(
+        &mut self,
+        (from, wire): (LinkId, WireId),
+        to: LinkId,
+        lane: Lane,
+        piece: Piece,
+    ) {
+        let refund = Some((wire, Piece::cost(piece.bytes.len())));
+        let parcel = Parcel { bytes: codec::encode(&Down::Piece(piece)), payer: from, refund };
+        self.queue(to, protocol::index(lane), parcel);
+    }
+
+    /// Sends a datagram on `payer`'s account, or drops it.
+    pub(super) fn send_datagram(
+        &mut self,
+        payer: LinkId,
+        (to, circuit): (LinkId, Circuit),
+        bytes: Bytes,
+    ) {
+        let (rate, size) = (self.settings.limits.relay(), bytes.len());
+        let Some(payer) = self.clients.get_mut(&payer) else { return };
+        if payer.relayed.spend(self.now, rate, Piece::cost(size) as u64) {
+            self.metrics.relayed_bytes += size as u64;
+            let piece = codec::encode(&Down::Piece(Piece { circuit, has_more: false, bytes }));
+            _ = self.endpoint.send(to, Lane::Unreliable, &piece);
+        } else {
+            self.metrics.dropped_datagrams += 1;
+        }
+    }
+
+    fn queue(&mut self, link: LinkId, lane: usize, parcel: Parcel) {
+        let (payer, cost) = (parcel.payer, Piece::cost(parcel.bytes.len()));
+        let Some(client) = self.clients.get_mut(&link) else { return };
+        client.outboxes[lane].push_back(parcel);
+        self.unflushed.insert(link);
+        if let Some(client) = self.clients.get_mut(&payer) {
+            client.held_bytes += cost;
+            if client.held_bytes > MAX_HELD_BYTES {
+                let detail = "too much is waiting in the server for this client, or from it";
+                self.doomed.push((payer, Ending::new(Reason::Overwhelmed, detail)));
+            }
+        }
+    }
+
+    /// Hands QUIC what it has room for.
+    pub(super) fn flush(&mut self, link: LinkId) {
+        let Some(client) = self.clients.get_mut(&link) else {
+            self.backed_up.remove(&link);
+            return;
+        };
+        let mut sent = Vec::new();
+        for (index, outbox) in client.outboxes.iter_mut().enumerate() {
+            let mut take =
+                |it: &&Parcel| self.endpoint.send(link, RELIABLE[index], &it.bytes).is_ok();
+            let count = outbox.iter().take_while(&mut take).count();
+            sent.extend(outbox.drain(..count).map(|parcel| (index, parcel)));
+        }
+        if client.outboxes.iter().all(VecDeque::is_empty) {
+            client.outboxes = Default::default();
+            self.backed_up.remove(&link);
+        } else {
+            self.backed_up.insert(link);
+        }
+        sent.into_iter().for_each(|(lane, parcel)| self.release(lane, parcel));
+    }
+
+    /// Gives back all that was held for a client that has gone.
+    pub(super) fn discard(&mut self, client: Client) {
+        for (lane, outbox) in client.outboxes.into_iter().enumerate() {
+            outbox.into_iter().for_each(|parcel| self.release(lane, parcel));
+        }
+    }
+
+    fn release(&mut self, lane: usize, Parcel { bytes, payer, refund }: Parcel) {
+        if let Some(client) = self.clients.get_mut(&payer) {
+            client.held_bytes -= Piece::cost(bytes.len());
+        }
+        if let Some((wire, cost)) = refund {
+            self.refund(wire, payer, lane, cost);
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! Letting clients in, and seeing them out.
+
+use std::net::{IpAddr, Ipv6Addr, SocketAddr};
+use std::time::Duration;
+
+use instep::platform::server::protocol::{Down, MAX_TOKEN_BYTES, VERSION};
+use instep::quic::LinkId;
+use instep::{Ending, MemberId, Reason};
+use tracing::{debug, info};
+
+use super::client::Client;
+use super::{Hub, Timer, bad};
+use crate::bucket::Bucket;
+
+const LOGIN_PATIENCE: Duration = Duration::from_secs(10);
+/// In this time any of an address's buckets fills up.
+const REFILL: Duration = Duration::from_secs(60);
+
+/// What the clients from one address share, so that a new link gets no new allowance.
+#[derive(Default)]
+pub struct Address {
+    clients: usize,
+    pub guesses: Bucket,
+    pub submissions: Bucket,
+}
+
+/// One subscriber has a whole IPv6 /64.
+fn network(from: SocketAddr) -> IpAddr {
+    match from.ip().to_canonical() {
+        IpAddr::V6(ip) => Ipv6Addr::from_bits(ip.to_bits() >> 64 << 64).into(),
+        ip => ip,
+    }
+}
+
+impl Hub {
+    pub(super) fn handle_opened(&mut self, link: LinkId, id: MemberId, from: SocketAddr) {
+        let (ip, limits) = (network(from), &self.settings.limits);
+        let neighbours = self.addresses.get(&ip).map_or(0, |address| address.clients);
+        let detail = if self.clients.len() >= limits.max_clients {
+            format!("it is full, with {} clients", limits.max_clients)
+        } else if neighbours >= limits.max_clients_per_address {
+            format!("it has {neighbours} clients from this address, and takes no more")
+        } else {
+            self.addresses.entry(ip).or_default().clients += 1;
+            self.clients.insert(link, Client::new(id, ip).into());
+            self.timers.insert((self.now + LOGIN_PATIENCE, Timer::Login(link)));
+            return debug!(member = %id, address = %from, "connected");
+        };
+        self.metrics.count_refusal(Reason::ServerBusy);
+        debug!(member = %id, address = %from, detail, "turned away");
+        self.endpoint.close(self.now, link, Ending::new(Reason::ServerBusy, detail));
+    }
+
+    pub(super) fn log_in(&mut self, link: LinkId, version: u32, token: &str) -> Result<(), Ending> {
+        let Some(client) = self.clients.get_mut(&link) else { return Ok(()) };
+        if version != VERSION {
+            let detail = format_args!("it speaks version {VERSION}, and the client {version}");
+            return Err(Ending::new(Reason::OtherProtocol, detail));
+        }
+        if client.is_logged_in || token.len() > MAX_TOKEN_BYTES {
+            return Err(bad("the login is a second one, or its token is too long"));
+        }
+        self.settings.tokens.iter().try_for_each(|tokens| tokens.check(token, client.id))?;
+        client.is_logged_in = true;
+        info!(member = %client.id, address = %client.ip, "logged in");
+        self.say(link, &Down::Ready);
+        Ok(())
+    }
+
+    pub(super) fn check_login(&mut self, link: LinkId) {
+        if self.clients.get(&link).is_some_and(|client| !client.is_logged_in) {
+            self.doomed.push((link, Ending::new(Reason::TimedOut, "no login came")));
+        }
+    }
+
+    pub(super) fn drop_doomed(&mut self) {
+        while let Some((link, ending)) = self.doomed.pop() {
+            if self.clients.contains_key(&link) {
+                self.metrics.count_refusal(ending.reason);
+                self.remove(link, &ending);
+                self.endpoint.close(self.now, link, ending);
+            }
+        }
+    }
+
+    /// Whatever the cause, its peers are told only that it was lost, and so look for it again.
+    pub(super) fn remove(&mut self, link: LinkId, cause: &Ending) {
+        self.leave(link, &Ending::new(Reason::TimedOut, "the server has lost the other side"), &[]);
+        self.drop_upload(link);
+        let Some(client) = self.clients.remove(&link) else { return };
+        info!(member = %client.id, reason = ?cause.reason, detail = ?cause.detail, "gone");
+        self.addresses.entry(client.ip).and_modify(|address| address.clients -= 1);
+        self.forget_address(client.ip);
+        self.discard(*client);
+    }
+
+    pub(super) fn forget_address(&mut self, ip: IpAddr) {
+        match self.addresses.get(&ip).filter(|address| address.clients == 0) {
+            Some(it) if it.guesses.is_full(self.now) && it.submissions.is_full(self.now) => {
+                self.addresses.remove(&ip);
+            }
+            Some(_) => _ = self.timers.insert((self.now + REFILL, Timer::Address(ip))),
+            None => {}
+        }
+    }
+}

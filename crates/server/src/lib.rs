@@ -1,0 +1,17 @@
+//! `instep serve`. `docs/server.md` describes it.
+//!
+//! The [`Hub`] is the whole server with no socket, clock or thread, so tests run it on virtual
+//! time. [`serve`] gives it those.
+
+mod bucket;
+mod hub;
+mod limits;
+mod metrics;
+mod run;
+mod tokens;
+
+pub use self::hub::{Hub, Job, Settings};
+pub use self::limits::Limits;
+pub use self::metrics::Metrics;
+pub use self::run::{Options, serve};
+pub use self::tokens::Tokens;

@@ -1,0 +1,71 @@
+//! How much the server takes on, in all and from one client.
+
+use clap::builder::RangedU64ValueParser;
+use clap::{Args, Parser};
+
+use crate::bucket::Rate;
+
+fn positive<T: TryFrom<u64>>() -> RangedU64ValueParser<T> {
+    RangedU64ValueParser::new().range(1..=u32::MAX.into())
+}
+
+/// Each is a flag of `instep serve`.
+#[derive(Debug, Clone, Args)]
+#[command(next_help_heading = "Limits")]
+pub struct Limits {
+    /// Clients in all
+    #[arg(long, env = "INSTEP_MAX_CLIENTS", value_name = "N", default_value_t = 4000, value_parser = positive::<usize>())]
+    pub max_clients: usize,
+    /// Clients from one IP address, or one IPv6 /64. Each is in one lobby or queue at most
+    #[arg(long, env = "INSTEP_MAX_CLIENTS_PER_ADDRESS", value_name = "N", default_value_t = 128, value_parser = positive::<usize>())]
+    pub max_clients_per_address: usize,
+    /// Lobbies in all
+    #[arg(long, env = "INSTEP_MAX_ROOMS", value_name = "N", default_value_t = 2000, value_parser = positive::<usize>())]
+    pub max_rooms: usize,
+    /// Wrong room codes a minute from one address
+    #[arg(long, env = "INSTEP_MAX_GUESSES", value_name = "N", default_value_t = 20, value_parser = positive::<u64>())]
+    pub max_guesses: u64,
+    /// Bytes a second that one client has relayed. More waits, or if it is unreliable is dropped
+    #[arg(long, env = "INSTEP_MAX_RELAY_RATE", value_name = "BYTES", default_value_t = 4 << 20, value_parser = positive::<u64>())]
+    pub max_relay_rate: u64,
+    /// The size of a replay
+    #[arg(long, env = "INSTEP_MAX_REPLAY_BYTES", value_name = "BYTES", default_value_t = 32 << 20, value_parser = positive::<u64>())]
+    pub max_replay_bytes: u64,
+    /// Replays a minute from one address
+    #[arg(long, env = "INSTEP_MAX_SUBMISSIONS", value_name = "N", default_value_t = 6, value_parser = positive::<u64>())]
+    pub max_submissions: u64,
+    /// Replays that are being sent, are waiting or are being verified
+    #[arg(long, env = "INSTEP_MAX_REPLAYS", value_name = "N", default_value_t = 16, value_parser = positive::<usize>())]
+    pub max_replays: usize,
+}
+
+/// The flags' defaults, or what the environment says.
+impl Default for Limits {
+    fn default() -> Self {
+        #[derive(Parser)]
+        struct Alone {
+            #[command(flatten)]
+            limits: Limits,
+        }
+        Alone::parse_from([""]).limits
+    }
+}
+
+impl Limits {
+    /// Whatever is no piece. A host sends a few for each member that comes or goes.
+    pub(crate) const REQUESTS: Rate = Rate { per_minute: 6000, burst: 2000 };
+    /// A search or an entry into a lobby or a queue counts as so many of those.
+    pub(crate) const ERRAND: u64 = 40;
+
+    pub(crate) fn guesses(&self) -> Rate {
+        Rate { per_minute: self.max_guesses, burst: self.max_guesses }
+    }
+
+    pub(crate) fn submissions(&self) -> Rate {
+        Rate { per_minute: self.max_submissions, burst: self.max_submissions }
+    }
+
+    pub(crate) fn relay(&self) -> Rate {
+        Rate { per_minute: 60 * self.max_relay_rate, burst: self.max_relay_rate }
+    }
+}

@@ -1,0 +1,92 @@
+//! Gives a hub its socket, its clock, its verifier and its HTTP endpoints.
+
+#![expect(clippy::disallowed_methods, reason = "this is where the real world comes in")]
+
+mod credentials;
+mod http;
+mod options;
+mod verifier;
+
+use std::io::{self, ErrorKind, Write};
+use std::net::SocketAddr;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use instep::platform::direct::{Sockets, UdpSockets};
+use instep::quic;
+use instep::time::Time;
+use mio::{Events, Poll, Token, Waker};
+use tracing::info;
+
+use self::http::Board;
+pub use self::options::Options;
+use self::verifier::Verifiers;
+use crate::{Hub, Settings};
+
+/// More wait for the next pump, so that a flood holds up no frame.
+const DATAGRAMS_PER_PUMP: usize = 128;
+const PUBLISH_INTERVAL: Duration = Duration::from_millis(250);
+
+/// Runs the server until the process is ended. It returns only if it cannot start or go on.
+pub fn serve(options: Options) -> Result<()> {
+    options.start_logging();
+    let (mut poll, epoch) = (Poll::new()?, Instant::now());
+    let mut sockets = UdpSockets::bind(options.listen, None, poll.registry())
+        .with_context(|| format!("cannot listen on UDP {}", options.listen))?;
+    let (board, http) = options.http.map(Board::open).transpose()?.unzip();
+    let verifiers = Verifiers::start(&options, Waker::new(poll.registry(), Token(1))?)?;
+    let settings = Settings {
+        tokens: options.token_secret.as_deref().map(credentials::tokens).transpose()?,
+        limits: options.limits.clone(),
+        has_verifier: verifiers.is_some(),
+        seed: getrandom::u64().context("there is no randomness for room codes")?,
+    };
+    let mut quic = quic::Config::new(credentials::identity(&options.key)?, epoch);
+    let files = options.certificate.as_deref().zip(options.certificate_key.as_deref());
+    quic.certificate = files.map(credentials::certificate).transpose()?;
+    announce(sockets.local_address(), http, &quic)?;
+
+    let (mut hub, mut ready) = (Hub::new(quic, settings), Events::with_capacity(4));
+    let (clock, mut publish_at) = (|| Time::ZERO + epoch.elapsed(), Time::ZERO);
+    loop {
+        let now = clock();
+        let has_unread = (0..DATAGRAMS_PER_PUMP).all(|_| {
+            sockets
+                .receive(now)
+                .map(|(from, datagram)| hub.handle_datagram(now, from, datagram))
+                .is_some()
+        });
+        verifiers.iter().for_each(|verifiers| verifiers.collect(&mut hub));
+        hub.advance(clock());
+        hub.transmit(clock, |to, datagram| sockets.send(now, to, datagram));
+        verifiers.iter().for_each(|verifiers| verifiers.hand_out(&mut hub));
+        if now >= publish_at {
+            board.iter().for_each(|board| board.publish(hub.metrics()));
+            publish_at = now + PUBLISH_INTERVAL;
+        }
+        let due_at = hub.poll_timeout().map_or(publish_at, |due_at| due_at.min(publish_at));
+        if !has_unread && due_at > clock() {
+            match poll.poll(&mut ready, Some(due_at - clock())) {
+                Err(cause) if cause.kind() == ErrorKind::Interrupted => {}
+                result => result.context("waiting for the network failed")?,
+            }
+        }
+    }
+}
+
+/// Standard output has only what a client's config needs, as lines of `topic: value`.
+fn announce(address: SocketAddr, http: Option<SocketAddr>, quic: &quic::Config) -> io::Result<()> {
+    let mut out = io::stdout().lock();
+    if quic.certificate.is_none() {
+        writeln!(out, "fingerprint: {}", quic.identity.fingerprint())?;
+    }
+    http.into_iter().try_for_each(|http| writeln!(out, "http: {http}"))?;
+    info!(%address, "listening");
+    if address.ip().is_loopback() {
+        info!(
+            "only this machine can connect; for others, pass --listen 0.0.0.0:{}",
+            address.port()
+        );
+    }
+    writeln!(out, "address: {address}")
+}

@@ -1,0 +1,105 @@
+//! Each limit, with its refusal.
+
+use instep::codec;
+
+use super::*;
+
+#[test]
+fn an_ipv6_network_counts_as_one_address() {
+    let mut rig = Rig::new(|limits| limits.max_clients_per_address = 1);
+    let ips = ["2001:db8::1", "2001:db8:0:1::1", "10.1.0.1", "2001:db8::2", "::ffff:10.1.0.1"];
+    let clients = ips.map(|ip| rig.log_in(ip));
+    assert_eq!(rig.hub.metrics().clients, 3);
+    clients[3..]
+        .iter()
+        .for_each(|&it| assert_dropped(&rig, it, Reason::ServerBusy, "this address"));
+}
+
+#[test]
+fn a_lobby_past_the_limit_waits_for_another_to_close() {
+    let mut rig = Rig::new(|limits| limits.max_rooms = 1);
+    let ((first, _), second) = (rig.host(), rig.add());
+    assert_failed(rig.ask(second, Up::Create(advert())), Reason::ServerBusy, "has 1 lobbies");
+    rig.say(first, Up::Leave(Ending::new(Reason::Left, ""), Vec::new()));
+    assert!(matches!(rig.ask(second, Up::Create(advert())), News::Created(_)));
+}
+
+#[test]
+fn guessing_is_slowed_for_the_whole_address_and_then_tells_nothing() {
+    let mut rig = Rig::new(|limits| limits.max_guesses = 3);
+    let (host, lobby) = rig.host();
+    let [guesser, again] = [(); 2].map(|()| rig.log_in("10.2.0.1"));
+    for guess in 1..=3 {
+        assert_failed(rig.ask(guesser, Up::Join(LobbyId(guess))), Reason::NoSuchLobby, "code");
+    }
+    for guess in [LobbyId(4), lobby] {
+        assert_failed(rig.ask(again, Up::Join(guess)), Reason::ServerBusy, "wait a minute");
+    }
+    rig.applicant((host, lobby));
+    rig.run(Duration::from_secs(20));
+    rig.say(again, Up::Join(lobby));
+    assert!(matches!(rig.news(host), News::Opened(..)));
+}
+
+#[test]
+fn a_flood_of_requests_ends_the_link() {
+    let mut rig = Rig::new(|_| {});
+    let client = rig.add();
+    let request = codec::encode(&Up::Accept(Circuit(9)));
+    (0..2100).for_each(|_| rig.queue(client, Lane::Control, request.clone()));
+    rig.settle();
+    assert_dropped(&rig, client, Reason::Flooding, "too many requests");
+}
+
+#[test]
+fn sending_without_credit_ends_the_senders_link_and_not_the_slow_receivers() {
+    let mut rig = Rig::new(|_| {});
+    let room = rig.host();
+    let (member, own, _) = rig.applicant(room);
+    rig.clients[room.0].is_stuck = true;
+    (0..200).for_each(|_| rig.piece(member, (own, Lane::Bulk), PIECE_BYTES));
+    rig.run(Duration::from_secs(3));
+    assert_dropped(&rig, member, Reason::BadMessage, "credit");
+    assert_eq!(rig.hub.metrics().rooms, 1);
+}
+
+#[test]
+fn relayed_bytes_keep_to_the_rate_on_every_lane() {
+    const RATE: u64 = 100_000;
+    for lane in LANES {
+        let mut rig = Rig::new(|limits| limits.max_relay_rate = RATE);
+        let room = rig.host();
+        let (member, own, _) = rig.applicant(room);
+        let mut credit = WINDOW_BYTES[index(lane)];
+        for _ in 0..1000 {
+            for _ in 0..5 {
+                if lane == Lane::Unreliable || credit >= Piece::cost(1000) {
+                    credit = credit.saturating_sub(Piece::cost(1000));
+                    rig.piece(member, (own, lane), 1000);
+                }
+            }
+            rig.run(Duration::from_millis(10));
+            for heard in rig.clients[member].heard.drain(..) {
+                let Down::Credit(_, _, bytes) = heard else { panic!("{heard:?}") };
+                credit += bytes as usize;
+            }
+        }
+        let relayed = rig.hub.metrics().relayed_bytes;
+        assert!((9 * RATE..14 * RATE).contains(&relayed), "{lane:?}: {relayed}");
+        assert_eq!(rig.clients[member].ending, None);
+    }
+}
+
+#[test]
+fn an_upload_may_be_neither_longer_than_announced_nor_endlessly_slow() {
+    let mut rig = Rig::new(|_| {});
+    let [long, slow] = [(); 2].map(|()| rig.add());
+    for (client, bytes) in [(long, 11), (slow, 9)] {
+        rig.say(client, Up::Submit { game: "game".into(), game_version: "1".into(), bytes: 10 });
+        rig.piece(client, (Circuit::SERVER, Lane::Bulk), bytes);
+    }
+    rig.run(Duration::from_secs(16));
+    assert_dropped(&rig, long, Reason::BadMessage, "than was announced");
+    assert_dropped(&rig, slow, Reason::TimedOut, "too slowly");
+    assert!(rig.hub.poll_job().is_none() && rig.hub.metrics().replays == 0);
+}

@@ -1,0 +1,161 @@
+//! Clients that say just what a test tells them to, on a network with no delay.
+
+use std::collections::VecDeque;
+use std::net::SocketAddr;
+use std::time::Duration;
+
+use bytes::Bytes;
+use instep::link::{Advert, Lane};
+use instep::platform::direct::seeded::SeededNetwork;
+use instep::platform::server::protocol::{Circuit, DATAGRAM_BYTES, Down, News, Piece, Up, VERSION};
+use instep::quic::{self, Endpoint, Event, LinkId};
+use instep::time::Time;
+use instep::{Conditions, Ending, LobbyId, MemberId, Visibility, codec};
+use instep_server::{Hub, Limits, Settings};
+
+const SERVER: &str = "10.0.0.1:1";
+
+pub struct Rig {
+    pub hub: Hub,
+    pub clients: Vec<Client>,
+    seeds: SeededNetwork,
+    now: Time,
+}
+
+pub struct Client {
+    pub id: MemberId,
+    address: SocketAddr,
+    endpoint: Endpoint,
+    link: LinkId,
+    unsent: VecDeque<(Lane, Bytes)>,
+    pub heard: Vec<Down>,
+    pub ending: Option<Ending>,
+    /// It takes nothing from the network.
+    pub is_stuck: bool,
+}
+
+pub fn advert() -> Advert {
+    Advert { visibility: Visibility::Public, members: 1, max_members: 8, data: Default::default() }
+}
+
+impl Rig {
+    pub fn new(change: impl FnOnce(&mut Limits)) -> Self {
+        let (seeds, mut limits) = (SeededNetwork::new(1, Conditions::default()), Limits::default());
+        change(&mut limits);
+        let settings = Settings { limits, tokens: None, has_verifier: true, seed: 1 };
+        let hub = Hub::new(seeds.quic_config(seeds.new_identity()), settings);
+        Self { hub, clients: Vec::new(), seeds, now: Time::ZERO }
+    }
+
+    /// Adds a client at this IP address, which has not logged in.
+    pub fn connect(&mut self, ip: &str) -> usize {
+        let config = self.seeds.quic_config(self.seeds.new_identity());
+        let mut endpoint = Endpoint::new(quic::Config { datagram_bytes: DATAGRAM_BYTES, ..config });
+        let link = endpoint.dial(self.now, SERVER.parse().unwrap(), None).unwrap();
+        let (id, index) = (endpoint.identity().id(), self.clients.len());
+        let address = SocketAddr::new(ip.parse().unwrap(), 1000 + index as u16);
+        let (unsent, heard, ending, is_stuck) = Default::default();
+        self.clients.push(Client { id, address, endpoint, link, unsent, heard, ending, is_stuck });
+        self.settle();
+        index
+    }
+
+    pub fn log_in(&mut self, ip: &str) -> usize {
+        let client = self.connect(ip);
+        self.say(client, Up::Login { version: VERSION, token: String::new() });
+        self.clients[client].heard.clear();
+        client
+    }
+
+    /// At an address of its own.
+    pub fn add(&mut self) -> usize {
+        self.log_in(&format!("10.1.0.{}", self.clients.len()))
+    }
+
+    /// Adds a host, which has admitted nobody.
+    pub fn host(&mut self) -> (usize, LobbyId) {
+        let host = self.add();
+        let News::Created(lobby) = self.ask(host, Up::Create(advert())) else { panic!() };
+        self.say(host, Up::Admit(vec![self.clients[host].id]));
+        self.clients[host].heard.clear();
+        (host, lobby)
+    }
+
+    /// Adds a client that the host has answered, and gives its circuit and the host's.
+    pub fn applicant(&mut self, (host, lobby): (usize, LobbyId)) -> (usize, Circuit, Circuit) {
+        let client = self.add();
+        self.say(client, Up::Join(lobby));
+        let News::Opened(hosts, ..) = self.news(host) else { panic!() };
+        self.say(host, Up::Accept(hosts));
+        let News::Opened(own, ..) = self.news(client) else { panic!() };
+        (client, own, hosts)
+    }
+
+    pub fn queue(&mut self, client: usize, lane: Lane, bytes: Bytes) {
+        self.clients[client].unsent.push_back((lane, bytes));
+    }
+
+    pub fn say(&mut self, client: usize, message: Up) {
+        self.queue(client, Lane::Control, codec::encode(&message));
+        self.settle();
+    }
+
+    pub fn piece(&mut self, client: usize, (circuit, lane): (Circuit, Lane), bytes: usize) {
+        let piece = Piece { circuit, has_more: false, bytes: vec![7; bytes].into() };
+        self.queue(client, lane, codec::encode(&Up::Piece(piece)));
+    }
+
+    #[track_caller]
+    pub fn ask(&mut self, client: usize, message: Up) -> News {
+        self.say(client, message);
+        self.news(client)
+    }
+
+    /// Takes the first thing that it has heard.
+    #[track_caller]
+    pub fn news(&mut self, client: usize) -> News {
+        let Client { heard, ending, .. } = &mut self.clients[client];
+        assert!(matches!(heard.first(), Some(Down::News(..))), "{heard:?}, {ending:?}");
+        let Down::News(_, news) = heard.remove(0) else { unreachable!() };
+        news
+    }
+
+    pub fn settle(&mut self) {
+        self.run(Duration::from_millis(200));
+    }
+
+    pub fn run(&mut self, span: Duration) {
+        let end = self.now + span;
+        while self.now < end {
+            self.now += Duration::from_millis(2);
+            self.pump();
+        }
+    }
+
+    fn pump(&mut self) {
+        let Self { hub, clients, now, .. } = self;
+        for Client { address, endpoint, link, unsent, heard, ending, .. } in &mut *clients {
+            endpoint.advance(*now);
+            while let Some((_, event)) = endpoint.poll_event() {
+                match event {
+                    Event::Opened(..) => {}
+                    Event::Message(_, bytes) => heard.push(codec::decode(&bytes).unwrap()),
+                    Event::Closed(why) => *ending = Some(why),
+                }
+            }
+            while unsent.front().is_some_and(|(lane, it)| endpoint.send(*link, *lane, it).is_ok()) {
+                unsent.pop_front();
+            }
+            endpoint.transmit(*now, |_, datagram| hub.handle_datagram(*now, *address, datagram));
+        }
+        hub.advance(*now);
+        hub.transmit(
+            || *now,
+            |to, datagram| {
+                for client in clients.iter_mut().filter(|it| it.address == to && !it.is_stuck) {
+                    client.endpoint.handle_datagram(*now, SERVER.parse().unwrap(), datagram);
+                }
+            },
+        );
+    }
+}

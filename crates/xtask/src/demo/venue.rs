@@ -1,0 +1,42 @@
+//! What carries a demo's match.
+
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::Result;
+
+use super::options::{Options, Platform};
+use super::players::Player;
+use super::standin::Standin;
+use crate::server::Server;
+
+pub enum Venue {
+    Direct,
+    Steam(Standin),
+    Server(Server),
+}
+
+impl Venue {
+    pub fn open(options: &Options, profile: &str) -> Result<Self> {
+        Ok(match options.platform {
+            Platform::Direct => Self::Direct,
+            Platform::SteamStandin => Self::Steam(Standin::start(options.players)?),
+            Platform::Server => Self::Server(Server::start(profile)?),
+        })
+    }
+
+    /// Gives a player's game the flags for being there. Its key, if it has one, is kept in `keys`.
+    pub fn introduce(&self, player: Player, keys: &Path, game: &mut Command) {
+        match self {
+            Self::Direct => {}
+            // Its account there is its identity, and bears its name.
+            Self::Steam(steam) => {
+                game.args(["--steam", "--steam-library"]).arg(steam.library(player));
+                return;
+            }
+            Self::Server(server) => _ = game.args(server.flags()),
+        }
+        let name = player.to_string();
+        game.args(["--name", &name, "--identity"]).arg(keys.join(&name));
+    }
+}

@@ -1,0 +1,384 @@
+//! Turns a peer's commands into words to the server, and the server's into notices.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::time::Duration;
+
+use bytes::{Buf, Bytes};
+
+use super::connection::{Connection, Heard};
+use super::entrance;
+use super::protocol::{Circuit, Down, News, Origin, PIECE_BYTES, Piece, Ticket, Up};
+use super::session::Session;
+use crate::codes::{LinkState, PlatformState, Reason, Verdict};
+use crate::error::Result;
+use crate::ids::{LobbyId, MemberId};
+use crate::link::{
+    Advert, Command, Contact, Ending, Full, Lane, Links, Notice, RoomCode, SEQUENCER, Service,
+    ServiceNews, Target,
+};
+use crate::platform::Platform;
+use crate::time::Time;
+
+/// How long a dial waits for the server to be back.
+const DIAL_PATIENCE: Duration = Duration::from_secs(8);
+
+pub struct Served {
+    connection: Connection,
+    state: PlatformState,
+    place: Place,
+    /// Each with until when it may wait to be sent, or `None` once it has been.
+    dials: BTreeMap<MemberId, Option<Time>>,
+    /// The number of the latest search, and whether it has yet to be answered.
+    search: (u32, bool),
+    submission: Option<Submission>,
+    is_shutting_down: bool,
+    notices: VecDeque<Notice>,
+    /// The last pump.
+    now: Time,
+}
+
+enum Place {
+    Outside,
+    Creating(Advert),
+    Joining(LobbyId),
+    Queued,
+    Inside(Stay),
+}
+
+/// What it takes to be in a lobby again, on a new link.
+struct Stay {
+    lobby: LobbyId,
+    ticket: Option<Ticket>,
+    advert: Option<Advert>,
+    admitted: Option<Vec<MemberId>>,
+}
+
+struct Submission {
+    /// What has yet to be sent.
+    rest: Bytes,
+    is_wanted: bool,
+}
+
+impl Served {
+    pub fn new(connection: Connection) -> Self {
+        let (dials, search, submission, is_shutting_down, notices, now) = Default::default();
+        let (state, place) = (PlatformState::Connecting, Place::Outside);
+        Self { connection, state, place, dials, search, submission, is_shutting_down, notices, now }
+    }
+
+    /// The session, which starts now if there is none.
+    fn session(&mut self) -> &mut Session {
+        self.connection.session.get_or_insert_with(|| {
+            let mut session = Session::new(&self.connection.token);
+            if let Place::Inside(Stay { lobby, ticket: Some(ticket), advert, admitted }) =
+                &self.place
+            {
+                session.say(Up::Return(*lobby, *ticket));
+                let words = [advert.clone().map(Up::Host), admitted.clone().map(Up::Admit)];
+                words.into_iter().flatten().for_each(|word| session.say(word));
+            }
+            session
+        })
+    }
+
+    /// With no session it is left out: the next one starts by saying how things stand.
+    fn mention(&mut self, message: Up) {
+        if let Some(session) = &mut self.connection.session {
+            session.say(message);
+        }
+    }
+
+    fn enter(&mut self, place: Place, request: Up) {
+        if !matches!(self.place, Place::Outside) {
+            self.leave(&Ending::new(Reason::Left, "the member has turned to another lobby"));
+        }
+        self.session().say(request);
+        self.place = place;
+    }
+
+    fn leave(&mut self, ending: &Ending) {
+        self.connection.session.iter_mut().for_each(|session| session.leave(self.now, ending));
+        self.place = Place::Outside;
+        self.dials.clear();
+        self.notices.retain(Notice::outlasts_lobby);
+    }
+
+    fn close(&mut self, member: MemberId, ending: &Ending) {
+        self.dials.remove(&member);
+        self.connection.session.iter_mut().for_each(|it| it.close(self.now, member, ending));
+        self.notices.retain(|notice| notice.link() != Some(member));
+    }
+
+    fn dial(&mut self, member: MemberId) {
+        if !matches!(self.place, Place::Inside(_)) || [self.id(), SEQUENCER].contains(&member) {
+            self.notices.push_back(Notice::Unreached(member));
+        } else if self.circuit_to(member).is_none() {
+            self.dials.entry(member).or_insert(Some(self.now + DIAL_PATIENCE));
+        }
+    }
+
+    fn circuit_to(&self, member: MemberId) -> Option<Circuit> {
+        self.connection.session.as_ref()?.circuit_to(member)
+    }
+
+    /// For the commands that say how things stand in the lobby.
+    fn handle_standing(&mut self, command: Command) {
+        let Place::Inside(stay) = &mut self.place else { return };
+        let message = match command {
+            Command::Advertise(advert) if stay.advert.is_some() => {
+                Up::Advertise(stay.advert.insert(advert).clone())
+            }
+            Command::Admit(members) if stay.advert.is_some() => {
+                Up::Admit(stay.admitted.insert(members).clone())
+            }
+            Command::Host(advert) => {
+                self.notices.push_back(Notice::Moved(entrance(stay.lobby)));
+                Up::Host(stay.advert.insert(advert).clone())
+            }
+            Command::Follow(host, _) => {
+                (stay.advert, stay.admitted) = (None, None);
+                Up::Follow(host)
+            }
+            _ => return,
+        };
+        self.mention(message);
+    }
+
+    fn handle_service(&mut self, service: Service) {
+        match service {
+            Service::UseToken(token) => {
+                self.connection.token = token;
+                self.session();
+            }
+            Service::Queue(name) => self.enter(Place::Queued, Up::Queue(name)),
+            Service::Submit { game, game_version, replay } => {
+                self.session().say(Up::Submit { game, game_version, bytes: replay.len() as u64 });
+                self.submission = Some(Submission { rest: replay, is_wanted: false });
+            }
+        }
+    }
+
+    fn handle_message(&mut self, lane: Lane, message: Down) {
+        let Some(session) = &mut self.connection.session else { return };
+        match message {
+            Down::Ready => self.set_state(PlatformState::Online),
+            Down::Piece(piece) => self.handle_piece(lane, piece),
+            Down::Credit(circuit, lane, bytes) => {
+                session.handle_credit(circuit, lane.into(), bytes as usize);
+            }
+            Down::News(leaves, news) => {
+                let early = match news {
+                    News::Opened(circuit, ..) => session.take_early(circuit),
+                    _ => Vec::new(),
+                };
+                if leaves == session.leaves {
+                    self.handle_news(news);
+                }
+                early.into_iter().for_each(|piece| self.handle_piece(Lane::Bulk, piece));
+            }
+            Down::Closed(circuit, ending) => {
+                let member = session.handle_closed(circuit);
+                self.notices.extend(member.map(|member| Notice::Closed(member, ending)));
+            }
+            Down::Found(number, listings) if self.search == (number, true) => {
+                self.search.1 = false;
+                self.notices.push_back(Notice::Found(listings));
+            }
+            Down::Found(..) => {}
+            Down::Upload => self.submission.iter_mut().for_each(|it| it.is_wanted = true),
+            Down::Judged(result) => self.judge(result.and_then(|(code, sentence)| {
+                let ending = Ending::new(Reason::NoVerdict, sentence);
+                Verdict::from_repr(code).map(|it| (it, ending.detail.clone())).ok_or(ending)
+            })),
+        }
+    }
+
+    fn handle_piece(&mut self, lane: Lane, piece: Piece) {
+        let Some(session) = &mut self.connection.session else { return };
+        let member = session.member_of(piece.circuit).filter(|&member| member != SEQUENCER);
+        match (session.handle_piece(lane, piece), member) {
+            (Ok(notice), _) => self.notices.extend(notice),
+            (Err(fault), Some(member)) => {
+                session.close(self.now, member, &fault.clone().into());
+                self.notices.push_back(Notice::Closed(member, fault.into()));
+            }
+            (Err(_), None) => {}
+        }
+    }
+
+    fn handle_news(&mut self, news: News) {
+        let stay =
+            |lobby, advert| Place::Inside(Stay { lobby, ticket: None, advert, admitted: None });
+        let notice = match (news, &mut self.place) {
+            (News::Created(lobby), Place::Creating(advert)) => {
+                self.place = stay(lobby, Some(advert.clone()));
+                Notice::Created(entrance(lobby))
+            }
+            (News::Failed(ending), _) => {
+                self.place = Place::Outside;
+                Notice::Failed(ending)
+            }
+            (News::Placed(lobby), Place::Queued) => {
+                self.place = Place::Outside;
+                Notice::Service(ServiceNews::Placed(lobby))
+            }
+            (News::Ticket(ticket), Place::Inside(stay)) => return stay.ticket = Some(ticket),
+            (News::Opened(circuit, member, Origin::Join), &mut Place::Joining(lobby)) => {
+                self.place = stay(lobby, None);
+                self.session().open(circuit, member);
+                Notice::Joined(member, Contact::default())
+            }
+            (News::Opened(circuit, member, origin), _) => {
+                let is_wanted = self.dials.remove(&member).is_some() || origin == Origin::Incoming;
+                if !is_wanted {
+                    let ending = Ending::new(Reason::Unreachable, "the dial was given up");
+                    return self.mention(Up::Close(circuit, ending));
+                }
+                if origin == Origin::Incoming {
+                    self.mention(Up::Accept(circuit));
+                }
+                self.session().open(circuit, member);
+                Notice::Connected(member, Contact::default())
+            }
+            (News::Unreached(member), _) if self.dials.get(&member) == Some(&None) => {
+                self.dials.remove(&member);
+                Notice::Unreached(member)
+            }
+            _ => return,
+        };
+        self.notices.push_back(notice);
+    }
+
+    /// Everything that was asked of the server is answered.
+    fn handle_loss(&mut self, session: &Session, ending: Ending) {
+        self.notices.push_back(Notice::Service(ServiceNews::Lost(ending.clone())));
+        self.set_state(PlatformState::Offline);
+        let lost = Ending::new(Reason::TimedOut, &ending.detail);
+        self.notices
+            .extend(session.members().into_iter().map(|it| Notice::Closed(it, lost.clone())));
+        self.notices.extend(std::mem::take(&mut self.dials).into_keys().map(Notice::Unreached));
+        if !matches!(self.place, Place::Outside | Place::Inside(_)) {
+            self.place = Place::Outside;
+            self.notices.push_back(Notice::Failed(ending.clone()));
+        }
+        if std::mem::take(&mut self.search.1) {
+            self.notices.push_back(Notice::Found(Vec::new()));
+        }
+        self.judge(Err(ending));
+    }
+
+    fn judge(&mut self, result: Result<(Verdict, String), Ending>) {
+        if self.submission.take().is_some() {
+            self.notices.push_back(Notice::Service(ServiceNews::Judged(result)));
+        }
+    }
+
+    fn set_state(&mut self, state: PlatformState) {
+        if std::mem::replace(&mut self.state, state) != state {
+            self.notices.push_back(Notice::State(state));
+        }
+    }
+}
+
+impl Links for Served {
+    fn send(&mut self, to: MemberId, lane: Lane, message: &Bytes) -> Result<(), Full> {
+        let Some(circuit) = self.circuit_to(to).filter(|_| !message.is_empty()) else {
+            return Ok(());
+        };
+        if lane == Lane::Unreliable {
+            self.connection.send_datagram(circuit, message.clone());
+            return Ok(());
+        }
+        self.session().send(circuit, lane, message)
+    }
+}
+
+impl Platform for Served {
+    fn id(&self) -> MemberId {
+        self.connection.id()
+    }
+
+    fn has_server(&self) -> bool {
+        true
+    }
+
+    fn handle_shutdown(&mut self) {
+        self.is_shutting_down = true;
+    }
+
+    fn parse_target(&self, text: &str) -> Result<Target> {
+        Ok(Target::Lobby(RoomCode::parse(text)?.lobby()))
+    }
+
+    fn handle_command(&mut self, now: Time, command: Command) {
+        self.now = now;
+        match command {
+            Command::Create(advert) => {
+                self.enter(Place::Creating(advert.clone()), Up::Create(advert))
+            }
+            Command::Join(target) => {
+                let lobby = if let Target::Lobby(lobby) = target { lobby } else { LobbyId(0) };
+                self.enter(Place::Joining(lobby), Up::Join(lobby));
+                self.notices.push_back(Notice::Joining(LinkState::Connecting));
+            }
+            Command::Dial(member, _) => self.dial(member),
+            Command::Search(query) => {
+                let number = self.search.0.wrapping_add(1);
+                self.search = (number, true);
+                self.session().say(Up::Search(number, query));
+            }
+            Command::Close(member, ending) => self.close(member, &ending),
+            Command::Leave(ending) => self.leave(&ending),
+            Command::Service(service) => self.handle_service(service),
+            other => self.handle_standing(other),
+        }
+    }
+
+    fn receive(&mut self, now: Time) {
+        self.now = now;
+        if self.connection.is_retry_due(now) {
+            self.session();
+        }
+        self.connection.receive(now);
+        while let Some(heard) = self.connection.poll() {
+            match heard {
+                Heard::Message(lane, message) => self.handle_message(lane, message),
+                Heard::Lost(session, ending) => self.handle_loss(&session, ending),
+            }
+        }
+        let overdue = self.dials.extract_if(.., |_, until| until.is_some_and(|it| it <= now));
+        self.notices.extend(overdue.map(|(member, _)| Notice::Unreached(member)));
+    }
+
+    fn poll_notice(&mut self) -> Option<Notice> {
+        self.notices.pop_front()
+    }
+
+    fn transmit(&mut self, now: Time) {
+        if let Some(session) = self.connection.session.as_mut().filter(|it| it.is_open) {
+            for (&member, _) in self.dials.iter_mut().filter_map(|(id, it)| Some(id).zip(it.take()))
+            {
+                session.say(Up::Dial(member));
+            }
+            while let Some(Submission { rest, is_wanted: true }) = &mut self.submission
+                && let size @ 1.. = rest.len().min(PIECE_BYTES)
+                && session.send(Circuit::SERVER, Lane::Bulk, &rest.slice(..size)).is_ok()
+            {
+                rest.advance(size);
+            }
+        }
+        if self.is_shutting_down && !self.connection.has_closing_circuits() {
+            self.connection.hang_up();
+        }
+        self.connection.transmit(now);
+    }
+
+    fn poll_timeout(&self) -> Option<Time> {
+        let news = (!self.notices.is_empty()).then_some(self.now);
+        Time::earliest(self.dials.values().copied().chain([news, self.connection.poll_timeout()]))
+    }
+
+    fn is_lingering(&self) -> bool {
+        self.connection.is_lingering()
+    }
+}

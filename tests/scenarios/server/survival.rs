@@ -1,0 +1,104 @@
+//! Matches that outlive a player, a link or the server itself.
+
+use std::ops::{Deref, DerefMut};
+
+use super::*;
+use crate::platforms::survival::{Venue, assert_plays, entrance, until_succeeded};
+
+struct ServedTable(Table);
+
+impl Venue for ServedTable {
+    fn lobby(players: usize) -> Self {
+        let conditions =
+            Conditions { delay: ms(25), loss_per_million: 20_000, ..Default::default() };
+        let mut table = Self(Table::served(1, conditions));
+        (0..players).for_each(|_| _ = table.add_stranger());
+        table.gather();
+        table
+    }
+
+    fn silence(&mut self, index: usize) {
+        self.0.crash(index);
+    }
+
+    fn restart(&mut self, index: usize) -> usize {
+        self.add_twin(index)
+    }
+
+    fn add_stranger(&mut self) -> usize {
+        self.add(config("Player"))
+    }
+}
+
+impl Deref for ServedTable {
+    type Target = Table;
+
+    fn deref(&self) -> &Table {
+        &self.0
+    }
+}
+
+impl DerefMut for ServedTable {
+    fn deref_mut(&mut self) -> &mut Table {
+        &mut self.0
+    }
+}
+
+crate::survival_stories!(ServedTable);
+
+#[test]
+fn a_host_that_was_cut_off_comes_back_as_a_member() {
+    for outage in [secs(8), secs(45)] {
+        let table = &mut ServedTable::playing(3);
+        table.set_apart(&[HOST], true);
+        let end = table.clock.now() + outage;
+        let heir = until_succeeded(table, &[1, 2]);
+        table.until(|table| table.clock.now() >= end);
+        table.set_apart(&[HOST], false);
+        table.until(|table| table[HOST].has_seen(&Event::HostChanged(table[heir].id)));
+        table.run(secs(2));
+        assert_plays(table, HOST, 0, &[1, 2]);
+    }
+}
+
+#[test]
+fn a_member_whose_link_has_timed_out_rejoins_by_itself() {
+    let table = &mut ServedTable::playing(3);
+    table.set_apart(&[1], true);
+    table.run(secs(40));
+    assert_plays(table, 2, 2, &[HOST]);
+    table.set_apart(&[1], false);
+    table.until(|table| table[1].has_seen(&Event::HostFound));
+    table.run(secs(2));
+    assert_plays(table, 1, 1, &[HOST, 2]);
+    assert_eq!(table[1].loads(), []);
+}
+
+#[test]
+fn a_match_and_its_code_outlive_a_restart_of_the_server() {
+    for outage in [secs(0), secs(10), secs(90)] {
+        let table = &mut ServedTable::playing(3);
+        let code = entrance(&table[HOST]).room_code;
+        table.server().kill();
+        table.run(outage);
+        table.server().start(|_| {});
+        table.until(|table| metrics(table).clients == 3);
+        table.until_united(0..3);
+        table.until(|table| (0..3).all(|seat| !table[HOST].is_ai(seat)));
+        assert_plays(table, 1, 1, &[HOST, 2]);
+        assert_eq!(metrics(table).rooms, 1);
+
+        table.crash(2);
+        let restarted = table.restart(2);
+        crate::platforms::survival::rejoin(table, restarted, &code, 2);
+    }
+}
+
+#[test]
+fn a_room_goes_when_its_players_have_all_crashed() {
+    let table = &mut ServedTable::playing(3);
+    (0..3).for_each(|index| table.crash(index));
+    table.run(secs(35));
+    let Metrics { clients, rooms, circuits, .. } = metrics(table);
+    assert_eq!((clients, rooms, circuits), (0, 0, 0));
+}
