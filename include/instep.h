@@ -2936,8 +2936,9 @@ InstepStatus instep_server_use_token(InstepPeer peer, const char *token, uint32_
 // if the time ran out. `instep_lobby_leave` cancels.
 InstepStatus instep_queue_enter(InstepPeer peer, const struct InstepQueueOptions *options);
 
-// Host: has the queue for this room size and pool fill its lobby, up to `max_members`, whenever no
-// match is running. A dedicated host's lobby holds one more than the size. 0 stops that.
+// Host: has the queue for this room size and pool fill its lobby, up to `max_members`, until the
+// match starts. If `max_members` is not the size, it is filled again after each match: a dedicated
+// host's is one more. A size of 0 stops that.
 InstepStatus instep_queue_fill_lobby(InstepPeer peer,
                                      uint32_t room_size,
                                      const char *pool,

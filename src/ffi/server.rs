@@ -52,8 +52,9 @@ pub unsafe extern "C" fn instep_queue_enter(
     })
 }
 
-/// Host: has the queue for this room size and pool fill its lobby, up to `max_members`, whenever no
-/// match is running. A dedicated host's lobby holds one more than the size. 0 stops that.
+/// Host: has the queue for this room size and pool fill its lobby, up to `max_members`, until the
+/// match starts. If `max_members` is not the size, it is filled again after each match: a dedicated
+/// host's is one more. A size of 0 stops that.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn instep_queue_fill_lobby(
     peer: InstepPeer,

@@ -309,7 +309,9 @@ impl Notice {
     /// Whether it still matters after [`Command::Leave`].
     pub(crate) fn outlasts_lobby(&self) -> bool {
         match self {
-            Self::Service(news) => !matches!(news, ServiceNews::Placed(_)),
+            Self::Service(news) => {
+                !matches!(news, ServiceNews::Placed(_) | ServiceNews::Evicted(_))
+            }
             _ => matches!(self, Self::Found(_) | Self::State(_) | Self::Social(_)),
         }
     }

@@ -13,7 +13,7 @@ pub const SEQUENCER: MemberId = MemberId(0);
 /// A command for the server.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Service {
-    /// Shows this token from the next login on. Unless we are online, that is now.
+    /// Shows this token from the next login on. Unless we are online, that starts now.
     UseToken(String),
     /// Waits for a place in the queue of this name, until [`super::Command::Leave`]. Answered by
     /// [`ServiceNews::Placed`] or [`super::Notice::Failed`].
@@ -34,6 +34,8 @@ pub enum Service {
 pub enum ServiceNews {
     /// A login failed, or the link to the server ended.
     Lost(Ending),
+    /// The server has put us out of the lobby that we were in.
+    Evicted(Ending),
     /// We are to join this lobby or, with none, to create one that the queue will fill.
     Placed(Option<LobbyId>),
     /// The verdict and the verifier's sentence, or why there is none.

@@ -83,11 +83,13 @@ impl Delegate {
             && head.pacing.check().and(head.tempo.check()).is_ok()
             && (head.version == entry.version && head.version <= Version::LIMIT)
             && head.actions <= Version::LIMIT.0
-            && head.roster.seats.len() <= MAX_SEATS;
+            && head.roster.seats.len().max(head.roster.members.len()) <= MAX_SEATS;
         if !is_sound {
             return Err(Malformed("that is no lockstep match's ledger".into()));
         }
-        let (intake, mut listeners) = old.map(|it| (it.intake, it.listeners)).unwrap_or_default();
+        let (mut intake, mut listeners) =
+            old.map(|it| (it.intake, it.listeners)).unwrap_or_default();
+        intake.keep_only(&head.roster.members);
         listeners.entry(host).or_default();
         listeners.values_mut().for_each(|listener| listener.left = head.version);
         let log = ActionLog::starting_at(entry, head.chain, head.chain);
@@ -152,7 +154,12 @@ impl Delegate {
     ) -> Result<bool, Malformed> {
         match message {
             _ if from == self.host || !self.listeners.contains_key(&from) => return Ok(false),
-            Message::ToHost(ToHost::Inputs(inputs)) => self.handle_inputs(now, from, inputs)?,
+            // We outlast our match, and the lobby's next may have no sequencer.
+            Message::ToHost(ToHost::Inputs(inputs))
+                if inputs.stream.match_number == self.match_id.number =>
+            {
+                self.handle_inputs(now, from, inputs)?
+            }
             // Its input delay follows from the round trip to here.
             Message::Ping(sent) if self.has_host(now) => send(from, Message::Pong(sent)),
             _ => return Ok(false),
@@ -182,6 +189,11 @@ impl Delegate {
             }
         }
         Ok(())
+    }
+
+    /// About how much memory the inputs have that wait for their frames.
+    pub fn waiting_bytes(&self) -> usize {
+        self.intake.bytes()
     }
 
     /// A member's link to the host has gone.

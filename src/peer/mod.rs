@@ -250,6 +250,8 @@ impl Peer {
                 }
                 self.cx.events.push(Event::ServerLost(ending));
             }
+            ServiceNews::Evicted(_) if self.role.is_alone() => {}
+            ServiceNews::Evicted(ending) => self.part(Parting::Reported(ending)),
             ServiceNews::Placed(lobby) => self.handle_placed(lobby),
             ServiceNews::Judged(result) => {
                 self.awaits_verdict = false;

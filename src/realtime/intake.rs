@@ -32,6 +32,13 @@ impl Waiting {
 }
 
 impl Intake {
+    /// About how much memory it has.
+    pub fn bytes(&self) -> usize {
+        let own =
+            |it: &Waiting| 2 * size_of::<Waiting>() + it.inputs.capacity() * size_of::<Input>();
+        self.members.values().map(|it| own(it) + it.bytes).sum()
+    }
+
     /// The number up to which we have all of a member's inputs.
     pub fn heard(&self, member: MemberId, ledger: &Ledger) -> u64 {
         self.members.get(&member).map_or(ledger.last_input(member), |waiting| waiting.through)
@@ -104,6 +111,11 @@ impl Intake {
         }
         taken.sort_by_key(|input| input.seat);
         taken
+    }
+
+    /// For lockstep, where the ledger has all that was given out.
+    pub fn keep_only(&mut self, members: &[MemberId]) {
+        self.members.retain(|member, _| members.contains(member));
     }
 
     /// A member whose link has gone sends its waiting inputs again if it returns.

@@ -140,7 +140,8 @@ impl Message {
             Self::ToHost(ToHost::SendSettings) => LINE_BYTES + settings_bytes,
             // Every member hears of an accepted choice.
             Self::ToHost(ToHost::Choose(_, choice)) => 8 * MESSAGE_BYTES + choice.len(),
-            Self::ToHost(ToHost::Inputs(inputs) | ToHost::InputsReliably(inputs)) => {
+            Self::ToHost(ToHost::Inputs(inputs) | ToHost::InputsReliably(inputs))
+            | Self::Order(Order::Forward(_, inputs)) => {
                 32 + 4 * inputs.batch.as_ref().map_or(0, Batch::size)
             }
             // Proposals are also bounded by how many may be waiting.

@@ -56,8 +56,9 @@ namespace Instep
         }
 
         /// <summary>
-        /// Host, on a server: has the queue for this room size and pool fill our lobby whenever no match is running. A
-        /// dedicated host's lobby holds one more than the size. A size of 0 stops that.
+        /// Host, on a server: has the queue for this room size and pool fill our lobby until the match starts. If the
+        /// lobby's limit is not the size, it is filled again after each match: a dedicated host's is one more. A size of 0
+        /// stops that.
         /// </summary>
         public void FillFromQueue(int roomSize, string? pool = null)
         {

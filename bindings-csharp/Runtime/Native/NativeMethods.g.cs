@@ -1719,8 +1719,9 @@ namespace Instep
         internal static extern Status instep_queue_enter(ulong peer, InstepQueueOptions* options);
 
         /// <summary>
-        ///  Host: has the queue for this room size and pool fill its lobby, up to `max_members`, whenever no
-        ///  match is running. A dedicated host's lobby holds one more than the size. 0 stops that.
+        ///  Host: has the queue for this room size and pool fill its lobby, up to `max_members`, until the
+        ///  match starts. If `max_members` is not the size, it is filled again after each match: a dedicated
+        ///  host's is one more. A size of 0 stops that.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_queue_fill_lobby", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_queue_fill_lobby(ulong peer, uint room_size, byte* pool, uint pool_len);

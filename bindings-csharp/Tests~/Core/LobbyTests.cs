@@ -165,11 +165,11 @@ namespace Instep.Tests
             Assert.Equal(string.Join("|", cuts), "|名|名 |名 |名 |名 |名 🚀|名 🚀!");
         }
 
-        public static void EveryKindOfEventHasATypedForm()
+        public static void EveryKindOfEventHasATypedFormOrEndsATask()
         {
             IEnumerable<string> typed = typeof(PeerEvents).GetEvents().Select(it => it.Name);
             Assert.Equal(string.Join(" ", Enum.GetNames(typeof(EventKind)).Except(typed)),
-                nameof(EventKind.SearchFinished));
+                "SearchFinished ReplayJudged ReplayUnjudged");
         }
     }
 }

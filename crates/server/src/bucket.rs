@@ -12,7 +12,8 @@ pub struct Rate {
 }
 
 impl Rate {
-    fn span(self, amount: u64) -> Duration {
+    /// How long it takes to earn `amount`.
+    pub fn span(self, amount: u64) -> Duration {
         Duration::from_secs(60).mul_f64(amount as f64 / self.per_minute as f64)
     }
 }

@@ -37,6 +37,12 @@ pub struct Limits {
     /// Replays that are being sent, are waiting or are being verified
     #[arg(long, env = "INSTEP_MAX_REPLAYS", value_name = "N", default_value_t = 16, value_parser = positive::<usize>())]
     pub max_replays: usize,
+    /// How many of those may be from one address
+    #[arg(long, env = "INSTEP_MAX_REPLAYS_PER_ADDRESS", value_name = "N", default_value_t = 4, value_parser = positive::<usize>())]
+    pub max_replays_per_address: usize,
+    /// Bytes that wait in the server for slow clients, in all
+    #[arg(long, env = "INSTEP_MAX_WAITING_BYTES", value_name = "BYTES", default_value_t = 512 << 20, value_parser = positive::<usize>())]
+    pub max_waiting_bytes: usize,
 }
 
 /// The flags' defaults, or what the environment says.

@@ -133,13 +133,13 @@ impl Connection {
     }
 
     /// Says goodbye, and dials no more.
-    pub fn hang_up(&mut self) {
+    pub fn hang_up(&mut self, why: &str) {
         self.retry_at = None;
         if let Some(mut session) = self.session.take()
             && let Some(link) = session.link
         {
             session.transmit(self.now, &mut self.endpoint);
-            self.endpoint.close(self.now, link, Ending::new(Reason::Left, "the game has quit"));
+            self.endpoint.close(self.now, link, Ending::new(Reason::Left, why));
         }
     }
 

@@ -8,6 +8,7 @@ mod locator;
 mod platform;
 pub mod protocol;
 mod session;
+mod stay;
 
 use std::time::{Duration, Instant};
 

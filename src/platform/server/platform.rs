@@ -7,14 +7,15 @@ use bytes::{Buf, Bytes};
 
 use super::connection::{Connection, Heard};
 use super::entrance;
-use super::protocol::{Circuit, Down, News, Origin, PIECE_BYTES, Piece, Ticket, Up};
+use super::protocol::{Circuit, Down, News, Origin, PIECE_BYTES, Piece, Up};
 use super::session::Session;
+use super::stay::Stay;
 use crate::codes::{LinkState, PlatformState, Reason, Verdict};
 use crate::error::Result;
 use crate::ids::{LobbyId, MemberId};
 use crate::link::{
-    Advert, Command, Contact, Ending, Full, Lane, Links, Notice, RoomCode, SEQUENCER, Service,
-    ServiceNews, Target,
+    Command, Contact, Ending, Full, Lane, Links, Notice, RoomCode, SEQUENCER, Service, ServiceNews,
+    Target,
 };
 use crate::platform::Platform;
 use crate::time::Time;
@@ -28,8 +29,10 @@ pub struct Served {
     place: Place,
     /// Each with until when it may wait to be sent, or `None` once it has been.
     dials: BTreeMap<MemberId, Option<Time>>,
-    /// The number of the latest search, and whether it has yet to be answered.
-    search: (u32, bool),
+    /// Numbers the searches.
+    searches: u32,
+    /// The latest, until it is answered.
+    search: Option<Up>,
     submission: Option<Submission>,
     is_shutting_down: bool,
     notices: VecDeque<Notice>,
@@ -39,21 +42,13 @@ pub struct Served {
 
 enum Place {
     Outside,
-    Creating(Advert),
-    Joining(LobbyId),
-    Queued,
+    /// This request to create, join or queue has yet to be answered.
+    Asking(Up),
     Inside(Stay),
 }
 
-/// What it takes to be in a lobby again, on a new link.
-struct Stay {
-    lobby: LobbyId,
-    ticket: Option<Ticket>,
-    advert: Option<Advert>,
-    admitted: Option<Vec<MemberId>>,
-}
-
 struct Submission {
+    request: Up,
     /// What has yet to be sent.
     rest: Bytes,
     is_wanted: bool,
@@ -61,22 +56,34 @@ struct Submission {
 
 impl Served {
     pub fn new(connection: Connection) -> Self {
-        let (dials, search, submission, is_shutting_down, notices, now) = Default::default();
+        let (dials, searches, search, submission, is_shutting_down, notices, now) =
+            Default::default();
         let (state, place) = (PlatformState::Connecting, Place::Outside);
-        Self { connection, state, place, dials, search, submission, is_shutting_down, notices, now }
+        Self {
+            connection,
+            state,
+            place,
+            dials,
+            searches,
+            search,
+            submission,
+            is_shutting_down,
+            notices,
+            now,
+        }
     }
 
-    /// The session, which starts now if there is none.
+    /// The session. If there is none, one starts now by saying all that stands or is unanswered.
     fn session(&mut self) -> &mut Session {
         self.connection.session.get_or_insert_with(|| {
             let mut session = Session::new(&self.connection.token);
-            if let Place::Inside(Stay { lobby, ticket: Some(ticket), advert, admitted }) =
-                &self.place
-            {
-                session.say(Up::Return(*lobby, *ticket));
-                let words = [advert.clone().map(Up::Host), admitted.clone().map(Up::Admit)];
-                words.into_iter().flatten().for_each(|word| session.say(word));
-            }
+            let place = match &self.place {
+                Place::Outside => Vec::new(),
+                Place::Asking(request) => vec![request.clone()],
+                Place::Inside(stay) => stay.comeback(),
+            };
+            let errands = self.search.iter().chain(self.submission.iter().map(|it| &it.request));
+            place.into_iter().chain(errands.cloned()).for_each(|word| session.say(word));
             session
         })
     }
@@ -88,12 +95,17 @@ impl Served {
         }
     }
 
-    fn enter(&mut self, place: Place, request: Up) {
+    /// Says a request, and gives it back to be kept until its answer.
+    fn ask(&mut self, request: Up) -> Up {
+        self.session().say(request.clone());
+        request
+    }
+
+    fn enter(&mut self, request: Up) {
         if !matches!(self.place, Place::Outside) {
             self.leave(&Ending::new(Reason::Left, "the member has turned to another lobby"));
         }
-        self.session().say(request);
-        self.place = place;
+        self.place = Place::Asking(self.ask(request));
     }
 
     fn leave(&mut self, ending: &Ending) {
@@ -124,36 +136,35 @@ impl Served {
     /// For the commands that say how things stand in the lobby.
     fn handle_standing(&mut self, command: Command) {
         let Place::Inside(stay) = &mut self.place else { return };
-        let message = match command {
-            Command::Advertise(advert) if stay.advert.is_some() => {
-                Up::Advertise(stay.advert.insert(advert).clone())
-            }
-            Command::Admit(members) if stay.advert.is_some() => {
-                Up::Admit(stay.admitted.insert(members).clone())
-            }
+        let words = match command {
+            Command::Advertise(advert) => return stay.advertise(advert),
+            Command::Admit(members) => stay.admit(members),
             Command::Host(advert) => {
                 self.notices.push_back(Notice::Moved(entrance(stay.lobby)));
-                Up::Host(stay.advert.insert(advert).clone())
+                vec![stay.host(advert)]
             }
-            Command::Follow(host, _) => {
-                (stay.advert, stay.admitted) = (None, None);
-                Up::Follow(host)
-            }
+            Command::Follow(host, _) => vec![stay.follow(host)],
             _ => return,
         };
-        self.mention(message);
+        words.into_iter().for_each(|word| self.mention(word));
     }
 
     fn handle_service(&mut self, service: Service) {
         match service {
             Service::UseToken(token) => {
-                self.connection.token = token;
+                // A login that is on its way shows the old one.
+                let is_new =
+                    std::mem::replace(&mut self.connection.token, token) != self.connection.token;
+                if is_new && self.state != PlatformState::Online {
+                    self.connection.hang_up("the client logs in afresh");
+                }
                 self.session();
             }
-            Service::Queue(name) => self.enter(Place::Queued, Up::Queue(name)),
+            Service::Queue(name) => self.enter(Up::Queue(name)),
             Service::Submit { game, game_version, replay } => {
-                self.session().say(Up::Submit { game, game_version, bytes: replay.len() as u64 });
-                self.submission = Some(Submission { rest: replay, is_wanted: false });
+                let request =
+                    self.ask(Up::Submit { game, game_version, bytes: replay.len() as u64 });
+                self.submission = Some(Submission { request, rest: replay, is_wanted: false });
             }
         }
     }
@@ -180,11 +191,10 @@ impl Served {
                 let member = session.handle_closed(circuit);
                 self.notices.extend(member.map(|member| Notice::Closed(member, ending)));
             }
-            Down::Found(number, listings) if self.search == (number, true) => {
-                self.search.1 = false;
-                self.notices.push_back(Notice::Found(listings));
+            Down::Found(number, listings) => {
+                let search = self.search.take_if(|_| number == self.searches);
+                self.notices.extend(search.map(|_| Notice::Found(listings)));
             }
-            Down::Found(..) => {}
             Down::Upload => self.submission.iter_mut().for_each(|it| it.is_wanted = true),
             Down::Judged(result) => self.judge(result.and_then(|(code, sentence)| {
                 let ending = Ending::new(Reason::NoVerdict, sentence);
@@ -207,24 +217,26 @@ impl Served {
     }
 
     fn handle_news(&mut self, news: News) {
-        let stay =
-            |lobby, advert| Place::Inside(Stay { lobby, ticket: None, advert, admitted: None });
         let notice = match (news, &mut self.place) {
-            (News::Created(lobby), Place::Creating(advert)) => {
-                self.place = stay(lobby, Some(advert.clone()));
+            (News::Created(lobby), Place::Asking(Up::Create(advert))) => {
+                self.place = Place::Inside(Stay::new(lobby, Some(advert.clone()), None));
                 Notice::Created(entrance(lobby))
             }
-            (News::Failed(ending), _) => {
+            (News::Failed(ending), Place::Inside(_)) => {
+                self.leave(&ending);
+                Notice::Service(ServiceNews::Evicted(ending))
+            }
+            (News::Failed(ending), Place::Asking(_)) => {
                 self.place = Place::Outside;
                 Notice::Failed(ending)
             }
-            (News::Placed(lobby), Place::Queued) => {
+            (News::Placed(lobby), Place::Asking(Up::Queue(_))) => {
                 self.place = Place::Outside;
                 Notice::Service(ServiceNews::Placed(lobby))
             }
             (News::Ticket(ticket), Place::Inside(stay)) => return stay.ticket = Some(ticket),
-            (News::Opened(circuit, member, Origin::Join), &mut Place::Joining(lobby)) => {
-                self.place = stay(lobby, None);
+            (News::Opened(circuit, member, Origin::Join), &mut Place::Asking(Up::Join(lobby))) => {
+                self.place = Place::Inside(Stay::new(lobby, None, Some(member)));
                 self.session().open(circuit, member);
                 Notice::Joined(member, Contact::default())
             }
@@ -257,11 +269,11 @@ impl Served {
         self.notices
             .extend(session.members().into_iter().map(|it| Notice::Closed(it, lost.clone())));
         self.notices.extend(std::mem::take(&mut self.dials).into_keys().map(Notice::Unreached));
-        if !matches!(self.place, Place::Outside | Place::Inside(_)) {
+        if let Place::Asking(_) = self.place {
             self.place = Place::Outside;
             self.notices.push_back(Notice::Failed(ending.clone()));
         }
-        if std::mem::take(&mut self.search.1) {
+        if self.search.take().is_some() {
             self.notices.push_back(Notice::Found(Vec::new()));
         }
         self.judge(Err(ending));
@@ -313,19 +325,16 @@ impl Platform for Served {
     fn handle_command(&mut self, now: Time, command: Command) {
         self.now = now;
         match command {
-            Command::Create(advert) => {
-                self.enter(Place::Creating(advert.clone()), Up::Create(advert))
-            }
+            Command::Create(advert) => self.enter(Up::Create(advert)),
             Command::Join(target) => {
                 let lobby = if let Target::Lobby(lobby) = target { lobby } else { LobbyId(0) };
-                self.enter(Place::Joining(lobby), Up::Join(lobby));
+                self.enter(Up::Join(lobby));
                 self.notices.push_back(Notice::Joining(LinkState::Connecting));
             }
             Command::Dial(member, _) => self.dial(member),
             Command::Search(query) => {
-                let number = self.search.0.wrapping_add(1);
-                self.search = (number, true);
-                self.session().say(Up::Search(number, query));
+                self.searches = self.searches.wrapping_add(1);
+                self.search = Some(self.ask(Up::Search(self.searches, query)));
             }
             Command::Close(member, ending) => self.close(member, &ending),
             Command::Leave(ending) => self.leave(&ending),
@@ -355,12 +364,17 @@ impl Platform for Served {
     }
 
     fn transmit(&mut self, now: Time) {
+        if let Place::Inside(stay) = &mut self.place
+            && let Some(advert) = stay.poll_advert(now)
+        {
+            self.mention(advert);
+        }
         if let Some(session) = self.connection.session.as_mut().filter(|it| it.is_open) {
             for (&member, _) in self.dials.iter_mut().filter_map(|(id, it)| Some(id).zip(it.take()))
             {
                 session.say(Up::Dial(member));
             }
-            while let Some(Submission { rest, is_wanted: true }) = &mut self.submission
+            while let Some(Submission { rest, is_wanted: true, .. }) = &mut self.submission
                 && let size @ 1.. = rest.len().min(PIECE_BYTES)
                 && session.send(Circuit::SERVER, Lane::Bulk, &rest.slice(..size)).is_ok()
             {
@@ -368,14 +382,16 @@ impl Platform for Served {
             }
         }
         if self.is_shutting_down && !self.connection.has_closing_circuits() {
-            self.connection.hang_up();
+            self.connection.hang_up("the game has quit");
         }
         self.connection.transmit(now);
     }
 
     fn poll_timeout(&self) -> Option<Time> {
         let news = (!self.notices.is_empty()).then_some(self.now);
-        Time::earliest(self.dials.values().copied().chain([news, self.connection.poll_timeout()]))
+        let advert = if let Place::Inside(stay) = &self.place { stay.poll_timeout() } else { None };
+        let own = [news, advert, self.connection.poll_timeout()];
+        Time::earliest(self.dials.values().copied().chain(own))
     }
 
     fn is_lingering(&self) -> bool {

@@ -154,6 +154,18 @@ fn a_dedicated_reference_and_a_second_match_are_sequenced_too() {
 }
 
 #[test]
+fn a_match_in_state_sync_can_follow_one_in_lockstep() {
+    let mut track = served(1, delayed(20), 3, LOCKSTEP);
+    track.finish(HOST);
+    track.forget();
+    track.players.iter_mut().for_each(|player| player.game = Race::default());
+    let mut track = track.raced(STATE_SYNC);
+    track.run_tapping(secs(2), 0..3);
+    track.until_together();
+    track.assert_taps_counted(HOST, 0..3);
+}
+
+#[test]
 fn when_the_reference_dies_another_takes_its_place_and_each_input_counts_once() {
     for seed in 0..3 {
         let mut track = served(seed, bad_link(5), 4, LOCKSTEP);

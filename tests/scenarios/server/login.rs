@@ -105,3 +105,34 @@ fn other_platforms_say_that_they_have_no_server() {
     ];
     results.into_iter().for_each(|it| assert_refused(it, Status::PlatformFailed, "no server"));
 }
+
+#[test]
+fn a_token_that_comes_during_the_first_login_is_the_one_that_counts() {
+    let mut table = crowd(0);
+    table.server().start(|settings| settings.tokens = Some(Tokens::new(SECRET)));
+    for moment in (0..=120).step_by(20).map(ms) {
+        let player = table.add(config("Player"));
+        let claims = json!({ "sub": table[player].id.to_string(), "exp": FAR_OFF });
+        table.run(moment);
+        table[player].peer().use_token(&token(SECRET, claims)).unwrap();
+        table[player].peer().create_lobby(&LobbyOptions::default()).unwrap();
+        table.run(secs(2));
+        assert!(table[player].peer().lobby().is_ok(), "after {moment:?}");
+    }
+}
+
+#[test]
+fn a_host_may_change_its_lobbys_data_on_every_frame() {
+    let mut table = crowd(2);
+    table[HOST].peer().create_lobby(&LobbyOptions::default()).unwrap();
+    table.run(secs(1));
+    for count in 0..3000 {
+        table[HOST].peer().set_lobby_data("count", &count.to_string()).unwrap();
+        table.run(ms(if count % 4 == 0 { 1 } else { 0 }));
+    }
+    table.run(secs(1));
+    table[1].peer().search("", false).unwrap();
+    table.run(secs(1));
+    assert_eq!(losses(&table[HOST]), []);
+    assert_eq!(table[1].peer().listings()[0].text("count"), "2999");
+}

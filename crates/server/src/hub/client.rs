@@ -8,16 +8,13 @@ use instep::link::Lane;
 use instep::platform::server::protocol::{self, Circuit, Down, Piece, RELIABLE};
 use instep::quic::LinkId;
 use instep::time::Time;
-use instep::{Ending, LobbyId, MemberId, Reason, codec};
+use instep::{LobbyId, MemberId, codec};
 
 use super::Hub;
 use super::relay::WireId;
 use super::replays::Upload;
 use super::sequencing::Sequencing;
 use crate::bucket::Bucket;
-
-/// What may wait in the server on one client's account. Credit keeps a host of 63 below it.
-const MAX_HELD_BYTES: usize = 24 << 20;
 
 pub struct Client {
     pub id: MemberId,
@@ -38,8 +35,8 @@ pub struct Client {
     pub sequencing: Sequencing,
     pub upload: Option<Upload>,
     outboxes: [VecDeque<Parcel>; 2],
-    /// What waits in any outbox on its account.
-    held_bytes: usize,
+    /// What waits on its account, in any outbox or in its sequencer.
+    pub held_bytes: usize,
 }
 
 #[derive(Default)]
@@ -139,13 +136,19 @@ impl Hub {
         let Some(client) = self.clients.get_mut(&link) else { return };
         client.outboxes[lane].push_back(parcel);
         self.unflushed.insert(link);
-        if let Some(client) = self.clients.get_mut(&payer) {
-            client.held_bytes += cost;
-            if client.held_bytes > MAX_HELD_BYTES {
-                let detail = "too much is waiting in the server for this client, or from it";
-                self.doomed.push((payer, Ending::new(Reason::Overwhelmed, detail)));
-            }
-        }
+        self.hold(payer, cost);
+    }
+
+    /// Drops what a wire that has closed left in one of a client's outboxes.
+    pub(super) fn purge(&mut self, link: LinkId, wire: WireId, lane: Lane) {
+        let (Some(client), lane) = (self.clients.get_mut(&link), protocol::index(lane)) else {
+            return;
+        };
+        let is_its = |parcel: &Parcel| parcel.refund.is_some_and(|(of, _)| of == wire);
+        let outbox = &mut client.outboxes[lane];
+        let purged: VecDeque<_>;
+        (purged, *outbox) = std::mem::take(outbox).into_iter().partition(is_its);
+        purged.into_iter().for_each(|parcel| self.release(lane, parcel));
     }
 
     /// Hands QUIC what it has room for.
@@ -172,15 +175,14 @@ impl Hub {
 
     /// Gives back all that was held for a client that has gone.
     pub(super) fn discard(&mut self, client: Client) {
+        self.held_bytes -= client.held_bytes;
         for (lane, outbox) in client.outboxes.into_iter().enumerate() {
             outbox.into_iter().for_each(|parcel| self.release(lane, parcel));
         }
     }
 
     fn release(&mut self, lane: usize, Parcel { bytes, payer, refund }: Parcel) {
-        if let Some(client) = self.clients.get_mut(&payer) {
-            client.held_bytes -= Piece::cost(bytes.len());
-        }
+        self.let_go(payer, Piece::cost(bytes.len()));
         if let Some((wire, cost)) = refund {
             self.refund(wire, payer, lane, cost);
         }

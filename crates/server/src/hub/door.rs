@@ -74,7 +74,7 @@ impl Hub {
     }
 
     pub(super) fn drop_doomed(&mut self) {
-        while let Some((link, ending)) = self.doomed.pop() {
+        while let Some((link, ending)) = self.doomed.pop().or_else(|| self.scapegoat()) {
             if self.clients.contains_key(&link) {
                 self.metrics.count_refusal(ending.reason);
                 self.remove(link, &ending);

@@ -1,6 +1,5 @@
 //! Opening, finding, entering and leaving lobbies.
 
-use std::collections::BTreeSet;
 use std::time::Duration;
 
 use instep::link::{Advert, Query, RoomCode};
@@ -10,7 +9,7 @@ use instep::{Ending, LobbyId, MemberId, Reason, keys};
 use tracing::info;
 
 use super::client::Place;
-use super::room::{Hosting, Occupant, Room};
+use super::room::{Hosting, Occupant, Room, Standing};
 use super::{Hub, bad};
 
 /// A peer's own limits keep its adverts and lists below these.
@@ -35,6 +34,10 @@ fn no_lobby(lobby: LobbyId) -> Ending {
     Ending::new(Reason::NoSuchLobby, format_args!("no lobby on this server has the code {code}"))
 }
 
+fn crowded() -> Ending {
+    Ending::new(Reason::LobbyFull, "too many are joining at once")
+}
+
 impl Hub {
     /// A client says that it leaves before it goes anywhere else.
     pub(super) fn check_outside(&self, link: LinkId) -> Result<MemberId, Ending> {
@@ -57,6 +60,10 @@ impl Hub {
         Some((lobby, self.rooms.get_mut(&lobby)?))
     }
 
+    fn occupant(&mut self, link: LinkId) -> Option<&mut Occupant> {
+        self.rooms.get_mut(&self.clients.get(&link)?.lobby()?)?.occupants.get_mut(&link)
+    }
+
     pub(super) fn create(&mut self, link: LinkId, advert: Advert) -> Result<(), Ending> {
         let id = check(&advert).and(self.check_outside(link))?;
         self.leave_queue(link);
@@ -68,37 +75,60 @@ impl Hub {
         }
         let mut codes = std::iter::repeat_with(|| RoomCode::generate(&mut self.random).lobby());
         let lobby = codes.find(|lobby| !self.rooms.contains_key(lobby)).expect("they never end");
-        self.rooms.entry(lobby).or_default().occupants.insert(link, Occupant::new(id, false));
-        self.set_place(link, Place::Inside(lobby));
+        self.occupy(link, lobby, Standing::Insider);
         info!(%lobby, member = %id, game = ?advert.data.get(keys::GAME), "lobby opened");
         self.tell(link, News::Created(lobby));
+        self.give_ticket(link, lobby);
         self.host(link, advert, true)
     }
 
+    /// Puts a client in a lobby, which it opens if need be.
+    fn occupy(&mut self, link: LinkId, lobby: LobbyId, standing: Standing) {
+        let occupant = Occupant::new(self.clients[&link].id, self.next_serial(), standing);
+        self.rooms.entry(lobby).or_default().occupants.insert(link, occupant);
+        let place = match standing {
+            Standing::Calling => Place::Joining(lobby, self.now + JOIN_PATIENCE),
+            _ => Place::Inside(lobby),
+        };
+        self.set_place(link, place);
+    }
+
+    /// Says whether a lobby takes one more. Those who only loiter in it make way.
+    fn make_way(&mut self, lobby: LobbyId) -> bool {
+        let Some(room) = self.rooms.get(&lobby).filter(|it| it.occupants.len() >= MAX_OCCUPANTS)
+        else {
+            return true;
+        };
+        room.outsiders().first().inspect(|&&first| self.turn_out(first, crowded())).is_some()
+    }
+
+    /// Ends a client's stay in a lobby, or its way into one.
+    pub(super) fn turn_out(&mut self, link: LinkId, ending: Ending) {
+        self.refuse(link, ending.clone());
+        self.leave(link, &ending, &[]);
+    }
+
     pub(super) fn join(&mut self, link: LinkId, lobby: LobbyId) -> Result<(), Ending> {
-        let id = self.check_outside(link)?;
+        self.check_outside(link)?;
         let was_sent = matches!(self.clients[&link].place, Place::Sent(to) if to == lobby);
         if !was_sent {
             self.leave_queue(link);
         }
         let rate = self.settings.limits.guesses();
         let guesses = &mut self.addresses.entry(self.clients[&link].ip).or_default().guesses;
-        let refusal = match self.rooms.get_mut(&lobby) {
+        let refusal = match self.rooms.contains_key(&lobby) {
             // Whether this one was right stays a secret too.
             _ if !was_sent && guesses.ready_at(rate) > self.now => Ending::new(
                 Reason::ServerBusy,
                 "too many wrong codes came from this address; wait a minute",
             ),
-            None => {
+            false => {
                 guesses.charge(self.now, rate, (!was_sent).into());
                 no_lobby(lobby)
             }
-            Some(room) if room.occupants.len() >= MAX_OCCUPANTS && !room.admits(id) => {
-                Ending::new(Reason::LobbyFull, "too many are joining at once")
-            }
-            Some(room) => {
-                room.occupants.insert(link, Occupant::new(id, true));
-                self.set_place(link, Place::Joining(lobby, self.now + JOIN_PATIENCE));
+            true if !self.make_way(lobby) => crowded(),
+            true => {
+                self.occupy(link, lobby, Standing::Calling);
                 self.call_next(link);
                 return Ok(());
             }
@@ -114,8 +144,9 @@ impl Hub {
         let Place::Joining(lobby, deadline) = client.place else { return };
         let room = self.rooms.get(&lobby);
         let best = room.and_then(|room| {
-            let others = room.insiders().filter(|(_, it)| it.id != client.id);
-            others.max_by_key(|(other, it)| (!self.clients[other].is_deaf, room.rank(it)))
+            let (others, rank) =
+                (room.insiders().filter(|it| it.1.id != client.id), room.ranking());
+            others.max_by_key(|(other, it)| (!self.clients[other].is_deaf, rank(it)))
         });
         let failure = match best {
             Some((other, _)) if self.now < deadline => return self.ring(link, other, Origin::Join),
@@ -126,19 +157,16 @@ impl Hub {
             ),
             None => no_lobby(lobby),
         };
-        self.leave_room(link, false);
-        self.refuse(link, failure);
+        self.turn_out(link, failure);
     }
 
     /// Someone inside has answered a joiner.
     pub(super) fn enter(&mut self, link: LinkId, through: MemberId) {
         if let Some(lobby) = self.clients[&link].lobby() {
             self.set_place(link, Place::Inside(lobby));
-            let occupant =
-                self.rooms.get_mut(&lobby).and_then(|room| room.occupants.get_mut(&link));
-            occupant
+            self.occupant(link)
                 .into_iter()
-                .for_each(|it| (it.is_joining, it.follows) = (false, Some(through)));
+                .for_each(|it| (it.standing, it.follows) = (Standing::Applying, Some(through)));
             self.review(lobby);
         }
     }
@@ -151,25 +179,18 @@ impl Hub {
         ticket: Ticket,
     ) -> Result<(), Ending> {
         let id = self.check_outside(link)?;
-        let has_room = match self.rooms.get(&lobby) {
-            Some(room) => room.occupants.len() < 2 * MAX_OCCUPANTS,
-            None => self.rooms.len() < self.settings.limits.max_rooms,
-        };
-        if !has_room {
-            return Err(Ending::new(Reason::ServerBusy, "it has no room for this client's lobby"));
-        }
-        // It stays outside, where it reaches nobody.
+        self.leave_queue(link);
         if blake3::hash(&ticket) != blake3::hash(&self.ticket(lobby, id)) {
+            let detail = "the server does not know the lobby's ticket; its key may have changed";
+            self.refuse(link, Ending::new(Reason::NoSuchLobby, detail));
             return Ok(());
         }
-        self.leave_queue(link);
-        let reopened = || Room { heritage: Some(BTreeSet::new()), ..Room::default() };
-        let room = self.rooms.entry(lobby).or_insert_with(reopened);
-        if room.lists().next().is_none() {
-            room.heritage.iter_mut().for_each(|heritage| _ = heritage.insert(id));
+        let has_room =
+            self.rooms.contains_key(&lobby) || self.rooms.len() < self.settings.limits.max_rooms;
+        if !(has_room && self.make_way(lobby)) {
+            return Err(Ending::new(Reason::ServerBusy, "it has no room for this client's lobby"));
         }
-        room.occupants.insert(link, Occupant { has_ticket: true, ..Occupant::new(id, false) });
-        self.set_place(link, Place::Inside(lobby));
+        self.occupy(link, lobby, Standing::Insider);
         Ok(())
     }
 
@@ -187,15 +208,13 @@ impl Hub {
         takes_over: bool,
     ) -> Result<(), Ending> {
         check(&advert)?;
-        let (since, id) = (self.next_serial(), self.clients[&link].id);
+        let since = self.next_serial();
         let Some((lobby, room)) = self.room_of(link) else { return Ok(()) };
-        let may_take_over = takes_over && room.admits(id);
         let occupant = room.occupants.get_mut(&link).expect("whoever is inside is an occupant");
         match &mut occupant.hosting {
             Some(hosting) => hosting.advert = advert,
-            None if may_take_over => {
-                (occupant.hosting, occupant.follows) =
-                    (Some(Hosting { since, advert, admitted: None }), None);
+            None if takes_over && occupant.standing == Standing::Insider => {
+                (occupant.hosting, occupant.follows) = (Some(Hosting { since, advert }), None);
             }
             None => {}
         }
@@ -208,20 +227,27 @@ impl Hub {
             return Err(bad("a lobby has fewer members than that"));
         }
         let Some((lobby, room)) = self.room_of(link) else { return Ok(()) };
-        if let Some(hosting) = room.occupants.get_mut(&link).and_then(|it| it.hosting.as_mut()) {
+        let occupant = room.occupants.get_mut(&link).expect("whoever is inside is an occupant");
+        if occupant.hosting.is_some() {
             room.reserved.retain(|id, _| !members.contains(id));
-            hosting.admitted = Some(members.into_iter().collect());
-            room.heritage = Some(BTreeSet::new());
-            self.review(lobby);
         }
+        occupant.admitted = Some(members.into_iter().collect());
+        // So one who was kicked, and has stayed, never becomes the elder of those who did the kicking.
+        let is_elder = room.elder().is_some_and(|(elder, _)| elder == link);
+        for outsider in if is_elder { room.outsiders() } else { Vec::new() } {
+            let since = self.next_serial();
+            self.occupant(outsider).into_iter().for_each(|it| it.since = since);
+        }
+        self.review(lobby);
         Ok(())
     }
 
     pub(super) fn follow(&mut self, link: LinkId, host: MemberId) {
         self.dismiss_sequencer(link);
         if let Some((lobby, room)) = self.room_of(link) {
-            room.step_down(link);
-            room.occupants.entry(link).and_modify(|occupant| occupant.follows = Some(host));
+            room.occupants
+                .entry(link)
+                .and_modify(|it| (it.hosting, it.follows) = (None, Some(host)));
             self.review(lobby);
         }
     }
@@ -241,7 +267,6 @@ impl Hub {
         self.set_place(link, Place::Nowhere);
         let Some(room) = self.rooms.get_mut(&lobby) else { return };
         let is_leader = room.leader().is_some_and(|(leader, _)| leader == link);
-        room.step_down(link);
         room.occupants.remove(&link);
         room.reserved.remove(&id);
         match disbands && is_leader && room.leader().is_none() {
@@ -256,15 +281,17 @@ impl Hub {
         if room.insiders().next().is_none() {
             return self.close_room(lobby);
         }
-        let owed = room.insiders().filter(|(_, it)| !it.has_ticket).map(|(link, it)| (link, it.id));
-        let owed = Vec::from_iter(owed);
-        for (link, _) in &owed {
-            room.occupants.entry(*link).and_modify(|occupant| occupant.has_ticket = true);
+        let admissions = room.admissions();
+        for link in &admissions {
+            room.occupants.entry(*link).and_modify(|it| it.standing = Standing::Insider);
         }
         let wanted = room.vacancies().map(|(queue, _)| queue.to_owned());
         self.queues.list(lobby, &mut room.queue, wanted);
-        owed.into_iter()
-            .for_each(|(link, id)| self.tell(link, News::Ticket(self.ticket(lobby, id))));
+        admissions.into_iter().for_each(|link| self.give_ticket(link, lobby));
+    }
+
+    fn give_ticket(&mut self, link: LinkId, lobby: LobbyId) {
+        self.tell(link, News::Ticket(self.ticket(lobby, self.clients[&link].id)));
     }
 
     fn close_room(&mut self, lobby: LobbyId) {
@@ -273,9 +300,9 @@ impl Hub {
         info!(%lobby, "lobby closed");
         for (link, occupant) in room.occupants {
             self.set_place(link, Place::Nowhere);
-            if occupant.is_joining {
-                self.close_wires(link, &no_lobby(lobby), &[]);
-                self.refuse(link, no_lobby(lobby));
+            // The others hear of it from those whom they are linked to, after their last words.
+            if occupant.standing == Standing::Calling {
+                self.turn_out(link, no_lobby(lobby));
             }
         }
     }

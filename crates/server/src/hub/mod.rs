@@ -4,6 +4,7 @@
 //! clients in, `lobbies` and `queues` bring them together, `relay` links them, `sequencing` closes
 //! their lockstep frames, and `replays` takes in what is to be verified.
 
+mod accounts;
 mod client;
 mod door;
 mod lobbies;
@@ -66,8 +67,10 @@ pub struct Hub {
     backed_up: BTreeSet<LinkId>,
     /// Clients to drop, once the step that found them out is over.
     doomed: Vec<(LinkId, Ending)>,
+    /// What waits on all the clients' accounts.
+    held_bytes: usize,
     /// The clients whose replays have no verdict yet, even if they have gone.
-    submitters: BTreeSet<LinkId>,
+    submitters: BTreeMap<LinkId, IpAddr>,
     jobs: VecDeque<Job>,
     /// When each frame of this pump was due.
     unsent_frames: Vec<Time>,
@@ -80,6 +83,7 @@ enum Timer {
     Address(IpAddr),
     Wire(WireId),
     Credit(WireId),
+    LastWords(LinkId, WireId),
     Founder(LinkId),
     Reservation(LobbyId),
     Sequencer(LinkId),
@@ -112,7 +116,8 @@ impl Hub {
             unflushed: BTreeSet::new(),
             backed_up: BTreeSet::new(),
             doomed: Vec::new(),
-            submitters: BTreeSet::new(),
+            held_bytes: 0,
+            submitters: BTreeMap::new(),
             jobs: VecDeque::new(),
             unsent_frames: Vec::new(),
             metrics: Metrics::default(),
@@ -203,6 +208,7 @@ impl Hub {
             Timer::Address(ip) => self.forget_address(ip),
             Timer::Wire(wire) => self.check_wire(wire),
             Timer::Credit(wire) => self.pay_credit(wire),
+            Timer::LastWords(link, wire) => self.purge(link, wire, Lane::Control),
             Timer::Founder(link) => self.check_founder(link),
             Timer::Reservation(lobby) => self.check_reservations(lobby),
             Timer::Sequencer(link) => self.run_sequencer(link),

@@ -11,11 +11,12 @@ use instep::time::Time;
 use instep::{Ending, MemberId, Reason};
 
 use super::client::Place;
+use super::room::Standing::Calling;
 use super::{Hub, Timer, bad};
 
 /// How long a call waits for its answer.
 const RING: Duration = Duration::from_secs(4);
-/// How long one who has left may go on sending its last words.
+/// How long one who has left may go on sending its last words, and how long they wait to be read.
 const LINGER: Duration = Duration::from_secs(5);
 const CALLER: usize = 0;
 const CALLEE: usize = 1;
@@ -72,9 +73,8 @@ impl Hub {
             if let Place::Inside(lobby) = client.place { self.rooms.get(&lobby) } else { None };
         let callee = room.filter(|_| member != client.id).and_then(|room| {
             let (&other, callee) =
-                room.occupants.iter().rfind(|(_, it)| it.id == member && !it.is_joining)?;
-            let has_host = callee.hosting.is_some() || room.occupants[&link].hosting.is_some();
-            (has_host || room.admits(client.id) && room.admits(member)).then_some(other)
+                room.occupants.iter().rfind(|(_, it)| it.id == member && it.standing != Calling)?;
+            room.may_call(client.id, callee).then_some(other)
         });
         let is_live = |key: WireId| self.wires[&key].ends.iter().all(|end| !end.has_left);
         match callee {
@@ -178,6 +178,7 @@ impl Hub {
     /// Each end gets its ending, after the control messages that are on their way to it.
     fn hang_up(&mut self, key: WireId, endings: [Ending; 2]) {
         let Some(Wire { ends, origin, .. }) = self.wires.remove(&key) else { return };
+        let callers_ending = endings[CALLER].clone();
         for (side, ending) in endings.into_iter().enumerate() {
             let End { link, circuit, .. } = ends[side];
             let Some(client) = self.clients.get_mut(&link) else { continue };
@@ -185,11 +186,19 @@ impl Hub {
             if let Some(circuit) = circuit {
                 client.circuits.remove(&circuit);
                 client.sequencing.forget(ends[1 - side].id);
+                self.purge(link, key, Lane::Bulk);
                 self.say(link, &Down::Closed(circuit, ending));
+                self.timers.insert((self.now + LINGER, Timer::LastWords(link, key)));
             }
         }
         match (&ends[CALLER], origin) {
             (End { circuit: Some(_), .. } | End { has_left: true, .. }, _) => {}
+            // It has a twin, and the two would take each other's place for ever.
+            (caller, Origin::Join)
+                if matches!(callers_ending.reason, Reason::Replaced | Reason::Reconnected) =>
+            {
+                self.turn_out(caller.link, callers_ending);
+            }
             (caller, Origin::Join) => self.call_next(caller.link),
             (caller, _) => self.tell(caller.link, News::Unreached(ends[CALLEE].id)),
         }
@@ -231,8 +240,7 @@ impl Hub {
         if from.used[index] > WINDOW_BYTES[index] {
             return Err(bad("the client sent more than it has credit for"));
         }
-        let (rate, cost) = (self.settings.limits.relay(), Piece::cost(size) as u64);
-        self.clients.entry(link).and_modify(|client| client.relayed.charge(self.now, rate, cost));
+        self.charge(link, Piece::cost(size))?;
         self.metrics.relayed_bytes += size as u64;
         self.pass_on((link, key), receiver, lane, Piece { circuit, ..piece });
         Ok(())

@@ -50,7 +50,7 @@ impl Hub {
         bytes: u64,
     ) -> Result<(), Ending> {
         let Some(client) = self.clients.get_mut(&link) else { return Ok(()) };
-        if self.submitters.contains(&link)
+        if self.submitters.contains_key(&link)
             || bytes == 0
             || game.len().max(game_version.len()) > MAX_LABEL_BYTES
         {
@@ -68,6 +68,13 @@ impl Hub {
             )
         } else if self.submitters.len() >= limits.max_replays {
             (Reason::ServerBusy, "the server has too many replays waiting; try again later".into())
+        } else if self.submitters.values().filter(|&&ip| ip == client.ip).count()
+            >= limits.max_replays_per_address
+        {
+            (
+                Reason::ServerBusy,
+                "this address has too many replays waiting; try again later".into(),
+            )
         } else if !address.submissions.spend(self.now, limits.submissions(), 1) {
             (Reason::ServerBusy, "too many replays came from this address; wait a minute".into())
         } else {
@@ -75,7 +82,7 @@ impl Hub {
             let upload =
                 client.upload.insert(Upload { job, bytes: bytes as usize, started_at: self.now });
             self.timers.insert((upload.deadline(), Timer::Upload(link)));
-            self.submitters.insert(link);
+            self.submitters.insert(link, client.ip);
             self.say(link, &Down::Upload);
             return Ok(());
         };

@@ -1,7 +1,8 @@
-//! A lobby as the server has it: who is in it, who says that it hosts, and whom they have admitted.
+//! A lobby as the server has it: who is in it, who says that it hosts, and whom each counts in.
 //!
-//! The peers decide who hosts. Two may both think that they do, and then the one that more follow is
-//! the **leader**, to whom searches and joiners are led.
+//! The peers decide who hosts, and any of them may lie. So each one's own list says who may call it,
+//! and nobody else's does. Of those who say that they host, one is the **leader**, to whom searches
+//! and joiners are led. The list of the **elder**, who has been in longest, says who can be that.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -13,9 +14,6 @@ use instep::{Listing, LobbyId, MemberId, keys};
 #[derive(Default)]
 pub struct Room {
     pub occupants: BTreeMap<LinkId, Occupant>,
-    /// Those whom a host that has gone had admitted, or who have come back with a ticket. `None`
-    /// until a host has said whom it admits, when everyone counts.
-    pub heritage: Option<BTreeSet<MemberId>>,
     /// Those whom the queue has sent here, each until when its place is kept.
     pub reserved: BTreeMap<MemberId, Time>,
     /// The queue that knows of it.
@@ -24,64 +22,88 @@ pub struct Room {
 
 pub struct Occupant {
     pub id: MemberId,
+    /// When it came, or was last left out by the elder.
+    pub since: u64,
+    pub standing: Standing,
+    /// Whom it takes to be in the lobby, once it has said.
+    pub admitted: Option<BTreeSet<MemberId>>,
     pub hosting: Option<Hosting>,
     pub follows: Option<MemberId>,
-    /// It is still calling those who are inside.
-    pub is_joining: bool,
-    pub has_ticket: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Standing {
+    /// It is calling those who are inside.
+    Calling,
+    /// One of them has answered.
+    Applying,
+    /// It has been admitted, and so has a ticket, may host, and keeps the lobby open.
+    Insider,
 }
 
 pub struct Hosting {
     pub since: u64,
     pub advert: Advert,
-    pub admitted: Option<BTreeSet<MemberId>>,
 }
 
 impl Occupant {
-    pub fn new(id: MemberId, is_joining: bool) -> Self {
-        Self { id, hosting: None, follows: None, is_joining, has_ticket: false }
+    pub fn new(id: MemberId, since: u64, standing: Standing) -> Self {
+        Self { id, since, standing, admitted: None, hosting: None, follows: None }
+    }
+
+    fn lists(&self, id: MemberId) -> bool {
+        self.admitted.as_ref().is_some_and(|admitted| admitted.contains(&id))
     }
 }
 
 impl Room {
-    pub fn lists(&self) -> impl Iterator<Item = &BTreeSet<MemberId>> {
-        self.occupants.values().filter_map(|it| it.hosting.as_ref()?.admitted.as_ref())
-    }
-
-    /// Anyone with the code may call the host. Only these may call the others, or take over.
-    pub fn admits(&self, id: MemberId) -> bool {
-        self.heritage.as_ref().is_none_or(|heritage| heritage.contains(&id))
-            || self.lists().any(|admitted| admitted.contains(&id))
-    }
-
-    /// Those who keep the lobby open.
     pub fn insiders(&self) -> impl Iterator<Item = (LinkId, &Occupant)> {
-        let is_inside =
-            |it: &Occupant| it.hosting.is_some() || !it.is_joining && self.admits(it.id);
-        self.occupants.iter().map(|(&link, it)| (link, it)).filter(move |(_, it)| is_inside(it))
+        let all = self.occupants.iter().map(|(&link, it)| (link, it));
+        all.filter(|(_, it)| it.standing == Standing::Insider)
     }
 
-    /// Hosts come first, by their followers and then by age.
-    pub fn rank(&self, occupant: &Occupant) -> Option<(usize, u64)> {
-        let followers =
-            || self.insiders().filter(|(_, it)| it.follows == Some(occupant.id)).count();
-        occupant.hosting.as_ref().map(|hosting| (followers(), hosting.since))
+    /// There is none until someone has said whom it admits, and then everyone counts.
+    pub fn elder(&self) -> Option<(LinkId, &Occupant)> {
+        self.insiders().filter(|(_, it)| it.admitted.is_some()).min_by_key(|(_, it)| it.since)
+    }
+
+    /// Anyone with the code may call a host.
+    pub fn may_call(&self, caller: MemberId, callee: &Occupant) -> bool {
+        callee.hosting.is_some() || callee.lists(caller) || self.elder().is_none()
+    }
+
+    /// The applicants whom an insider has admitted.
+    pub fn admissions(&self) -> Vec<LinkId> {
+        let is_admitted =
+            |id| self.elder().is_none() || self.insiders().any(|(_, it)| it.lists(id));
+        let applicants = self.occupants.iter().filter(|(_, it)| it.standing == Standing::Applying);
+        applicants.filter(|(_, it)| is_admitted(it.id)).map(|(&link, _)| link).collect()
+    }
+
+    /// Those whom the elder does not count in, the earliest first.
+    pub fn outsiders(&self) -> Vec<LinkId> {
+        let Some((own, elder)) = self.elder() else { return Vec::new() };
+        let others =
+            self.occupants.iter().filter(|(link, it)| **link != own && !elder.lists(it.id));
+        let others = BTreeMap::from_iter(others.map(|(&link, it)| (it.since, link)));
+        others.into_values().collect()
+    }
+
+    /// Those whom the elder counts in come first. Then hosts do, by their followers, and the newer.
+    pub fn ranking(&self) -> impl Fn(&Occupant) -> (bool, Option<(usize, u64)>) {
+        let elder = self.elder().map(|(_, elder)| elder);
+        let counts = move |id| elder.is_none_or(|elder| elder.id == id || elder.lists(id));
+        move |occupant| {
+            let follows = |it: &Occupant| it.follows == Some(occupant.id) && counts(it.id);
+            let followers = || self.insiders().filter(|(_, it)| follows(it)).count();
+            (counts(occupant.id), occupant.hosting.as_ref().map(|it| (followers(), it.since)))
+        }
     }
 
     pub fn leader(&self) -> Option<(LinkId, &Advert)> {
-        let hosts = self.occupants.iter().filter(|(_, it)| it.hosting.is_some());
-        let (&link, leader) = hosts.max_by_key(|(_, it)| self.rank(it))?;
+        let rank = self.ranking();
+        let (link, leader) = self.insiders().max_by_key(|(_, it)| rank(it))?;
         Some((link, &leader.hosting.as_ref()?.advert))
-    }
-
-    /// Its list outlasts it, so that its members can choose a successor.
-    pub fn step_down(&mut self, link: LinkId) {
-        let hosting = self.occupants.get_mut(&link).and_then(|it| it.hosting.take());
-        if let Some(admitted) = hosting.and_then(|it| it.admitted)
-            && self.lists().next().is_none()
-        {
-            self.heritage = Some(admitted);
-        }
     }
 
     pub fn listing(&self, lobby: LobbyId) -> Option<(Listing, &Advert)> {

@@ -5,7 +5,7 @@ use instep::platform::server::protocol::{self, Circuit, Down, PIECE_BYTES, Piece
 use instep::quic::LinkId;
 use instep::time::Time;
 use instep::wire::Message;
-use instep::{Delegate, Ending, MemberId, Reason};
+use instep::{Delegate, Ending, MemberId};
 
 use super::{Hub, Timer};
 
@@ -18,6 +18,8 @@ pub struct Sequencing {
     partial: Vec<u8>,
     /// The credit that the client is owed on each lane of its circuit to us.
     owed: [usize; 2],
+    /// What the host's account has of the inputs that wait for their frames.
+    held_bytes: usize,
 }
 
 impl Sequencing {
@@ -37,16 +39,11 @@ impl Hub {
     ) -> Result<(), Ending> {
         let size = piece.bytes.len();
         self.credit_own_circuit(link, lane, size);
+        self.charge(link, Piece::cost(size))?;
         let Some(client) = self.clients.get_mut(&link) else { return Ok(()) };
         let is_host =
             (client.lobby().and_then(|lobby| self.rooms.get(&lobby)?.occupants.get(&link)))
                 .is_some_and(|occupant| occupant.hosting.is_some());
-        let rate = self.settings.limits.relay();
-        client.relayed.charge(self.now, rate, Piece::cost(size) as u64);
-        // Relayed pieces wait for their credit, and these do not.
-        if client.relayed.ready_at(rate) > self.now + std::time::Duration::from_secs(30) {
-            return Err(Ending::new(Reason::Flooding, "the client sent more than its rate allows"));
-        }
         let bytes = match lane {
             Lane::Unreliable => Some(piece.bytes),
             _ => piece.join(&mut client.sequencing.partial)?,
@@ -54,10 +51,11 @@ impl Hub {
         let Some(bytes) = bytes.filter(|_| is_host) else { return Ok(()) };
         let (message, mut sent) = (Message::decode(lane, &bytes)?, Sent::new());
         let (delegate, host) = (&mut client.sequencing.delegate, (self.now, client.id));
+        let cost = message.cost_bytes(0);
         Delegate::handle_host(delegate, host, message, &mut |to, it| sent.push((to, it)))?;
         self.send_sequenced(link, sent);
         self.set_sequencer_timer(link, Some(self.now));
-        Ok(())
+        self.charge(link, cost)
     }
 
     /// We take what is for ourselves at once.
@@ -90,26 +88,10 @@ impl Hub {
         if is_taken {
             self.send_sequenced(host, sent);
             self.set_sequencer_timer(host, due_at);
-            self.charge_for_inputs(host, from, cost)?;
+            // The host would have held them to an allowance.
+            self.far_end(host, from).map_or(Ok(()), |(sender, _)| self.charge(sender, cost))?;
         }
         Ok(is_taken)
-    }
-
-    /// The host would have held them to an allowance.
-    fn charge_for_inputs(
-        &mut self,
-        host: LinkId,
-        from: MemberId,
-        cost: usize,
-    ) -> Result<(), Ending> {
-        let sender = self.far_end(host, from).and_then(|(link, _)| self.clients.get_mut(&link));
-        let rate = self.settings.limits.relay();
-        let Some(sender) = sender else { return Ok(()) };
-        sender.relayed.charge(self.now, rate, cost as u64);
-        match sender.relayed.ready_at(rate) > self.now + std::time::Duration::from_secs(30) {
-            true => Err(Ending::new(Reason::Flooding, "the member sent more than its rate allows")),
-            false => Ok(()),
-        }
     }
 
     pub(super) fn run_sequencer(&mut self, link: LinkId) {
@@ -145,10 +127,20 @@ impl Hub {
             *delegate = None;
             due_at.take().map(|old| self.timers.remove(&(old, Timer::Sequencer(link))));
         }
+        self.reckon_inputs(link);
+    }
+
+    fn reckon_inputs(&mut self, host: LinkId) {
+        let Some(it) = self.clients.get_mut(&host).map(|it| &mut it.sequencing) else { return };
+        let bytes = it.delegate.as_ref().map_or(0, Delegate::waiting_bytes);
+        let before = std::mem::replace(&mut it.held_bytes, bytes);
+        self.let_go(host, before);
+        self.hold(host, bytes);
     }
 
     /// Only the host is sent anything reliable.
     fn send_sequenced(&mut self, host: LinkId, sent: Sent) {
+        self.reckon_inputs(host);
         let Some(host_id) = self.clients.get(&host).map(|client| client.id) else { return };
         for (to, message) in sent {
             let (lane, mut bytes) = (message.lane(), message.encode());

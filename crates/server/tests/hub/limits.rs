@@ -1,6 +1,7 @@
 //! Each limit, with its refusal.
 
 use instep::codec;
+use instep::link::Query;
 
 use super::*;
 
@@ -102,4 +103,73 @@ fn an_upload_may_be_neither_longer_than_announced_nor_endlessly_slow() {
     assert_dropped(&rig, long, Reason::BadMessage, "than was announced");
     assert_dropped(&rig, slow, Reason::TimedOut, "too slowly");
     assert!(rig.hub.poll_job().is_none() && rig.hub.metrics().replays == 0);
+}
+
+#[test]
+fn one_address_has_only_its_share_of_the_replays_under_way() {
+    let mut rig = Rig::new(|limits| limits.max_replays_per_address = 1);
+    let clients = ["10.2.0.1", "10.2.0.1", "10.2.0.2"].map(|ip| rig.log_in(ip));
+    let [first, second, other] = clients.map(|client| {
+        rig.say(client, Up::Submit { game: "game".into(), game_version: "1".into(), bytes: 10 });
+        rig.clients[client].heard.remove(0)
+    });
+    assert_eq!([first, other], [Down::Upload, Down::Upload]);
+    let Down::Judged(Err(ending)) = second else { panic!("{second:?}") };
+    assert_ending(Some(&ending), Reason::ServerBusy, "this address has too many");
+}
+
+#[test]
+fn those_who_loiter_in_a_lobby_make_way_for_a_joiner() {
+    let mut rig = Rig::new(|_| {});
+    let room = rig.host();
+    let (member, ..) = rig.applicant(room);
+    rig.admit(&[room.0, member]);
+    let loiterers = Vec::from_iter((0..126).map(|_| rig.applicant(room).0));
+    let joiner = rig.add();
+    rig.say(joiner, Up::Join(room.1));
+    assert!(matches!(rig.clients[room.0].heard.last(), Some(Down::News(_, News::Opened(..)))));
+    assert_failed(rig.news(loiterers[0]), Reason::LobbyFull, "too many");
+    assert_eq!(rig.clients[member].heard, []);
+}
+
+#[test]
+fn when_too_much_waits_in_all_the_address_that_has_most_pays() {
+    let mut rig = Rig::new(|limits| limits.max_waiting_bytes = 2 << 20);
+    let (host, mut large) = (rig.add(), advert());
+    large.data.insert(instep::keys::GAME.into(), "game".into());
+    large.data.insert("key".into(), "x".repeat(19 << 10));
+    rig.say(host, Up::Create(large));
+    let hoarders = [(); 6].map(|()| rig.log_in("10.2.0.1"));
+    let slow = rig.add();
+    let query = Query { game: "game".into(), text: String::new(), include_playing: true };
+    let search = codec::encode(&Up::Search(1, query));
+    let clients = || [slow].into_iter().chain(hoarders);
+    for client in clients() {
+        rig.clients[client].is_stuck = true;
+        (0..49).for_each(|_| rig.queue(client, Lane::Control, search.clone()));
+        rig.settle();
+    }
+    clients().for_each(|it| rig.clients[it].is_stuck = false);
+    rig.run(Duration::from_secs(4));
+    assert_eq!(rig.clients[slow].heard.len(), 49);
+    let mut endings = hoarders.iter().filter_map(|&it| rig.clients[it].ending.as_ref());
+    assert_ending(endings.next(), Reason::Overwhelmed, "most for this address");
+}
+
+#[test]
+fn what_a_closed_circuit_never_delivered_is_off_its_senders_account() {
+    let mut rig = Rig::new(|limits| limits.max_waiting_bytes = 1 << 20);
+    let (host, lobby) = rig.host();
+    let member = rig.add();
+    rig.clients[member].is_stuck = true;
+    let goodbye = || Up::Leave(Ending::new(Reason::Left, ""), Vec::new());
+    for round in 1..=30 {
+        rig.say(member, Up::Join(lobby));
+        (0..15).for_each(|_| rig.piece(host, (Circuit(round), Lane::Bulk), PIECE_BYTES));
+        rig.settle();
+        rig.say(member, goodbye());
+    }
+    let metrics = rig.hub.metrics();
+    assert!(metrics.relayed_bytes > 4 << 20, "{metrics:?}");
+    assert_eq!(metrics.clients, 2);
 }

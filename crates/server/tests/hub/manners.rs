@@ -48,12 +48,12 @@ fn any_requests_in_any_order_leave_nothing_behind() {
         let (mut rig, mut dice) = (Rig::new(|_| {}), Random::from_seed(seed));
         let mut roll = |sides: usize| dice.next_u64() as usize % sides;
         let mut lobbies = vec![rig.host().1];
-        let mut clients = [0, rig.add(), rig.add(), rig.add()];
+        let mut clients = [0, rig.add(), rig.add(), rig.twin(2)];
         let goodbye = |reason| Ending::new(reason, "");
         for _ in 0..300 {
             let (slot, circuit) = (roll(4), Circuit(roll(4) as u32 + 1));
             if rig.clients[clients[slot]].ending.is_some() {
-                clients[slot] = rig.log_in("10.2.0.1");
+                clients[slot] = rig.twin(clients[slot]);
             }
             let (client, ids) = (clients[slot], clients.map(|it| rig.clients[it].id));
             let (lobby, mut filled, mut ticket) = (lobbies[roll(lobbies.len())], advert(), None);
@@ -90,4 +90,14 @@ fn any_requests_in_any_order_leave_nothing_behind() {
         let metrics = rig.hub.metrics();
         assert_eq!((metrics.rooms, metrics.circuits, metrics.queued), (0, 0, 0), "seed {seed}");
     }
+}
+
+#[test]
+fn of_two_joiners_with_one_identity_the_newer_is_put_through() {
+    let mut rig = Rig::new(|_| {});
+    let ((_, lobby), older) = (rig.host(), rig.add());
+    let newer = rig.twin(older);
+    [older, newer].into_iter().for_each(|it| rig.say(it, Up::Join(lobby)));
+    assert_failed(rig.news(older), Reason::Replaced, "connected again");
+    assert_eq!((rig.clients[newer].heard.len(), rig.hub.metrics().circuits), (0, 1));
 }

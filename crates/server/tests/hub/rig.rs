@@ -10,7 +10,7 @@ use instep::platform::direct::seeded::SeededNetwork;
 use instep::platform::server::protocol::{Circuit, DATAGRAM_BYTES, Down, News, Piece, Up, VERSION};
 use instep::quic::{self, Endpoint, Event, LinkId};
 use instep::time::Time;
-use instep::{Conditions, Ending, LobbyId, MemberId, Visibility, codec};
+use instep::{Conditions, Ending, Identity, LobbyId, MemberId, Visibility, codec};
 use instep_server::{Hub, Limits, Settings};
 
 const SERVER: &str = "10.0.0.1:1";
@@ -49,7 +49,11 @@ impl Rig {
 
     /// Adds a client at this IP address, which has not logged in.
     pub fn connect(&mut self, ip: &str) -> usize {
-        let config = self.seeds.quic_config(self.seeds.new_identity());
+        self.connect_as(ip, self.seeds.new_identity())
+    }
+
+    fn connect_as(&mut self, ip: &str, identity: Identity) -> usize {
+        let config = self.seeds.quic_config(identity);
         let mut endpoint = Endpoint::new(quic::Config { datagram_bytes: DATAGRAM_BYTES, ..config });
         let link = endpoint.dial(self.now, SERVER.parse().unwrap(), None).unwrap();
         let (id, index) = (endpoint.identity().id(), self.clients.len());
@@ -61,7 +65,16 @@ impl Rig {
     }
 
     pub fn log_in(&mut self, ip: &str) -> usize {
-        let client = self.connect(ip);
+        self.log_in_as(ip, self.seeds.new_identity())
+    }
+
+    /// Adds a second client with this one's identity.
+    pub fn twin(&mut self, of: usize) -> usize {
+        self.log_in_as("10.3.0.1", self.clients[of].endpoint.identity().clone())
+    }
+
+    fn log_in_as(&mut self, ip: &str, identity: Identity) -> usize {
+        let client = self.connect_as(ip, identity);
         self.say(client, Up::Login { version: VERSION, token: String::new() });
         self.clients[client].heard.clear();
         client
@@ -89,6 +102,13 @@ impl Rig {
         self.say(host, Up::Accept(hosts));
         let News::Opened(own, ..) = self.news(client) else { panic!() };
         (client, own, hosts)
+    }
+
+    /// Has these clients each say that just these are in their lobby, and forgets what they heard.
+    pub fn admit(&mut self, clients: &[usize]) {
+        let ids = Vec::from_iter(clients.iter().map(|&it| self.clients[it].id));
+        clients.iter().for_each(|&it| self.say(it, Up::Admit(ids.clone())));
+        clients.iter().for_each(|&it| self.clients[it].heard.clear());
     }
 
     pub fn queue(&mut self, client: usize, lane: Lane, bytes: Bytes) {
