@@ -105,7 +105,11 @@ impl Crowd {
 
 impl Member {
     fn run_loop(&mut self) {
-        self.player.run_loop(self.seat, Peer::send_input);
+        // Past what the machine carries, inputs back up. That shows in the count of frames.
+        self.player.run_loop(self.seat, |peer, seat, input| match peer.send_input(seat, input) {
+            Err(error) if error.status() == Status::Busy => Ok(()),
+            result => result,
+        });
         if std::mem::take(&mut self.player.has_found_match) {
             let peer = self.player.driver.peer();
             let (id, lobby) = (peer.id(), peer.lobby().unwrap());

@@ -27,7 +27,7 @@ impl HostProcess {
         fs::read_to_string(path).expect("this benchmark needs Linux's /proc")
     }
 
-    /// `VmRSS:` is what is resident, and `VmHWM:` the most that has been.
+    /// `VmRSS:` is what is resident, `RssAnon:` that without the code, and `VmHWM:` the most that has been.
     pub fn memory_bytes(&self, field: &str) -> usize {
         let status = self.read_proc("status");
         let kib = status.lines().find_map(|line| line.strip_prefix(field)?.strip_suffix("kB"));

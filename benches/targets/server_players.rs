@@ -11,10 +11,10 @@ use clap::Parser;
 use instep::platform::server::Proof;
 
 use crate::Figures;
-use crate::crowd::{Crowd, RATE};
+use crate::crowd::{Crowd, RATE, ROOM_SIZE};
 use crate::host_process::HostProcess;
 
-const STEP: usize = 250;
+const STEP: usize = 50 * ROOM_SIZE;
 const MOST: usize = 4000;
 /// From one player's arrival to the next one's.
 const SPACING: Duration = Duration::from_millis(5);
@@ -26,7 +26,7 @@ pub fn run() -> Figures {
     let mut server = HostProcess::spawn("server_players");
     let [fingerprint, http, address] =
         [(); 3].map(|()| server.read_line().split_once(": ").unwrap().1.to_owned());
-    let mib = || server.memory_bytes("VmRSS:") as f64 / f64::from(1 << 20);
+    let mib = || server.memory_bytes("RssAnon:") as f64 / f64::from(1 << 20);
     let at_start = mib();
     let mut crowd =
         Crowd::new((address.parse().unwrap(), Proof::Key(fingerprint.parse().unwrap())));

@@ -31,6 +31,10 @@ pub struct Config {
     pub max_links: usize,
     /// The largest unreliable message that is taken.
     pub datagram_bytes: usize,
+    /// How long after a small unreliable message a link's timers wait for the next one. Its packet
+    /// then carries the acknowledgements, which at a low frame rate would double the packets. The
+    /// other side sees a longer round trip, and a lost reliable message is repeated that much later.
+    pub timer_slack: Duration,
     /// What diallers are shown in place of the identity's key.
     pub certificate: Option<Arc<CertifiedKey>>,
     /// Makes the sizes and times of packets repeatable, for simulations. Keys stay random.
@@ -51,6 +55,7 @@ impl Config {
             link_timeout: Self::LINK_TIMEOUT,
             max_links: 128,
             datagram_bytes: Lane::Unreliable.max_message_bytes(),
+            timer_slack: Duration::ZERO,
             certificate: None,
             seed: None,
             congestion: Arc::new(DelayBasedFactory),

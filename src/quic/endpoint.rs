@@ -39,6 +39,7 @@ pub struct Endpoint {
     transport: Arc<TransportConfig>,
     max_links: usize,
     datagram_bytes: usize,
+    timer_slack: Duration,
     clock: Arc<Clock>,
     slots: BTreeMap<LinkId, Box<Slot>>,
     /// QUIC reuses its handles, so they do not leave this file.
@@ -95,6 +96,7 @@ impl Endpoint {
             transport,
             max_links: config.max_links,
             datagram_bytes: config.datagram_bytes,
+            timer_slack: config.timer_slack,
             clock,
             slots: BTreeMap::new(),
             ids: BTreeMap::new(),
@@ -274,7 +276,7 @@ impl Endpoint {
         while !self.may_send.is_empty() && sent < DATAGRAMS_PER_TRANSMIT {
             self.may_send.retain(|id| {
                 let slot = self.slots.get_mut(id).expect("those that are gone were dropped above");
-                let to = slot.link.poll_transmit(now, &mut self.datagram);
+                let to = slot.link.poll_transmit((now, self.timer_slack), &mut self.datagram);
                 to.into_iter().for_each(|to| send(to, &self.datagram));
                 let timer = slot.link.poll_timeout().map(|timer| timer.max(now + LEAST_WAIT));
                 slot.set_timer(*id, timer, &mut self.timers);
@@ -290,6 +292,11 @@ impl Endpoint {
             return Some(*self.clock.latest.lock());
         }
         Some(Time::ZERO + (self.timers.first()?.0 - self.clock.epoch))
+    }
+
+    /// How many links take up memory, counting those that are opening or closing.
+    pub fn links(&self) -> usize {
+        self.slots.len()
     }
 
     /// Whether a closed link has yet to deliver its last messages and its ending.

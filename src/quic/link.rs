@@ -19,6 +19,7 @@ pub const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
 const LINGER: Duration = Duration::from_secs(5);
 /// One packet can fill a gap with a megabyte of tiny messages behind it.
 const MESSAGES_PER_TURN: usize = 1024;
+const LIGHT_PACKET_BYTES: usize = 1000;
 const CERTIFICATE_ALERTS: [AlertDescription; 4] = [
     AlertDescription::BadCertificate,
     AlertDescription::CertificateExpired,
@@ -33,6 +34,10 @@ pub struct Link {
     lost: Option<ConnectionError>,
     /// Whether the next packet begins with a new control or unreliable message.
     is_urgent: bool,
+    /// Whether it has a new unreliable one.
+    is_streaming: bool,
+    /// QUIC's timers wait until then, unless a packet comes or goes.
+    slack_until: Instant,
     datagram_bytes: usize,
 }
 
@@ -57,6 +62,8 @@ impl Link {
             phase: Phase::Opening { deadline: now + HANDSHAKE_TIMEOUT },
             lost: None,
             is_urgent: false,
+            is_streaming: false,
+            slack_until: now,
             datagram_bytes,
         }
     }
@@ -76,6 +83,7 @@ impl Link {
     /// A link that is not open drops the message.
     pub fn send(&mut self, lane: Lane, message: &Bytes) -> Result<(), Full> {
         self.is_urgent |= lane != Lane::Bulk;
+        self.is_streaming |= lane == Lane::Unreliable;
         match &mut self.phase {
             Phase::Open(lanes) => lanes.send(&mut self.connection, lane, message),
             _ => Ok(()),
@@ -165,14 +173,20 @@ impl Link {
     }
 
     /// Writes the next datagram into `datagram`, and says where it goes.
-    pub fn poll_transmit(&mut self, now: Instant, datagram: &mut Vec<u8>) -> Option<SocketAddr> {
+    pub fn poll_transmit(
+        &mut self,
+        (now, slack): (Instant, Duration),
+        datagram: &mut Vec<u8>,
+    ) -> Option<SocketAddr> {
         datagram.clear();
         let mut poll = |connection: &mut Connection| connection.poll_transmit(now, 1, datagram);
         let transmit = match poll(&mut self.connection) {
             None if self.is_urgent => congestion::with_headroom(&mut self.connection, poll),
             polled => polled,
         }?;
-        self.is_urgent = false;
+        // A full packet may be a transfer's, whose pacer cannot wait.
+        let is_light = std::mem::take(&mut self.is_streaming) && transmit.size < LIGHT_PACKET_BYTES;
+        (self.is_urgent, self.slack_until) = (false, if is_light { now + slack } else { now });
         Some(transmit.destination)
     }
 
@@ -190,7 +204,8 @@ impl Link {
             Phase::Opening { deadline } | Phase::Closing { deadline, .. } => Some(deadline),
             Phase::Open(_) | Phase::Closed => None,
         };
-        deadline.into_iter().chain(self.connection.poll_timeout()).min()
+        let timer = self.connection.poll_timeout().map(|timer| timer.max(self.slack_until));
+        deadline.into_iter().chain(timer).min()
     }
 
     /// Says in our terms why QUIC ended.

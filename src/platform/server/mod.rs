@@ -82,7 +82,7 @@ pub fn on<L: Locator + 'static>(
     proof: Proof,
     token: String,
 ) -> impl Platform + use<L> {
-    let quic = quic::Config { datagram_bytes: protocol::DATAGRAM_BYTES, ..quic };
+    let quic = protocol::tuned(quic);
     Served::new(Connection::new(Box::new(locator), quic::Endpoint::new(quic), proof, token))
 }
 

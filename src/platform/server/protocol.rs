@@ -5,25 +5,35 @@
 //! what they send. Reliable messages go in pieces, against credit that the server returns as it
 //! passes them on. So a slow peer holds up no other, and the server holds a bounded amount for it.
 
+use std::time::Duration;
+
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
 use crate::codec::Malformed;
 use crate::ids::{LobbyId, MemberId};
 use crate::link::{Advert, Ending, Lane, Listing, Query};
+use crate::quic;
 
 /// A server takes only clients of its own version.
 pub const VERSION: u32 = 1;
 /// The largest piece of a reliable message.
 pub const PIECE_BYTES: usize = 16 << 10;
 /// The largest datagram: an unreliable message, and what goes before it.
-pub const DATAGRAM_BYTES: usize = Lane::Unreliable.max_message_bytes() + 16;
+const DATAGRAM_BYTES: usize = Lane::Unreliable.max_message_bytes() + 16;
 /// The longest token.
 pub const MAX_TOKEN_BYTES: usize = 4096;
 /// The two lanes that have credit, in the order of [`index`].
 pub const RELIABLE: [Lane; 2] = [Lane::Control, Lane::Bulk];
 /// The credit that each of those starts with, on each circuit.
 pub const WINDOW_BYTES: [usize; 2] = [64 << 10, 256 << 10];
+
+/// What both ends of the link need beyond the defaults.
+pub fn tuned(quic: quic::Config) -> quic::Config {
+    // A frame at 15 Hz, and a little.
+    let timer_slack = Duration::from_millis(75);
+    quic::Config { datagram_bytes: DATAGRAM_BYTES, timer_slack, ..quic }
+}
 
 /// A reliable lane's place in an array of two.
 pub fn index(lane: Lane) -> usize {

@@ -70,3 +70,22 @@ fn one_address_has_only_its_share_of_clients() {
     let ending = login(&client(server.config())).unwrap_err();
     assert!(ending.reason == Reason::ServerBusy && ending.detail.contains("this address"));
 }
+
+#[test]
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn memory_goes_back_to_the_system_when_the_rooms_have_closed() {
+    let server = Server::start(&[]);
+    let host = || {
+        let client = client(server.config());
+        client.peer().create_lobby(&LobbyOptions::default()).unwrap();
+        wait_for(|| client.peer().lobby().ok().map(|_| ()));
+        client
+    };
+    let (_first, at_start) = (host(), server.memory_kib());
+    // The last one's memory lies above the others'.
+    let (crowd, _last) = (Vec::from_iter((0..120).map(|_| host())), host());
+    let growth = server.memory_kib() - at_start;
+    assert!(growth > 1500, "{growth}");
+    drop(crowd);
+    wait_for(|| (server.memory_kib() < at_start + growth / 3).then_some(()));
+}

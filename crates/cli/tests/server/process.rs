@@ -58,6 +58,14 @@ impl Server {
         fs::read_to_string(self.folder.path().join("log")).unwrap()
     }
 
+    /// What it has resident, without its code.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    pub fn memory_kib(&self) -> u64 {
+        let status = fs::read_to_string(format!("/proc/{}/status", self.child.id())).unwrap();
+        let kib = status.lines().find_map(|it| it.strip_prefix("RssAnon:")?.strip_suffix("kB"));
+        kib.unwrap().trim().parse().unwrap()
+    }
+
     /// The whole answer, with its status line.
     pub fn get(&self, path: &str) -> String {
         let (mut stream, mut answer) =

@@ -18,7 +18,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::net::{IpAddr, SocketAddr};
 
 use instep::link::Lane;
-use instep::platform::server::protocol::{DATAGRAM_BYTES, Down, News, Up};
+use instep::platform::server::protocol::{Down, News, Up, tuned};
 use instep::quic::{self, Endpoint, Event, LinkId};
 use instep::time::Time;
 use instep::{Ending, LobbyId, Random, Reason, codec};
@@ -97,11 +97,7 @@ impl Hub {
         // Those past the limit still shake hands, so that they can be told why.
         let max_links = settings.limits.max_clients + settings.limits.max_clients / 4 + 64;
         Self {
-            endpoint: Endpoint::new(quic::Config {
-                max_links,
-                datagram_bytes: DATAGRAM_BYTES,
-                ..quic
-            }),
+            endpoint: Endpoint::new(quic::Config { max_links, ..tuned(quic) }),
             random: Random::from_seed(settings.seed),
             settings,
             secret,
@@ -248,6 +244,11 @@ impl Hub {
             self.timers.first().map(|it| it.0),
             unflushed,
         ])
+    }
+
+    /// How many links it has, counting those of clients that are coming or going.
+    pub fn links(&self) -> usize {
+        self.endpoint.links()
     }
 
     /// The counts as they are now.

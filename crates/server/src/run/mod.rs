@@ -4,6 +4,7 @@
 
 mod credentials;
 mod http;
+mod memory;
 mod options;
 mod verifier;
 
@@ -19,6 +20,7 @@ use mio::{Events, Poll, Token, Waker};
 use tracing::info;
 
 use self::http::Board;
+use self::memory::Tide;
 pub use self::options::Options;
 use self::verifier::Verifiers;
 use crate::{Hub, Settings};
@@ -48,6 +50,7 @@ pub fn serve(options: Options) -> Result<()> {
 
     let (mut hub, mut ready) = (Hub::new(quic, settings), Events::with_capacity(4));
     let (clock, mut publish_at) = (|| Time::ZERO + epoch.elapsed(), Time::ZERO);
+    let mut tide = Tide::default();
     loop {
         let now = clock();
         let has_unread = (0..DATAGRAMS_PER_PUMP).all(|_| {
@@ -62,6 +65,7 @@ pub fn serve(options: Options) -> Result<()> {
         verifiers.iter().for_each(|verifiers| verifiers.hand_out(&mut hub));
         if now >= publish_at {
             board.iter().for_each(|board| board.publish(hub.metrics()));
+            tide.observe(hub.links());
             publish_at = now + PUBLISH_INTERVAL;
         }
         let due_at = hub.poll_timeout().map_or(publish_at, |due_at| due_at.min(publish_at));

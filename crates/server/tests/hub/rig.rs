@@ -7,8 +7,8 @@ use std::time::Duration;
 use bytes::Bytes;
 use instep::link::{Advert, Lane};
 use instep::platform::direct::seeded::SeededNetwork;
-use instep::platform::server::protocol::{Circuit, DATAGRAM_BYTES, Down, News, Piece, Up, VERSION};
-use instep::quic::{self, Endpoint, Event, LinkId};
+use instep::platform::server::protocol::{Circuit, Down, News, Piece, Up, VERSION, tuned};
+use instep::quic::{Endpoint, Event, LinkId};
 use instep::time::Time;
 use instep::{Conditions, Ending, Identity, LobbyId, MemberId, Visibility, codec};
 use instep_server::{Hub, Limits, Settings};
@@ -54,7 +54,7 @@ impl Rig {
 
     fn connect_as(&mut self, ip: &str, identity: Identity) -> usize {
         let config = self.seeds.quic_config(identity);
-        let mut endpoint = Endpoint::new(quic::Config { datagram_bytes: DATAGRAM_BYTES, ..config });
+        let mut endpoint = Endpoint::new(tuned(config));
         let link = endpoint.dial(self.now, SERVER.parse().unwrap(), None).unwrap();
         let (id, index) = (endpoint.identity().id(), self.clients.len());
         let address = SocketAddr::new(ip.parse().unwrap(), 1000 + index as u16);
