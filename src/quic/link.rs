@@ -19,7 +19,9 @@ pub const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
 const LINGER: Duration = Duration::from_secs(5);
 /// One packet can fill a gap with a megabyte of tiny messages behind it.
 const MESSAGES_PER_TURN: usize = 1024;
-const LIGHT_PACKET_BYTES: usize = 1000;
+/// For a spell after a larger packet timers get no slack, so that pacing and repeats are prompt.
+const LIGHT_PACKET_BYTES: usize = 600;
+const HEAVY_SPELL: Duration = Duration::from_secs(1);
 const CERTIFICATE_ALERTS: [AlertDescription; 4] = [
     AlertDescription::BadCertificate,
     AlertDescription::CertificateExpired,
@@ -38,6 +40,7 @@ pub struct Link {
     is_streaming: bool,
     /// QUIC's timers wait until then, unless a packet comes or goes.
     slack_until: Instant,
+    heavy_until: Instant,
     datagram_bytes: usize,
 }
 
@@ -64,6 +67,7 @@ impl Link {
             is_urgent: false,
             is_streaming: false,
             slack_until: now,
+            heavy_until: now,
             datagram_bytes,
         }
     }
@@ -184,8 +188,10 @@ impl Link {
             None if self.is_urgent => congestion::with_headroom(&mut self.connection, poll),
             polled => polled,
         }?;
-        // A full packet may be a transfer's, whose pacer cannot wait.
-        let is_light = std::mem::take(&mut self.is_streaming) && transmit.size < LIGHT_PACKET_BYTES;
+        if transmit.size > LIGHT_PACKET_BYTES {
+            self.heavy_until = now + HEAVY_SPELL;
+        }
+        let is_light = std::mem::take(&mut self.is_streaming) && now >= self.heavy_until;
         (self.is_urgent, self.slack_until) = (false, if is_light { now + slack } else { now });
         Some(transmit.destination)
     }

@@ -61,6 +61,11 @@ impl Server {
         self.machine.lock().hub = Some(Hub::new(quic, settings));
     }
 
+    /// Starts it afresh, with a key that its clients do not know.
+    pub fn impersonate(&self) {
+        Self { identity: self.network.new_identity(), ..self.clone() }.start(|_| {});
+    }
+
     pub fn kill(&self) {
         self.machine.lock().hub = None;
     }

@@ -9,6 +9,12 @@ fn positive<T: TryFrom<u64>>() -> RangedU64ValueParser<T> {
     RangedU64ValueParser::new().range(1..=u32::MAX.into())
 }
 
+/// Less than `LEAST` would only break every match, and is more likely a unit that was left out.
+fn bytes<const LEAST: u64>(text: &str) -> Result<u64, String> {
+    let size = parse_size::parse_size(text.trim()).ok().filter(|it| (LEAST..=1 << 40).contains(it));
+    size.ok_or_else(|| format!("give at least {LEAST} bytes, as in 4194304 or 4MiB"))
+}
+
 /// Each is a flag of `instep serve`.
 #[derive(Debug, Clone, Args)]
 #[command(next_help_heading = "Limits")]
@@ -25,11 +31,11 @@ pub struct Limits {
     /// Wrong room codes a minute from one address
     #[arg(long, env = "INSTEP_MAX_GUESSES", value_name = "N", default_value_t = 20, value_parser = positive::<u64>())]
     pub max_guesses: u64,
-    /// Bytes a second that one client has relayed. More waits, or if it is unreliable is dropped
-    #[arg(long, env = "INSTEP_MAX_RELAY_RATE", value_name = "BYTES", default_value_t = 4 << 20, value_parser = positive::<u64>())]
+    /// Bytes a second that one client has relayed reliably, and as many unreliably
+    #[arg(long, env = "INSTEP_MAX_RELAY_RATE", value_name = "BYTES", default_value = "4MiB", value_parser = bytes::<{ 16 << 10 }>)]
     pub max_relay_rate: u64,
     /// The size of a replay
-    #[arg(long, env = "INSTEP_MAX_REPLAY_BYTES", value_name = "BYTES", default_value_t = 32 << 20, value_parser = positive::<u64>())]
+    #[arg(long, env = "INSTEP_MAX_REPLAY_BYTES", value_name = "BYTES", default_value = "32MiB", value_parser = bytes::<1024>)]
     pub max_replay_bytes: u64,
     /// Replays a minute from one address
     #[arg(long, env = "INSTEP_MAX_SUBMISSIONS", value_name = "N", default_value_t = 6, value_parser = positive::<u64>())]
@@ -41,8 +47,8 @@ pub struct Limits {
     #[arg(long, env = "INSTEP_MAX_REPLAYS_PER_ADDRESS", value_name = "N", default_value_t = 4, value_parser = positive::<usize>())]
     pub max_replays_per_address: usize,
     /// Bytes that wait in the server for slow clients, in all
-    #[arg(long, env = "INSTEP_MAX_WAITING_BYTES", value_name = "BYTES", default_value_t = 512 << 20, value_parser = positive::<usize>())]
-    pub max_waiting_bytes: usize,
+    #[arg(long, env = "INSTEP_MAX_WAITING_BYTES", value_name = "BYTES", default_value = "512MiB", value_parser = bytes::<{ 1 << 20 }>)]
+    pub max_waiting_bytes: u64,
 }
 
 /// The flags' defaults, or what the environment says.

@@ -30,7 +30,10 @@ impl Tokens {
             ErrorKind::InvalidSubject => {
                 format!("the token's `sub` is not this member, \"{bearer}\"")
             }
-            ErrorKind::MissingRequiredClaim(name) => format!("the token has no `{name}`"),
+            ErrorKind::MissingRequiredClaim(name) => {
+                let kind = if name == "sub" { "string" } else { "number" };
+                format!("the token has no `{name}` that is a {kind}")
+            }
             ErrorKind::InvalidSignature => "the token is signed with another secret".into(),
             _ => "the token is no JSON Web Token that is signed with HS256".into(),
         };

@@ -1,6 +1,7 @@
 #include "replays.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "files.h"
@@ -34,6 +35,7 @@ static int conclude_verification(const Player *player) {
   uint32_t len;
   CHECK(instep_verify_result(player->peer, &found, sentence, sizeof sentence, &len));
   note("verdict", "%.*s", (int)len, sentence);
+  printf("%.*s\n", (int)len, sentence);  // Where `instep serve` reads it.
   return (int)found.verdict;
 }
 

@@ -54,6 +54,11 @@ impl Connection {
         self.endpoint.identity().id()
     }
 
+    /// After a loss: whether it dials again by itself.
+    pub fn will_retry(&self) -> bool {
+        self.retry_at.is_some()
+    }
+
     pub fn is_retry_due(&self, now: Time) -> bool {
         self.session.is_none() && self.retry_at.is_some_and(|at| at <= now)
     }
@@ -121,7 +126,13 @@ impl Connection {
         let pause = self.pause / 2 + self.pause * (self.id().0 % 256) as u32 / 512;
         self.retry_at = is_worth_retrying.then_some(self.now + pause);
         self.pause = (self.pause * 2).min(LONGEST_PAUSE);
-        let ending = Ending::new(ending.reason, format_args!("the server: {}", ending.detail));
+        let whose = match (ending.reason, &self.proof) {
+            (Reason::WrongIdentity, Proof::Certificate(..)) => {
+                "the server, whose fingerprint is not set"
+            }
+            _ => "the server",
+        };
+        let ending = Ending::new(ending.reason, format_args!("{whose}: {}", ending.detail));
         Some(Heard::Lost(self.session.take()?.into(), ending))
     }
 

@@ -157,6 +157,7 @@ impl Served {
                     std::mem::replace(&mut self.connection.token, token) != self.connection.token;
                 if is_new && self.state != PlatformState::Online {
                     self.connection.hang_up("the client logs in afresh");
+                    self.dials.values_mut().for_each(|it| *it = Some(self.now + DIAL_PATIENCE));
                 }
                 self.session();
             }
@@ -269,9 +270,17 @@ impl Served {
         self.notices
             .extend(session.members().into_iter().map(|it| Notice::Closed(it, lost.clone())));
         self.notices.extend(std::mem::take(&mut self.dials).into_keys().map(Notice::Unreached));
-        if let Place::Asking(_) = self.place {
+        let is_final = !self.connection.will_retry() && ending.reason != Reason::BadToken;
+        let failure = match self.place {
+            Place::Asking(_) => Some(Notice::Failed(ending.clone())),
+            Place::Inside(_) if is_final => {
+                Some(Notice::Service(ServiceNews::Evicted(ending.clone())))
+            }
+            _ => None,
+        };
+        if let Some(failure) = failure {
             self.place = Place::Outside;
-            self.notices.push_back(Notice::Failed(ending.clone()));
+            self.notices.push_back(failure);
         }
         if self.search.take().is_some() {
             self.notices.push_back(Notice::Found(Vec::new()));

@@ -102,3 +102,28 @@ fn a_room_goes_when_its_players_have_all_crashed() {
     let Metrics { clients, rooms, circuits, .. } = metrics(table);
     assert_eq!((clients, rooms, circuits), (0, 0, 0));
 }
+
+#[test]
+fn a_clean_restart_of_the_server_costs_nobody_a_seat() {
+    let table = &mut ServedTable::playing(3);
+    table.server().hub().stop();
+    table.until(|table| table.server().hub().has_stopped());
+    table.server().kill();
+    table.run(secs(1));
+    table.server().start(|_| {});
+    assert!(table.until(|table| metrics(table).circuits >= 2) < secs(6));
+    table.run(secs(15));
+    assert_ending(&losses(&table[1])[..1], Reason::ServerBusy, "shutting down");
+    assert!((0..3).all(|seat| table[1].handovers(seat).is_empty()));
+    assert_plays(table, 1, 1, &[HOST, 2]);
+}
+
+#[test]
+fn a_server_that_comes_back_with_another_key_ends_the_lobby() {
+    let table = &mut ServedTable::playing(3);
+    table.server().impersonate();
+    table.run(secs(40));
+    for player in &table.players {
+        assert_ending(&player.endings(), Reason::WrongIdentity, "another key");
+    }
+}

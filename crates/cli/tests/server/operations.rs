@@ -18,6 +18,9 @@ fn a_bad_flag_or_a_busy_port_exits_with_the_cause() {
         (&["--colour"][..], 2, "--colour"),
         (&["--listen", "28660"], 2, "give an IP address and a port"),
         (&["--max-rooms", "0"], 2, "--max-rooms"),
+        (&["--max-room", "1"], 2, "a similar argument exists: '--max-rooms'"),
+        (&["--max-waiting-bytes", "512"], 2, "at least 1048576 bytes"),
+        (&["--log", ""], 2, "give off, error"),
         (&["--log", "loud"], 2, "--log"),
         (&["--certificate", "chain.pem"], 2, "--certificate-key"),
         (&["--verifier-arg", "-x"], 2, "--verifier <PROGRAM>"),
@@ -88,4 +91,25 @@ fn memory_goes_back_to_the_system_when_the_rooms_have_closed() {
     assert!(growth > 1500, "{growth}");
     drop(crowd);
     wait_for(|| (server.memory_kib() < at_start + growth / 3).then_some(()));
+}
+
+#[test]
+fn a_misspelt_variable_is_named_and_the_log_says_what_is_on() {
+    let folder = TempDir::new().unwrap();
+    let mut serve = process::serve(folder.path(), &["--max-relay-rate", " 2 mib"]);
+    serve.env("INSTEP_TOKEN_SECRET_FILE", "secret");
+    let log = Server::run(folder.into(), serve).log();
+    assert!(log.contains("INSTEP_TOKEN_SECRET_FILE") && log.contains("tokens=false"), "{log}");
+    assert!(!log.contains("INSTEP_LISTEN"), "{log}");
+}
+
+#[test]
+#[cfg(unix)]
+fn sigterm_tells_every_client_and_exits_with_success() {
+    let mut server = Server::start(&[]);
+    let client = client(server.config());
+    login(&client).unwrap();
+    assert!(server.terminate().success());
+    let ending = login(&client).unwrap_err();
+    assert!(ending.reason == Reason::ServerBusy && ending.detail.contains("shutting down"));
 }

@@ -33,9 +33,12 @@ impl Server {
     }
 
     pub fn start_in(folder: Arc<TempDir>, flags: &[&str]) -> Self {
+        Self::run(folder.clone(), serve(folder.path(), flags))
+    }
+
+    pub fn run(folder: Arc<TempDir>, mut serve: Command) -> Self {
         let log = fs::File::create(folder.path().join("log")).unwrap();
-        let mut child =
-            serve(folder.path(), flags).stdout(Stdio::piped()).stderr(log).spawn().unwrap();
+        let mut child = serve.stdout(Stdio::piped()).stderr(log).spawn().unwrap();
         let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
         let mut server = Self { child, folder, said: BTreeMap::new() };
         while !server.said.contains_key("address") {
@@ -45,6 +48,13 @@ impl Server {
             server.said.insert(topic.into(), value.into());
         }
         server
+    }
+
+    #[cfg(unix)]
+    pub fn terminate(&mut self) -> std::process::ExitStatus {
+        let kill = format!("kill -TERM {}", self.child.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        self.child.wait().unwrap()
     }
 
     pub fn config(&self) -> ServerConfig {

@@ -17,7 +17,8 @@ impl Hub {
         let Some(client) = self.clients.get_mut(&payer) else { return };
         client.held_bytes += bytes;
         self.held_bytes += bytes;
-        if client.held_bytes > ALLOWANCE_BYTES {
+        // The inputs in its sequencer are its members' doing, and each has a limit of its own.
+        if client.held_bytes - client.sequencing.held_bytes > ALLOWANCE_BYTES {
             let detail = "too much is waiting in the server for this client, or from it";
             self.doomed.push((payer, Ending::new(Reason::Overwhelmed, detail)));
         }
@@ -32,7 +33,7 @@ impl Hub {
 
     /// While too much waits in all: the costliest client of the costliest address.
     pub(super) fn scapegoat(&self) -> Option<(LinkId, Ending)> {
-        (self.held_bytes > self.settings.limits.max_waiting_bytes).then_some(())?;
+        (self.held_bytes as u64 > self.settings.limits.max_waiting_bytes).then_some(())?;
         let mut by_address = BTreeMap::<IpAddr, usize>::new();
         for client in self.clients.values() {
             *by_address.entry(client.ip).or_default() += client.held_bytes;

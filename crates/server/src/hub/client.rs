@@ -32,6 +32,8 @@ pub struct Client {
     pub last_circuit: Circuit,
     pub requests: Bucket,
     pub relayed: Bucket,
+    /// Apart from that, so that a transfer does not cost a room its frames.
+    datagrams: Bucket,
     pub sequencing: Sequencing,
     pub upload: Option<Upload>,
     outboxes: [VecDeque<Parcel>; 2],
@@ -65,7 +67,8 @@ impl Client {
     pub fn new(id: MemberId, ip: IpAddr) -> Self {
         let (is_logged_in, is_deaf, leaves, place, wires, circuits, last_circuit) =
             Default::default();
-        let (requests, relayed, sequencing, upload, outboxes, held_bytes) = Default::default();
+        let (requests, relayed, datagrams, sequencing, upload, outboxes, held_bytes) =
+            Default::default();
         Self {
             id,
             ip,
@@ -78,6 +81,7 @@ impl Client {
             last_circuit,
             requests,
             relayed,
+            datagrams,
             sequencing,
             upload,
             outboxes,
@@ -122,7 +126,7 @@ impl Hub {
     ) {
         let (rate, size) = (self.settings.limits.relay(), bytes.len());
         let Some(payer) = self.clients.get_mut(&payer) else { return };
-        if payer.relayed.spend(self.now, rate, Piece::cost(size) as u64) {
+        if payer.datagrams.spend(self.now, rate, Piece::cost(size) as u64) {
             self.metrics.relayed_bytes += size as u64;
             let piece = codec::encode(&Down::Piece(Piece { circuit, has_more: false, bytes }));
             _ = self.endpoint.send(to, Lane::Unreliable, &piece);

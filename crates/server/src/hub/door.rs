@@ -16,6 +16,8 @@ const LOGIN_PATIENCE: Duration = Duration::from_secs(10);
 /// In this time any of an address's buckets fills up.
 const REFILL: Duration = Duration::from_secs(60);
 
+const STOPPING: &str = "it is shutting down";
+
 /// What the clients from one address share, so that a new link gets no new allowance.
 #[derive(Default)]
 pub struct Address {
@@ -33,10 +35,27 @@ fn network(from: SocketAddr) -> IpAddr {
 }
 
 impl Hub {
+    /// Ends every link, so that the clients start to look for the next server at once.
+    pub fn stop(&mut self) {
+        self.is_stopping = true;
+        let links = Vec::from_iter(self.clients.keys().copied());
+        let ending = Ending::new(Reason::ServerBusy, STOPPING);
+        // All are closed first, so that none is told that another was lost.
+        links.iter().for_each(|&link| self.endpoint.close(self.now, link, ending.clone()));
+        links.iter().for_each(|&link| self.remove(link, &ending));
+    }
+
+    /// Whether it was stopped, and every client has heard so or been given up.
+    pub fn has_stopped(&self) -> bool {
+        self.is_stopping && !self.endpoint.is_lingering()
+    }
+
     pub(super) fn handle_opened(&mut self, link: LinkId, id: MemberId, from: SocketAddr) {
         let (ip, limits) = (network(from), &self.settings.limits);
         let neighbours = self.addresses.get(&ip).map_or(0, |address| address.clients);
-        let detail = if self.clients.len() >= limits.max_clients {
+        let detail = if self.is_stopping {
+            STOPPING.into()
+        } else if self.clients.len() >= limits.max_clients {
             format!("it is full, with {} clients", limits.max_clients)
         } else if neighbours >= limits.max_clients_per_address {
             format!("it has {neighbours} clients from this address, and takes no more")

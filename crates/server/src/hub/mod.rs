@@ -74,6 +74,7 @@ pub struct Hub {
     jobs: VecDeque<Job>,
     /// When each frame of this pump was due.
     unsent_frames: Vec<Time>,
+    is_stopping: bool,
     metrics: Metrics,
 }
 
@@ -116,6 +117,7 @@ impl Hub {
             submitters: BTreeMap::new(),
             jobs: VecDeque::new(),
             unsent_frames: Vec::new(),
+            is_stopping: false,
             metrics: Metrics::default(),
         }
     }

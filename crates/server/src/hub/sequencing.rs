@@ -19,7 +19,7 @@ pub struct Sequencing {
     /// The credit that the client is owed on each lane of its circuit to us.
     owed: [usize; 2],
     /// What the host's account has of the inputs that wait for their frames.
-    held_bytes: usize,
+    pub held_bytes: usize,
 }
 
 impl Sequencing {

@@ -54,8 +54,9 @@ pub fn certificate((chain, key): (&Path, &Path)) -> Result<Arc<CertifiedKey>> {
 
 /// The secret is text, and spaces or a line's end around it do not count.
 pub fn tokens(path: &Path) -> Result<Tokens> {
+    // The path is left out, since it may be the secret itself.
     let text =
-        fs::read_to_string(path).with_context(|| format!("cannot read the secret {path:?}"))?;
+        fs::read_to_string(path).context("cannot read the file that --token-secret names")?;
     let secret = text.trim_start_matches('\u{feff}').trim();
     ensure!(
         secret.len() >= SHORTEST_SECRET_BYTES,

@@ -10,6 +10,8 @@ mod verifier;
 
 use std::io::{self, ErrorKind, Write};
 use std::net::SocketAddr;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
@@ -17,6 +19,7 @@ use instep::platform::direct::{Sockets, UdpSockets};
 use instep::quic;
 use instep::time::Time;
 use mio::{Events, Poll, Token, Waker};
+use signal_hook::consts::{SIGINT, SIGTERM};
 use tracing::info;
 
 use self::http::Board;
@@ -29,9 +32,14 @@ use crate::{Hub, Settings};
 const DATAGRAMS_PER_PUMP: usize = 128;
 const PUBLISH_INTERVAL: Duration = Duration::from_millis(250);
 
-/// Runs the server until the process is ended. It returns only if it cannot start or go on.
+/// Runs the server until SIGTERM or SIGINT.
 pub fn serve(options: Options) -> Result<()> {
     options.start_logging();
+    Options::warn_of_stray_variables();
+    let is_signalled = Arc::new(AtomicBool::new(false));
+    for signal in [SIGTERM, SIGINT] {
+        signal_hook::flag::register(signal, is_signalled.clone())?;
+    }
     let (mut poll, epoch) = (Poll::new()?, Instant::now());
     let mut sockets = UdpSockets::bind(options.listen, None, poll.registry())
         .with_context(|| format!("cannot listen on UDP {}", options.listen))?;
@@ -46,12 +54,18 @@ pub fn serve(options: Options) -> Result<()> {
     let mut quic = quic::Config::new(credentials::identity(&options.key)?, epoch);
     let files = options.certificate.as_deref().zip(options.certificate_key.as_deref());
     quic.certificate = files.map(credentials::certificate).transpose()?;
+    let (tokens, verifier) = (settings.tokens.is_some(), settings.has_verifier);
+    info!(tokens, verifier, certificate = quic.certificate.is_some(), "starting");
     announce(sockets.local_address(), http, &quic)?;
 
     let (mut hub, mut ready) = (Hub::new(quic, settings), Events::with_capacity(4));
     let (clock, mut publish_at) = (|| Time::ZERO + epoch.elapsed(), Time::ZERO);
     let mut tide = Tide::default();
-    loop {
+    while !hub.has_stopped() {
+        if is_signalled.swap(false, Ordering::Relaxed) {
+            info!("shutting down");
+            hub.stop();
+        }
         let now = clock();
         let has_unread = (0..DATAGRAMS_PER_PUMP).all(|_| {
             sockets
@@ -76,6 +90,7 @@ pub fn serve(options: Options) -> Result<()> {
             }
         }
     }
+    Ok(())
 }
 
 /// Standard output has only what a client's config needs, as lines of `topic: value`.

@@ -5,9 +5,10 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::num::NonZero;
 use std::path::PathBuf;
 
-use clap::{Parser, ValueEnum};
+use clap::{CommandFactory, Parser, ValueEnum};
 use instep::platform::server::DEFAULT_PORT;
 use tracing::level_filters::LevelFilter;
+use tracing::warn;
 
 use crate::Limits;
 
@@ -39,7 +40,7 @@ pub struct Options {
     /// An argument for it, which may be repeated. In the environment, one a line
     #[arg(
         long,
-        env = "INSTEP_VERIFIER_ARGS",
+        env = "INSTEP_VERIFIER_ARG",
         value_name = "ARG",
         requires = "verifier",
         allow_hyphen_values = true,
@@ -54,7 +55,7 @@ pub struct Options {
     pub(super) verifiers: NonZero<u8>,
 
     /// The least that is logged: off, error, warn, info or debug
-    #[arg(long, env = "INSTEP_LOG", value_name = "LEVEL", default_value = "info")]
+    #[arg(long, env = "INSTEP_LOG", value_name = "LEVEL", default_value = "info", value_parser = level)]
     log: LevelFilter,
     /// The form of the log, which goes to standard error
     #[arg(long, env = "INSTEP_LOG_FORMAT", value_enum, default_value = "text", ignore_case = true)]
@@ -71,10 +72,27 @@ enum Format {
 }
 
 fn address(text: &str) -> Result<SocketAddr, &'static str> {
-    text.trim().parse().map_err(|_| "give an IP address and a port, as in 0.0.0.0:28660")
+    text.trim().parse().map_err(|_| "give an IP address and a port, as in 127.0.0.1:28660")
+}
+
+fn level(text: &str) -> Result<LevelFilter, &'static str> {
+    let level = Some(text.trim()).filter(|it| !it.is_empty()).and_then(|it| it.parse().ok());
+    level.ok_or("give off, error, warn, info or debug")
 }
 
 impl Options {
+    /// A misspelt variable could leave the server open. It may be the verifier's, so it is no error.
+    pub(super) fn warn_of_stray_variables() {
+        let command = Self::command();
+        for (name, _) in std::env::vars_os() {
+            if name.to_string_lossy().to_uppercase().starts_with("INSTEP_")
+                && !command.get_arguments().any(|flag| flag.get_env() == Some(&name))
+            {
+                warn!(variable = ?name, "no flag has this name, so it is ignored");
+            }
+        }
+    }
+
     pub(super) fn start_logging(&self) {
         let log = tracing_subscriber::fmt().with_writer(std::io::stderr).with_max_level(self.log);
         match self.log_format {

@@ -1,5 +1,6 @@
 //! Runs the operator's verifier on each replay, a few at a time and with no shell.
 
+use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
@@ -12,6 +13,7 @@ use anyhow::{Context, Result};
 use instep::{Ending, Verdict};
 use mio::Waker;
 use parking_lot::Mutex;
+use tempfile::tempfile;
 use tracing::warn;
 use wait_timeout::ChildExt;
 
@@ -36,8 +38,10 @@ impl Verifiers {
     /// `None` if there is no verifier. `waker` says when a job is done.
     pub fn start(options: &Options, waker: Waker) -> Result<Option<Self>> {
         let Some(name) = &options.verifier else { return Ok(None) };
-        let program =
-            which::which(name).with_context(|| format!("cannot find the verifier {name:?}"))?;
+        let program = which::which(name).ok();
+        let program = program.with_context(|| {
+            format!("cannot find the verifier {name:?}, or it is not executable")
+        })?;
         let limit = Duration::from_secs(options.verifier_seconds.get().into());
         let verifier = Verifier { program, arguments: options.verifier_arg.clone(), limit };
         let ((jobs, waiting), (results, done)) = (channel(), channel());
@@ -81,26 +85,37 @@ impl Verifier {
     fn run(&self, job: &Job) -> io::Result<Outcome> {
         let mut replay = tempfile::Builder::new().suffix(".replay").tempfile()?;
         replay.write_all(&job.replay)?;
-        let (replay, mut output) = (replay.into_temp_path(), tempfile::tempfile()?);
+        let (replay, output, errors) = (replay.into_temp_path(), tempfile()?, tempfile()?);
         let mut child = (Command::new(&self.program).args(&self.arguments).arg(&replay))
             .env("INSTEP_MEMBER", job.member.to_string())
             .env("INSTEP_GAME", &job.game)
             .env("INSTEP_GAME_VERSION", &job.game_version)
             .stdin(Stdio::null())
             .stdout(output.try_clone()?)
-            .stderr(Stdio::null())
+            .stderr(errors.try_clone()?)
             .spawn()?;
-        let Some(status) = child.wait_timeout(self.limit)? else {
-            child.kill().and_then(|()| child.wait())?;
-            return Ok(Err(format!("the verifier gave no verdict within {:?}", self.limit)));
+        let failure = match child.wait_timeout(self.limit)? {
+            Some(status) => {
+                let code = status.code().and_then(|code| code.try_into().ok());
+                if let Some(verdict) = code.and_then(Verdict::from_repr) {
+                    let sentence = start_of(output)?.lines().next().unwrap_or_default().into();
+                    return Ok(Ok((verdict, sentence)));
+                }
+                format!("the verifier ended with {status}")
+            }
+            None => {
+                child.kill().and_then(|()| child.wait())?;
+                format!("the verifier gave no verdict within {:?}", self.limit)
+            }
         };
-        let mut start = Vec::new();
-        output.rewind()?;
-        output.take(Ending::MAX_DETAIL_BYTES as u64).read_to_end(&mut start)?;
-        let sentence = String::from_utf8_lossy(&start).lines().next().unwrap_or_default().into();
-        let verdict = status.code().and_then(|code| Verdict::from_repr(code.try_into().ok()?));
-        Ok(verdict
-            .map(|it| (it, sentence))
-            .ok_or_else(|| format!("the verifier ended with {status}")))
+        warn!(errors = ?start_of(errors)?, "{failure}");
+        Ok(Err(failure))
     }
+}
+
+fn start_of(mut file: File) -> io::Result<String> {
+    let mut start = Vec::new();
+    file.rewind()?;
+    file.take(Ending::MAX_DETAIL_BYTES as u64).read_to_end(&mut start)?;
+    Ok(String::from_utf8_lossy(&start).into())
 }

@@ -173,3 +173,15 @@ fn what_a_closed_circuit_never_delivered_is_off_its_senders_account() {
     assert!(metrics.relayed_bytes > 4 << 20, "{metrics:?}");
     assert_eq!(metrics.clients, 2);
 }
+
+#[test]
+fn a_transfer_past_the_rate_costs_its_sender_no_datagram() {
+    let mut rig = Rig::new(|limits| limits.max_relay_rate = 20_000);
+    let room = rig.host();
+    let (member, own, _) = rig.applicant(room);
+    (0..10).for_each(|_| rig.piece(member, (own, Lane::Bulk), PIECE_BYTES));
+    rig.settle();
+    rig.piece(member, (own, Lane::Unreliable), 9);
+    rig.settle();
+    assert_eq!(rig.hub.metrics().relayed_bytes, 10 * PIECE_BYTES as u64 + 9);
+}
