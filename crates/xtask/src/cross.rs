@@ -89,13 +89,13 @@ pub fn vector_tests() -> Result<[PathBuf; 2]> {
     shell::require("GCC for arm64", Command::new(ARM_GCC).arg("--version"), install)?;
     mingw()?;
     let triples = [ARM_LINUX, Target::Windows.triple()];
-    let rust = Rust::find_for(&triples)?;
+    let rust = Rust::find()?;
     let mut build = shell::like_cargo(rust.cargo());
     build.args("build --package vectors --test vectors --locked --profile=cross".split(' '));
     build.arg("--message-format=json-render-diagnostics");
     build.args(triples.map(|triple| format!("--target={triple}")));
     build.env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER", ARM_GCC).env_remove("CFLAGS");
-    rust.configure(&mut build, &triples)?;
+    rust.configure(&mut build)?;
 
     let messages = plugin::parse_messages(&shell::read(&mut build)?)?;
     let [arm, windows] = triples.map(|triple| {
@@ -128,7 +128,7 @@ fn cargo(target: Target, arguments: &str) -> Result<Command> {
     cargo.env("MACOSX_DEPLOYMENT_TARGET", MACOS);
     let flags = UNUSED_COMPRESSORS.map(|name| format!("-DZSTD_EXCLUDE_{name}_BLOCK_COMPRESSOR"));
     cargo.env("CFLAGS", flags.join(" "));
-    rust.configure(&mut cargo, &[target.triple()])?;
+    rust.configure(&mut cargo)?;
     Ok(cargo)
 }
 
