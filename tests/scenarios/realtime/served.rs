@@ -10,6 +10,15 @@ fn served(seed: u64, conditions: Conditions, players: usize, choose: Choose) -> 
     track.raced(choose)
 }
 
+/// Three players, back in their lobby with new games.
+fn after_a_lockstep_match() -> Track {
+    let mut track = served(1, delayed(20), 3, LOCKSTEP);
+    track.finish(HOST);
+    track.forget();
+    track.players.iter_mut().for_each(|player| player.game = Race::default());
+    track
+}
+
 fn frames_closed(track: &Track) -> u64 {
     let text = track.server().hub().metrics().to_string();
     text.trim_end().rsplit(' ').next().unwrap().parse().unwrap()
@@ -141,10 +150,7 @@ fn a_spectator_joins_and_a_kicked_member_gets_no_more_frames() {
 
 #[test]
 fn a_dedicated_reference_and_a_second_match_are_sequenced_too() {
-    let mut track = served(1, delayed(20), 3, LOCKSTEP);
-    track.finish(HOST);
-    track.forget();
-    track.players.iter_mut().for_each(|player| player.game = Race::default());
+    let track = after_a_lockstep_match();
     let seats = [(Seat(0), None), (Seat(1), Some(track[1].id)), (Seat(2), Some(track[2].id))];
     let (closed, mut track) = (frames_closed(&track), track.raced_by(seats.into(), LOCKSTEP));
     track.run_tapping(secs(2), 1..3);
@@ -155,10 +161,7 @@ fn a_dedicated_reference_and_a_second_match_are_sequenced_too() {
 
 #[test]
 fn a_match_in_state_sync_can_follow_one_in_lockstep() {
-    let mut track = served(1, delayed(20), 3, LOCKSTEP);
-    track.finish(HOST);
-    track.forget();
-    track.players.iter_mut().for_each(|player| player.game = Race::default());
+    let track = after_a_lockstep_match();
     let mut track = track.raced(STATE_SYNC);
     track.run_tapping(secs(2), 0..3);
     track.until_together();

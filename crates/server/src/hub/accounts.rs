@@ -7,6 +7,7 @@ use instep::quic::LinkId;
 use instep::{Ending, Reason};
 
 use super::Hub;
+use super::client::Client;
 
 /// What may wait in the server on one client's account, and how far it may be ahead of its rate.
 /// Credit keeps a host of 63 below it.
@@ -17,8 +18,7 @@ impl Hub {
         let Some(client) = self.clients.get_mut(&payer) else { return };
         client.held_bytes += bytes;
         self.held_bytes += bytes;
-        // The inputs in its sequencer are its members' doing, and each has a limit of its own.
-        if client.held_bytes - client.sequencing.held_bytes > ALLOWANCE_BYTES {
+        if client.held_bytes > ALLOWANCE_BYTES {
             let detail = "too much is waiting in the server for this client, or from it";
             self.doomed.push((payer, Ending::new(Reason::Overwhelmed, detail)));
         }
@@ -34,12 +34,13 @@ impl Hub {
     /// While too much waits in all: the costliest client of the costliest address.
     pub(super) fn scapegoat(&self) -> Option<(LinkId, Ending)> {
         (self.held_bytes as u64 > self.settings.limits.max_waiting_bytes).then_some(())?;
+        let cost = |it: &Client| it.held_bytes + it.sequencing.held_bytes;
         let mut by_address = BTreeMap::<IpAddr, usize>::new();
         for client in self.clients.values() {
-            *by_address.entry(client.ip).or_default() += client.held_bytes;
+            *by_address.entry(client.ip).or_default() += cost(client);
         }
         let (&link, _) =
-            self.clients.iter().max_by_key(|(_, it)| (by_address[&it.ip], it.held_bytes))?;
+            self.clients.iter().max_by_key(|(_, it)| (by_address[&it.ip], cost(it)))?;
         let detail = "too much is waiting in the server, and most for this address";
         Some((link, Ending::new(Reason::Overwhelmed, detail)))
     }

@@ -37,7 +37,7 @@ pub struct Client {
     pub sequencing: Sequencing,
     pub upload: Option<Upload>,
     outboxes: [VecDeque<Parcel>; 2],
-    /// What waits on its account, in any outbox or in its sequencer.
+    /// What waits in any outbox on its account.
     pub held_bytes: usize,
 }
 

@@ -60,7 +60,7 @@ impl Hub {
         Some((lobby, self.rooms.get_mut(&lobby)?))
     }
 
-    fn occupant(&mut self, link: LinkId) -> Option<&mut Occupant> {
+    pub(super) fn occupant(&mut self, link: LinkId) -> Option<&mut Occupant> {
         self.rooms.get_mut(&self.clients.get(&link)?.lobby()?)?.occupants.get_mut(&link)
     }
 
@@ -233,10 +233,11 @@ impl Hub {
         }
         occupant.admitted = Some(members.into_iter().collect());
         // So one who was kicked, and has stayed, never becomes the elder of those who did the kicking.
-        let is_elder = room.elder().is_some_and(|(elder, _)| elder == link);
-        for outsider in if is_elder { room.outsiders() } else { Vec::new() } {
-            let since = self.next_serial();
-            self.occupant(outsider).into_iter().for_each(|it| it.since = since);
+        if room.elder().is_some_and(|(elder, _)| elder == link) {
+            for outsider in room.outsiders() {
+                let since = self.next_serial();
+                self.occupant(outsider).into_iter().for_each(|it| it.since = since);
+            }
         }
         self.review(lobby);
         Ok(())

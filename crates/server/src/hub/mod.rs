@@ -67,7 +67,7 @@ pub struct Hub {
     backed_up: BTreeSet<LinkId>,
     /// Clients to drop, once the step that found them out is over.
     doomed: Vec<(LinkId, Ending)>,
-    /// What waits on all the clients' accounts.
+    /// What waits on all the clients' accounts, and in their sequencers.
     held_bytes: usize,
     /// The clients whose replays have no verdict yet, even if they have gone.
     submitters: BTreeMap<LinkId, IpAddr>,

@@ -62,7 +62,7 @@ impl Room {
         all.filter(|(_, it)| it.standing == Standing::Insider)
     }
 
-    /// There is none until someone has said whom it admits, and then everyone counts.
+    /// Until someone has said whom it admits there is none, and everyone counts.
     pub fn elder(&self) -> Option<(LinkId, &Occupant)> {
         self.insiders().filter(|(_, it)| it.admitted.is_some()).min_by_key(|(_, it)| it.since)
     }

@@ -18,7 +18,8 @@ pub struct Sequencing {
     partial: Vec<u8>,
     /// The credit that the client is owed on each lane of its circuit to us.
     owed: [usize; 2],
-    /// What the host's account has of the inputs that wait for their frames.
+    /// The inputs that wait for their frames. They are the members' doing, so they count toward the
+    /// server's total and not the host's allowance.
     pub held_bytes: usize,
 }
 
@@ -40,10 +41,8 @@ impl Hub {
         let size = piece.bytes.len();
         self.credit_own_circuit(link, lane, size);
         self.charge(link, Piece::cost(size))?;
+        let is_host = self.occupant(link).is_some_and(|occupant| occupant.hosting.is_some());
         let Some(client) = self.clients.get_mut(&link) else { return Ok(()) };
-        let is_host =
-            (client.lobby().and_then(|lobby| self.rooms.get(&lobby)?.occupants.get(&link)))
-                .is_some_and(|occupant| occupant.hosting.is_some());
         let bytes = match lane {
             Lane::Unreliable => Some(piece.bytes),
             _ => piece.join(&mut client.sequencing.partial)?,
@@ -133,9 +132,7 @@ impl Hub {
     fn reckon_inputs(&mut self, host: LinkId) {
         let Some(it) = self.clients.get_mut(&host).map(|it| &mut it.sequencing) else { return };
         let bytes = it.delegate.as_ref().map_or(0, Delegate::waiting_bytes);
-        let before = std::mem::replace(&mut it.held_bytes, bytes);
-        self.let_go(host, before);
-        self.hold(host, bytes);
+        self.held_bytes = self.held_bytes + bytes - std::mem::replace(&mut it.held_bytes, bytes);
     }
 
     /// Only the host is sent anything reliable.
