@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use instep::action_log::{Body, Roster};
 use instep::ids::Epoch;
-use instep::{MatchPhase, MemberId, Netcode, Peer, Version};
+use instep::{MatchPhase, MemberId, Mode, Netcode, Peer, Version};
 
 /// What one member knew of its lobby at one moment.
 pub struct Voters {
@@ -17,7 +17,8 @@ pub struct Voters {
 impl Voters {
     pub fn known_to(peer: &Peer) -> Option<Self> {
         let lobby = peer.lobby().ok()?;
-        let info = peer.match_info().ok().filter(|_| peer.match_phase() != MatchPhase::None);
+        // While the next match's checkpoint is on its way, it still holds the last one's roster.
+        let info = peer.match_info().ok().filter(|_| peer.mode() != Mode::None);
         let present = lobby.present().map(|member| member.id).collect();
         Some(Self {
             host: lobby.host,
