@@ -126,7 +126,7 @@ impl Member {
 struct Way(Option<Route>);
 
 impl Locator for Way {
-    fn poll(&mut self) -> Option<io::Result<Route>> {
+    fn poll(&mut self, _: Option<SocketAddr>) -> Option<io::Result<Route>> {
         self.0.take().map(Ok)
     }
 }

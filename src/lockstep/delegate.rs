@@ -116,11 +116,7 @@ impl Delegate {
     ) -> Result<(), Malformed> {
         match order {
             Order::Run(needs_checkpoint) => self.run = Some(needs_checkpoint),
-            Order::Recall => {
-                self.run = None;
-                self.send_host_the_rest(send);
-                send(self.host, Message::Tally(Tally::Stopped));
-            }
+            Order::Recall => self.stop(send),
             Order::Listeners(all) if all.len() < MAX_MEMBERS as usize => {
                 self.listeners.retain(|id, old| {
                     *id == self.host || all.iter().any(|new| (new.0, new.1) == (*id, old.transfer))
@@ -143,6 +139,13 @@ impl Delegate {
             _ => return Err(Malformed("a lobby has fewer members than that".into())),
         }
         Ok(())
+    }
+
+    /// Closes no more frames, and sends the host reliably those that it may lack.
+    pub fn stop(&mut self, send: &mut impl FnMut(MemberId, Message)) {
+        self.run = None;
+        self.send_host_the_rest(send);
+        send(self.host, Message::Tally(Tally::Stopped));
     }
 
     /// Takes a datagram that a member has sent its host, or says that it is the host's to have.

@@ -34,8 +34,9 @@ suite!(online memory_bad: crate::rig::MemoryRig::bad());
 suite!(online direct_perfect: crate::direct::SeededRig::new(Default::default()));
 suite!(online direct_bad: crate::direct::SeededRig::new(crate::rig::MemoryRig::BAD));
 suite!(online direct_loopback: crate::direct::on_loopback());
-suite!(online server_perfect: crate::server::ServerRig::new(Default::default()));
-suite!(online server_bad: crate::server::ServerRig::new(crate::rig::MemoryRig::BAD));
+suite!(online server_perfect: crate::server::ServerRig::new(Default::default(), 1));
+suite!(online server_bad: crate::server::ServerRig::new(crate::rig::MemoryRig::BAD, 1));
+suite!(online cluster_bad: crate::server::ServerRig::new(crate::rig::MemoryRig::BAD, 3));
 
 #[cfg(all(feature = "steam", target_os = "linux"))]
 mod steam_standin {

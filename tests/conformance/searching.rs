@@ -7,7 +7,7 @@ use instep::link::{Advert, Command, Listing, Notice, Query, keys};
 use crate::stage::{Peer, Stage};
 
 /// A search over a real network may miss an answer, or see an advert that was just replaced.
-const SEARCHES: usize = 5;
+const SEARCHES: usize = 20;
 
 /// Searches until `view` of the results is as expected.
 #[track_caller]

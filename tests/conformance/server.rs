@@ -15,9 +15,9 @@ pub struct ServerRig {
 }
 
 impl ServerRig {
-    pub fn new(conditions: Conditions) -> Self {
+    pub fn new(conditions: Conditions, nodes: usize) -> Self {
         let (identities, now) = Default::default();
-        Self { server: Server::new(1, conditions), identities, now }
+        Self { server: Server::new(1, conditions, nodes), identities, now }
     }
 }
 

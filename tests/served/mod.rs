@@ -1,9 +1,12 @@
-//! A server and its clients' platforms on the seeded network. Shared by the conformance suite and the
-//! scenarios.
+//! A server of one node or several, and its clients' platforms, on the seeded network. Shared by the
+//! conformance suite and the scenarios.
+
+mod directory;
 
 use std::io;
 use std::net::SocketAddr;
 use std::sync::Arc;
+use std::time::Duration;
 
 use instep::platform::Platform;
 use instep::platform::direct::Sockets;
@@ -11,20 +14,41 @@ use instep::platform::direct::seeded::{SeededNetwork, SeededSockets};
 use instep::platform::server::{self, Locator, Proof, Route};
 use instep::time::Time;
 use instep::{Conditions, Identity, MemberId};
-use instep_server::{Hub, Limits, Settings};
+use instep_server::{Clerk, Hub, Limits, Outcomes, Settings};
 use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
 
+use self::directory::SharedDirectory;
+
+/// How long the directory's answers take to come back.
+const LAG: Duration = Duration::from_millis(3);
+
+/// What concerns one node is done to the first, or to that of [`Self::node`].
 #[derive(Clone)]
 pub struct Server {
     pub network: SeededNetwork,
+    pub directory: SharedDirectory,
     identity: Identity,
-    machine: Arc<Mutex<Machine>>,
+    site: Arc<Mutex<Site>>,
+    index: usize,
+}
+
+struct Site {
+    machines: Vec<Machine>,
+    /// Clients have each node's address in their config in turn.
+    clients: usize,
+    now: Time,
 }
 
 struct Machine {
     sockets: SeededSockets,
-    /// `None` while the server is down.
-    hub: Option<Hub>,
+    /// `None` while it is down.
+    node: Option<Node>,
+}
+
+struct Node {
+    hub: Hub,
+    clerk: Clerk,
+    outcomes: Option<(Time, Outcomes)>,
 }
 
 /// Each link is from a new address.
@@ -35,65 +59,121 @@ struct Way {
 }
 
 impl Locator for Way {
-    fn poll(&mut self) -> Option<io::Result<Route>> {
+    fn poll(&mut self, node: Option<SocketAddr>) -> Option<io::Result<Route>> {
         let sockets = Box::new(self.network.add_sockets(self.member));
-        Some(Ok(Route { sockets, address: self.address }))
+        Some(Ok(Route { sockets, address: node.unwrap_or(self.address) }))
     }
 }
 
 impl Server {
-    pub fn new(seed: u64, conditions: Conditions) -> Self {
+    pub fn new(seed: u64, conditions: Conditions, nodes: usize) -> Self {
         let network = SeededNetwork::new(seed, conditions);
         let identity = network.new_identity();
-        let machine = Machine { sockets: network.add_sockets(identity.id()), hub: None };
-        let server = Self { network, identity, machine: Arc::new(machine.into()) };
-        server.start(|_| {});
+        let machine = |_| Machine { sockets: network.add_sockets(identity.id()), node: None };
+        let site =
+            Site { machines: (0..nodes).map(machine).collect(), clients: 0, now: Time::ZERO };
+        let (site, directory) = (Arc::new(site.into()), SharedDirectory::new());
+        let server = Self { network, directory, identity, site, index: 0 };
+        server.nodes().for_each(|node| node.start(|_| {}));
         server
+    }
+
+    pub fn node(&self, index: usize) -> Self {
+        Self { index, ..self.clone() }
+    }
+
+    pub fn nodes(&self) -> impl Iterator<Item = Self> {
+        let count = self.site.lock().machines.len();
+        (0..count).map(|index| self.node(index))
+    }
+
+    pub fn address(&self) -> SocketAddr {
+        self.site.lock().machines[self.index].sockets.local_address()
     }
 
     /// Starts it afresh, with the key that it had.
     pub fn start(&self, change: impl FnOnce(&mut Settings)) {
+        self.start_as(self.address(), change);
+    }
+
+    /// As that, with this for its `--advertise`.
+    pub fn start_as(&self, address: SocketAddr, change: impl FnOnce(&mut Settings)) {
         let seed = self.network.new_identity().id().0;
         let mut settings =
             Settings { limits: Limits::default(), tokens: None, has_verifier: true, seed };
         change(&mut settings);
-        let quic = self.network.quic_config(self.identity.clone());
-        self.machine.lock().hub = Some(Hub::new(quic, settings));
+        let (mut site, directory) = (self.site.lock(), Box::new(self.directory.clone()));
+        let clerk = Clerk::open(directory, site.now, (address, self.identity.fingerprint()), seed);
+        let hub = Hub::new(self.network.quic_config(self.identity.clone()), settings);
+        site.machines[self.index].node = Some(Node { hub, clerk: clerk.unwrap(), outcomes: None });
     }
 
     /// Starts it afresh, with a key that its clients do not know.
     pub fn impersonate(&self) {
-        Self { identity: self.network.new_identity(), ..self.clone() }.start(|_| {});
+        let (identity, directory) = (self.network.new_identity(), SharedDirectory::new());
+        Self { identity, directory, ..self.clone() }.start(|_| {});
     }
 
     pub fn kill(&self) {
-        self.machine.lock().hub = None;
+        self.site.lock().machines[self.index].node = None;
+    }
+
+    pub fn is_up(&self) -> bool {
+        self.site.lock().machines[self.index].node.is_some()
     }
 
     pub fn hub(&self) -> MappedMutexGuard<'_, Hub> {
-        MutexGuard::map(self.machine.lock(), |machine| machine.hub.as_mut().unwrap())
+        MutexGuard::map(self.site.lock(), |site| {
+            &mut site.machines[self.index].node.as_mut().unwrap().hub
+        })
+    }
+
+    /// Of all the nodes, but for the renewals of their leases.
+    pub fn directory_operations(&self) -> u64 {
+        let counts = self.nodes().flat_map(|node| node.hub().metrics().directory_operations);
+        counts.filter(|(purpose, _)| purpose != "lease").map(|(_, count)| count).sum()
     }
 
     pub fn client(&self, identity: Identity, token: &str) -> impl Platform + use<> {
-        let address = self.machine.lock().sockets.local_address();
+        let Site { machines, clients, .. } = &mut *self.site.lock();
+        let address = machines[*clients % machines.len()].sockets.local_address();
+        *clients += 1;
         let way = Way { network: self.network.clone(), member: identity.id(), address };
         let proof = Proof::Key(self.identity.fingerprint());
         server::on(way, self.network.quic_config(identity), proof, token.into())
     }
 
     pub fn pump(&self, now: Time) {
-        let Machine { sockets, hub } = &mut *self.machine.lock();
-        while let Some((from, datagram)) = sockets.receive(now) {
-            hub.iter_mut().for_each(|hub| hub.handle_datagram(now, from, datagram));
-        }
-        if let Some(hub) = hub {
-            hub.advance(now);
-            hub.transmit(|| now, |to, datagram| sockets.send(now, to, datagram));
-        }
+        let mut site = self.site.lock();
+        site.now = now;
+        site.machines.iter_mut().for_each(|machine| machine.pump(now));
     }
 
     pub fn poll_timeout(&self) -> Option<Time> {
-        let Machine { sockets, hub } = &*self.machine.lock();
-        Time::earliest([sockets.next_arrival(), hub.as_ref().and_then(Hub::poll_timeout)])
+        Time::earliest(self.site.lock().machines.iter().map(Machine::poll_timeout))
+    }
+}
+
+impl Machine {
+    fn pump(&mut self, now: Time) {
+        while let Some((from, datagram)) = self.sockets.receive(now) {
+            self.node.iter_mut().for_each(|node| node.hub.handle_datagram(now, from, datagram));
+        }
+        let Some(Node { hub, clerk, outcomes }) = &mut self.node else { return };
+        hub.advance(now);
+        if let Some((_, outcomes)) = outcomes.take_if(|(due_at, _)| *due_at <= now) {
+            hub.handle_outcomes(outcomes);
+        }
+        if let Some(tasks) = hub.poll_tasks() {
+            *outcomes = Some((now + LAG, clerk.run(tasks)));
+        }
+        hub.transmit(|| now, |to, datagram| self.sockets.send(now, to, datagram));
+    }
+
+    fn poll_timeout(&self) -> Option<Time> {
+        let node = self.node.as_ref();
+        let hub = node.and_then(|node| node.hub.poll_timeout());
+        let outcomes = node.and_then(|node| Some(node.outcomes.as_ref()?.0));
+        Time::earliest([self.sockets.next_arrival(), hub, outcomes])
     }
 }

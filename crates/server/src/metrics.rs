@@ -20,6 +20,10 @@ pub struct Metrics {
     pub relayed_bytes: u64,
     pub dropped_datagrams: u64,
     pub placements: u64,
+    pub nodes: usize,
+    pub has_directory: bool,
+    pub sent_on: u64,
+    pub directory_operations: BTreeMap<String, u64>,
     pub refusals: BTreeMap<String, u64>,
     pub verdicts: BTreeMap<String, u64>,
     /// How many frames were at most so late as each bound, and last how many there were.
@@ -57,6 +61,9 @@ impl Display for Metrics {
             ),
             ("dropped_datagrams_total", "Datagrams past a client's rate.", self.dropped_datagrams),
             ("placements_total", "Clients that a queue has sent to a lobby.", self.placements),
+            ("nodes", "Nodes that this one knows of, with itself.", self.nodes as u64),
+            ("directory_up", "Whether the directory answers.", self.has_directory.into()),
+            ("sent_on_total", "Clients that were sent on to another node.", self.sent_on),
         ] {
             head(f, name, if name.ends_with("_total") { "counter" } else { "gauge" }, help)?;
             writeln!(f, "instep_{name} {value}")?;
@@ -64,6 +71,12 @@ impl Display for Metrics {
         for (name, label, help, counts) in [
             ("refusals_total", "reason", "Logins and requests that were refused.", &self.refusals),
             ("verdicts_total", "verdict", "Runs of the verifier.", &self.verdicts),
+            (
+                "directory_operations_total",
+                "purpose",
+                "Calls to the directory.",
+                &self.directory_operations,
+            ),
         ] {
             head(f, name, "counter", help)?;
             for (value, count) in counts {

@@ -1,10 +1,13 @@
 //! A real `instep serve` on loopback, for the demo and the suites.
 
 use std::ffi::OsStr;
-use std::path::PathBuf;
+use std::io::{self, Write};
+use std::net::TcpStream;
+use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use tempfile::TempDir;
 
 use crate::plugin;
@@ -14,9 +17,10 @@ use crate::process::Process;
 pub struct Server {
     pub address: String,
     pub fingerprint: String,
+    http: String,
     _process: Process,
-    /// Holds its key.
-    _folder: TempDir,
+    /// Holds its key, unless it shares one.
+    _folder: Option<TempDir>,
 }
 
 /// Builds the `instep` command with a cargo profile.
@@ -45,16 +49,40 @@ impl Server {
         Self::verifying(Command::new("sh").args(["-c", script]))
     }
 
+    /// One of several that share a directory, and the key in `folder`.
+    pub fn node(profile: &str, directory: &str, folder: &Path) -> Result<Self> {
+        Self::run_in(serve(profile)?.args(["--directory", directory]), folder)
+    }
+
     fn run(serve: &mut Command) -> Result<Self> {
         let folder = TempDir::new().context("cannot make a folder for the server's key")?;
-        let mut process =
-            Process::start("the server", serve.arg("--key").arg(folder.path().join("key")))?;
+        let server = Self::run_in(serve, folder.path())?;
+        Ok(Self { _folder: Some(folder), ..server })
+    }
+
+    fn run_in(serve: &mut Command, folder: &Path) -> Result<Self> {
+        let mut process = Process::start("the server", serve.arg("--key").arg(folder.join("key")))?;
         let mut read = |topic: &str| {
             let line = process.next_line()?.unwrap_or_default();
             line.strip_prefix(topic).map(String::from).context("the server did not start")
         };
-        let (fingerprint, address) = (read("fingerprint: ")?, read("address: ")?);
-        Ok(Self { address, fingerprint, _process: process, _folder: folder })
+        let (fingerprint, http, address) =
+            (read("fingerprint: ")?, read("http: ")?, read("address: ")?);
+        Ok(Self { address, fingerprint, http, _process: process, _folder: None })
+    }
+
+    /// Waits until it knows of so many nodes, as it does at its next renewal.
+    #[expect(clippy::disallowed_methods, reason = "real processes run on the real clock")]
+    pub fn await_nodes(&self, count: usize) -> Result<()> {
+        for _ in 0..600 {
+            let mut stream = TcpStream::connect(&self.http)?;
+            stream.write_all(b"GET /metrics HTTP/1.0\r\n\r\n")?;
+            if io::read_to_string(stream)?.contains(&format!("\ninstep_nodes {count}\n")) {
+                return Ok(());
+            }
+            std::thread::sleep(Duration::from_millis(100));
+        }
+        bail!("the node at {} never learnt of the others", self.address)
     }
 
     /// Tells a test's program where it is.
@@ -70,6 +98,6 @@ impl Server {
 
 fn serve(profile: &str) -> Result<Command> {
     let mut serve = Command::new(build(profile)?);
-    serve.args(["serve", "--listen", "127.0.0.1:0", "--log", "warn"]);
+    serve.args(["serve", "--listen", "127.0.0.1:0", "--http", "127.0.0.1:0", "--log", "warn"]);
     Ok(serve)
 }

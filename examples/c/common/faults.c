@@ -1,6 +1,7 @@
 #include "faults.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 #include "news.h"
 #include "note.h"
@@ -25,6 +26,11 @@ void faults_strike(Player *player) {
     note("fault", "%s blocks its thread for %d ms at %s %" PRIu32 "; silence times out at %d",
          name_of(player->peer, player->id).text, STALL_MS, ABOUT.step, steps, SILENCE_MS);
     os_sleep_ms(STALL_MS);
+  }
+  if (is_due(steps, &player->options.wait_at)) {
+    note("fault", "%s waits at %s %" PRIu32, name_of(player->peer, player->id).text, ABOUT.step,
+         steps);
+    (void)getchar();
   }
 }
 

@@ -65,6 +65,7 @@ static const char HELP[] =
     "  --corrupt-at N   Corrupt this player's state at step N\n"
     "  --stall-at N     Block this player's thread past the silence timeout at step N\n"
     "  --hang-at N      Block it for good, to be killed, from step N on: in turns, at a request\n"
+    "  --wait-at N      Block it at step N until its input has a line, for a fault from outside\n"
     "  --await-return N For the host: hold the match at step N until the AI has a seat, and soon\n"
     "                   after that until the seat is handed back\n"
     "\n"
@@ -200,7 +201,8 @@ static void check_platform(const Options *options) {
 Options options_parse(char **arguments) {
   Options options = {.target = "", .steam_library = "", .players = 2, .actions = ABOUT.steps,
                      .seed = 1, .mode = ABOUT.mode, .think_ms = 150, .earlier_path = "",
-                     .corrupt_at = NEVER, .stall_at = NEVER, .hang_at = NEVER, .hold_at = NEVER,
+                     .corrupt_at = NEVER, .stall_at = NEVER, .hang_at = NEVER, .wait_at = NEVER,
+                     .hold_at = NEVER,
                      .server = "", .fingerprint = "", .token = "", .banner = 'A', .has_map = true};
   const char *host_flag = NULL;
   bool is_joining = false, is_invited = false, has_turns = ABOUT.mode == TURN;
@@ -237,6 +239,7 @@ Options options_parse(char **arguments) {
     else if (is(word, "--corrupt-at")) options.corrupt_at = number(&at, 0, UINT32_MAX);
     else if (is(word, "--stall-at")) options.stall_at = number(&at, 0, UINT32_MAX);
     else if (is(word, "--hang-at")) options.hang_at = number(&at, 0, UINT32_MAX);
+    else if (is(word, "--wait-at")) options.wait_at = number(&at, 0, UINT32_MAX);
     else if (parse_host_flag(&options, &at)) host_flag = word;
     else fail("`%s` is no command or option; see --help", word);
   }

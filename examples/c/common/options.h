@@ -43,6 +43,7 @@ typedef struct Options {
   uint64_t corrupt_at;
   uint64_t stall_at;
   uint64_t hang_at;
+  uint64_t wait_at;
   uint64_t hold_at;  // Where `--await-return` holds the match.
   uint8_t banner;
   bool opens_lobby;  // Who is the host may change, so only the peer knows that.

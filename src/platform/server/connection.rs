@@ -5,18 +5,22 @@ use std::time::Duration;
 use bytes::Bytes;
 
 use super::Proof;
+use super::itinerary::Itinerary;
 use super::locator::{Locator, Route};
 use super::protocol::{Circuit, Down, Piece, Up};
 use super::session::Session;
 use crate::codec;
 use crate::codes::Reason;
-use crate::ids::MemberId;
+use crate::ids::{LobbyId, MemberId};
 use crate::link::{Ending, Lane};
-use crate::quic::{Endpoint, Event};
+use crate::quic::{Endpoint, Event, LinkId};
 use crate::time::Time;
 
 const FIRST_PAUSE: Duration = Duration::from_millis(500);
 const LONGEST_PAUSE: Duration = Duration::from_secs(8);
+/// With another node to turn to, one that sends nothing for this long is given up. It is over two of
+/// QUIC's keep-alives, and longer than a dead node's lease.
+const SILENCE: Duration = Duration::from_secs(5);
 /// A lookup wakes no poll.
 const LOOKUP_POLL: Duration = Duration::from_millis(10);
 const DATAGRAMS_PER_PUMP: usize = 256;
@@ -24,6 +28,7 @@ const DATAGRAMS_PER_PUMP: usize = 256;
 pub struct Connection {
     locator: Box<dyn Locator>,
     route: Option<Route>,
+    pub itinerary: Itinerary,
     endpoint: Endpoint,
     proof: Proof,
     pub token: String,
@@ -31,6 +36,10 @@ pub struct Connection {
     /// With no session: when to start one, unless the server has refused us.
     retry_at: Option<Time>,
     pause: Duration,
+    /// When we dialled, or last had a datagram.
+    heard_at: Time,
+    /// The server has said where to go when this link ends.
+    is_sent_on: bool,
     /// The last pump.
     now: Time,
     has_unread: bool,
@@ -41,13 +50,29 @@ pub enum Heard {
     Message(Lane, Down),
     /// With the session that is over.
     Lost(Box<Session>, Ending),
+    /// As that, but the server has sent us on to another node.
+    SentOn(Box<Session>, Ending),
 }
 
 impl Connection {
     pub fn new(locator: Box<dyn Locator>, endpoint: Endpoint, proof: Proof, token: String) -> Self {
-        let (route, session, now, has_unread) = Default::default();
+        let (route, itinerary, session, heard_at, is_sent_on, now, has_unread) = Default::default();
         let (retry_at, pause) = (Some(Time::ZERO), FIRST_PAUSE);
-        Self { locator, route, endpoint, proof, token, session, retry_at, pause, now, has_unread }
+        Self {
+            locator,
+            route,
+            itinerary,
+            endpoint,
+            proof,
+            token,
+            session,
+            retry_at,
+            pause,
+            heard_at,
+            is_sent_on,
+            now,
+            has_unread,
+        }
     }
 
     pub fn id(&self) -> MemberId {
@@ -69,6 +94,7 @@ impl Connection {
             self.has_unread = (0..DATAGRAMS_PER_PUMP).all(|_| {
                 let Some((from, datagram)) = sockets.receive(now) else { return false };
                 if from == *address {
+                    self.heard_at = now;
                     self.endpoint.handle_datagram(now, from, datagram);
                 }
                 true
@@ -77,55 +103,75 @@ impl Connection {
         self.endpoint.advance(now);
     }
 
-    pub fn poll(&mut self) -> Option<Heard> {
-        if self.session.as_ref()?.link.is_none()
-            && let Err(ending) = self.dial()
-        {
-            return self.lose(ending);
-        }
-        loop {
-            let (link, event) = self.endpoint.poll_event()?;
-            let Some(session) = self.session.as_mut().filter(|it| it.link == Some(link)) else {
-                continue;
+    /// `lobby` is the one that we are in. Its members all turn to the same node after a loss.
+    pub fn poll(&mut self, lobby: Option<LobbyId>) -> Option<Heard> {
+        self.session.as_ref()?;
+        self.listen().unwrap_or_else(|ending| self.lose(ending, lobby))
+    }
+
+    /// Fails when the link has ended.
+    fn listen(&mut self) -> Result<Option<Heard>, Ending> {
+        let Some(link) = self.link()? else { return Ok(None) };
+        while let Some((of, event)) = self.endpoint.poll_event() {
+            let (lane, bytes) = match event {
+                _ if of != link => continue,
+                Event::Opened(..) => {
+                    self.session.iter_mut().for_each(|session| session.is_open = true);
+                    continue;
+                }
+                Event::Closed(ending) => return Err(ending),
+                Event::Message(lane, bytes) => (lane, bytes),
             };
-            match event {
-                Event::Opened(..) => session.is_open = true,
-                Event::Closed(ending) => return self.lose(ending),
-                Event::Message(lane, bytes) => match codec::decode(&bytes) {
-                    Ok(message) => {
-                        self.pause = FIRST_PAUSE;
-                        return Some(Heard::Message(lane, message));
-                    }
-                    Err(fault) => {
-                        self.endpoint.close(self.now, link, fault.clone().into());
-                        return self.lose(fault.into());
-                    }
-                },
+            let message =
+                codec::decode(&bytes).map_err(|fault| self.give_up(link, fault.into()))?;
+            self.pause = FIRST_PAUSE;
+            match message {
+                Down::Nodes(nodes) => self.itinerary.learn(nodes),
+                Down::Go(node, hops) => {
+                    self.itinerary.follow(node, hops);
+                    self.is_sent_on = true;
+                }
+                message => return Ok(Some(Heard::Message(lane, message))),
             }
         }
+        if self.silent_at().is_some_and(|at| at <= self.now) {
+            let detail = format_args!("its node was silent for {SILENCE:?}");
+            return Err(self.give_up(link, Ending::new(Reason::TimedOut, detail)));
+        }
+        Ok(None)
     }
 
-    fn dial(&mut self) -> Result<(), Ending> {
-        let Some((found, session)) = self.locator.poll().zip(self.session.as_mut()) else {
-            return Ok(());
-        };
-        let unfound = |cause| Ending::new(Reason::Unreachable, format_args!("not found: {cause}"));
-        let address = self.route.insert(found.map_err(unfound)?).address;
-        session.link = Some(match &self.proof {
-            Proof::Key(key) => self.endpoint.dial(self.now, address, Some(*key)),
-            Proof::Certificate(name, roots) => {
-                self.endpoint.dial_certified(self.now, address, (name, roots))
-            }
-        }?);
-        Ok(())
+    fn silent_at(&self) -> Option<Time> {
+        self.itinerary.has_choice().then_some(self.heard_at + SILENCE)
     }
 
-    fn lose(&mut self, ending: Ending) -> Option<Heard> {
-        let is_worth_retrying = ending.is_loss() || ending.reason == Reason::ServerBusy;
-        // The id spreads out those who lost one server at one moment.
-        let pause = self.pause / 2 + self.pause * (self.id().0 % 256) as u32 / 512;
-        self.retry_at = is_worth_retrying.then_some(self.now + pause);
-        self.pause = (self.pause * 2).min(LONGEST_PAUSE);
+    fn give_up(&mut self, link: LinkId, ending: Ending) -> Ending {
+        self.endpoint.close(self.now, link, ending.clone());
+        ending
+    }
+
+    /// The session's link, which is dialled once the address is known.
+    fn link(&mut self) -> Result<Option<LinkId>, Ending> {
+        let Some(session) = &mut self.session else { return Ok(None) };
+        if session.link.is_none()
+            && let Some(found) = self.locator.poll(self.itinerary.target())
+        {
+            let unfound =
+                |cause| Ending::new(Reason::Unreachable, format_args!("not found: {cause}"));
+            let address = self.route.insert(found.map_err(unfound)?).address;
+            self.heard_at = self.now;
+            session.link = Some(match &self.proof {
+                Proof::Key(key) => self.endpoint.dial(self.now, address, Some(*key)),
+                Proof::Certificate(name, roots) => {
+                    self.endpoint.dial_certified(self.now, address, (name, roots))
+                }
+            }?);
+        }
+        Ok(session.link)
+    }
+
+    fn lose(&mut self, ending: Ending, lobby: Option<LobbyId>) -> Option<Heard> {
+        let session = self.session.take()?.into();
         let whose = match (ending.reason, &self.proof) {
             (Reason::WrongIdentity, Proof::Certificate(..)) => {
                 "the server, whose fingerprint is not set"
@@ -133,7 +179,21 @@ impl Connection {
             _ => "the server",
         };
         let ending = Ending::new(ending.reason, format_args!("{whose}: {}", ending.detail));
-        Some(Heard::Lost(self.session.take()?.into(), ending))
+        if std::mem::take(&mut self.is_sent_on) {
+            self.retry_at = Some(self.now);
+            return Some(Heard::SentOn(session, ending));
+        }
+        // A node's address may have passed to a stranger, but the config's is to be believed.
+        let is_stale = self.itinerary.target().is_some() && ending.reason == Reason::WrongIdentity;
+        let is_worth_retrying = ending.is_loss() || ending.reason == Reason::ServerBusy || is_stale;
+        // The id spreads out those who lost one server at one moment.
+        let pause = self.pause / 2 + self.pause * (self.id().0 % 256) as u32 / 512;
+        self.retry_at = is_worth_retrying.then_some(self.now + pause);
+        self.pause = (self.pause * 2).min(LONGEST_PAUSE);
+        if is_worth_retrying {
+            self.itinerary.move_on(lobby.map_or(self.id().0, |lobby| lobby.0));
+        }
+        Some(Heard::Lost(session, ending))
     }
 
     pub fn send_datagram(&mut self, circuit: Circuit, bytes: Bytes) {
@@ -145,7 +205,7 @@ impl Connection {
 
     /// Says goodbye, and dials no more.
     pub fn hang_up(&mut self, why: &str) {
-        self.retry_at = None;
+        (self.retry_at, self.is_sent_on) = (None, false);
         if let Some(mut session) = self.session.take()
             && let Some(link) = session.link
         {
@@ -165,7 +225,7 @@ impl Connection {
         let own = match &self.session {
             None => self.retry_at,
             Some(Session { link: None, .. }) => Some(self.now + LOOKUP_POLL),
-            Some(session) => session.poll_timeout(),
+            Some(session) => Time::earliest([session.poll_timeout(), self.silent_at()]),
         };
         let arrival = self.route.as_ref().and_then(|route| route.sockets.next_arrival());
         let unread = self.has_unread.then_some(self.now);

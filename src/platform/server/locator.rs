@@ -18,8 +18,9 @@ pub struct Route {
 
 /// Asked again for each link, since a server may move.
 pub trait Locator: Send {
+    /// The way to a node that the server has named or, with none, to the address in the config.
     /// `None` while it is looking.
-    fn poll(&mut self) -> Option<io::Result<Route>>;
+    fn poll(&mut self, node: Option<SocketAddr>) -> Option<io::Result<Route>>;
 }
 
 /// Looks a name up on a thread of its own, since the system's call blocks.
@@ -65,8 +66,12 @@ impl Resolver {
 }
 
 impl Locator for Resolver {
-    fn poll(&mut self) -> Option<io::Result<Route>> {
-        Some(self.look_up().transpose()?.and_then(|address| self.route(address)))
+    fn poll(&mut self, node: Option<SocketAddr>) -> Option<io::Result<Route>> {
+        Some(
+            node.map(Ok)
+                .or_else(|| self.look_up().transpose())?
+                .and_then(|address| self.route(address)),
+        )
     }
 }
 

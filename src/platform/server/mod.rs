@@ -4,6 +4,7 @@
 
 mod connection;
 mod flow;
+mod itinerary;
 mod locator;
 mod platform;
 pub mod protocol;

@@ -22,6 +22,8 @@ use crate::time::Time;
 
 /// How long a dial waits for the server to be back.
 const DIAL_PATIENCE: Duration = Duration::from_secs(8);
+/// At how many other nodes of a cluster a request is tried, when one is lost.
+const RETRIES: u8 = 2;
 
 pub struct Served {
     connection: Connection,
@@ -34,6 +36,8 @@ pub struct Served {
     /// The latest, until it is answered.
     search: Option<Up>,
     submission: Option<Submission>,
+    /// For the requests that are unanswered.
+    retries_left: u8,
     is_shutting_down: bool,
     notices: VecDeque<Notice>,
     /// The last pump.
@@ -49,14 +53,14 @@ enum Place {
 
 struct Submission {
     request: Up,
-    /// What has yet to be sent.
+    replay: Bytes,
+    /// What has yet to be sent, once this session's server has asked for it.
     rest: Bytes,
-    is_wanted: bool,
 }
 
 impl Served {
     pub fn new(connection: Connection) -> Self {
-        let (dials, searches, search, submission, is_shutting_down, notices, now) =
+        let (dials, searches, search, submission, retries_left, is_shutting_down, notices, now) =
             Default::default();
         let (state, place) = (PlatformState::Connecting, Place::Outside);
         Self {
@@ -67,6 +71,7 @@ impl Served {
             searches,
             search,
             submission,
+            retries_left,
             is_shutting_down,
             notices,
             now,
@@ -76,7 +81,8 @@ impl Served {
     /// The session. If there is none, one starts now by saying all that stands or is unanswered.
     fn session(&mut self) -> &mut Session {
         self.connection.session.get_or_insert_with(|| {
-            let mut session = Session::new(&self.connection.token);
+            let mut session = Session::new(&self.connection.token, self.connection.itinerary.hops);
+            self.submission.iter_mut().for_each(|it| it.rest.clear());
             let place = match &self.place {
                 Place::Outside => Vec::new(),
                 Place::Asking(request) => vec![request.clone()],
@@ -97,6 +103,7 @@ impl Served {
 
     /// Says a request, and gives it back to be kept until its answer.
     fn ask(&mut self, request: Up) -> Up {
+        self.retries_left = RETRIES;
         self.session().say(request.clone());
         request
     }
@@ -127,6 +134,10 @@ impl Served {
         } else if self.circuit_to(member).is_none() {
             self.dials.entry(member).or_insert(Some(self.now + DIAL_PATIENCE));
         }
+    }
+
+    fn lobby(&self) -> Option<LobbyId> {
+        if let Place::Inside(stay) = &self.place { Some(stay.lobby) } else { None }
     }
 
     fn circuit_to(&self, member: MemberId) -> Option<Circuit> {
@@ -165,7 +176,7 @@ impl Served {
             Service::Submit { game, game_version, replay } => {
                 let request =
                     self.ask(Up::Submit { game, game_version, bytes: replay.len() as u64 });
-                self.submission = Some(Submission { request, rest: replay, is_wanted: false });
+                self.submission = Some(Submission { request, replay, rest: Bytes::new() });
             }
         }
     }
@@ -196,7 +207,8 @@ impl Served {
                 let search = self.search.take_if(|_| number == self.searches);
                 self.notices.extend(search.map(|_| Notice::Found(listings)));
             }
-            Down::Upload => self.submission.iter_mut().for_each(|it| it.is_wanted = true),
+            Down::Go(..) | Down::Nodes(_) => unreachable!("the connection takes those"),
+            Down::Upload => self.submission.iter_mut().for_each(|it| it.rest = it.replay.clone()),
             Down::Judged(result) => self.judge(result.and_then(|(code, sentence)| {
                 let ending = Ending::new(Reason::NoVerdict, sentence);
                 Verdict::from_repr(code).map(|it| (it, ending.detail.clone())).ok_or(ending)
@@ -262,14 +274,33 @@ impl Served {
         self.notices.push_back(notice);
     }
 
-    /// Everything that was asked of the server is answered.
-    fn handle_loss(&mut self, session: &Session, ending: Ending) {
+    /// What was asked is asked again at the next node. Only one who is in a lobby notices.
+    fn handle_sent_on(&mut self, session: &Session, ending: &Ending) {
+        if matches!(self.place, Place::Inside(_)) {
+            self.report_loss(session, ending);
+        }
+        self.session();
+    }
+
+    fn report_loss(&mut self, session: &Session, ending: &Ending) {
         self.notices.push_back(Notice::Service(ServiceNews::Lost(ending.clone())));
         self.set_state(PlatformState::Offline);
         let lost = Ending::new(Reason::TimedOut, &ending.detail);
         self.notices
             .extend(session.members().into_iter().map(|it| Notice::Closed(it, lost.clone())));
         self.notices.extend(std::mem::take(&mut self.dials).into_keys().map(Notice::Unreached));
+    }
+
+    /// Everything that was asked of the server is answered, unless another node can be tried.
+    fn handle_loss(&mut self, session: &Session, ending: Ending) {
+        self.report_loss(session, &ending);
+        if self.connection.will_retry()
+            && self.connection.itinerary.has_choice()
+            && self.retries_left > 0
+        {
+            self.retries_left -= 1;
+            return;
+        }
         let is_final = !self.connection.will_retry() && ending.reason != Reason::BadToken;
         let failure = match self.place {
             Place::Asking(_) => Some(Notice::Failed(ending.clone())),
@@ -358,10 +389,11 @@ impl Platform for Served {
             self.session();
         }
         self.connection.receive(now);
-        while let Some(heard) = self.connection.poll() {
+        while let Some(heard) = self.connection.poll(self.lobby()) {
             match heard {
                 Heard::Message(lane, message) => self.handle_message(lane, message),
                 Heard::Lost(session, ending) => self.handle_loss(&session, ending),
+                Heard::SentOn(session, ending) => self.handle_sent_on(&session, &ending),
             }
         }
         let overdue = self.dials.extract_if(.., |_, until| until.is_some_and(|it| it <= now));
@@ -383,7 +415,7 @@ impl Platform for Served {
             {
                 session.say(Up::Dial(member));
             }
-            while let Some(Submission { rest, is_wanted: true, .. }) = &mut self.submission
+            while let Some(Submission { rest, .. }) = &mut self.submission
                 && let size @ 1.. = rest.len().min(PIECE_BYTES)
                 && session.send(Circuit::SERVER, Lane::Bulk, &rest.slice(..size)).is_ok()
             {

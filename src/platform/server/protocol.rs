@@ -5,6 +5,7 @@
 //! what they send. Reliable messages go in pieces, against credit that the server returns as it
 //! passes them on. So a slow peer holds up no other, and the server holds a bounded amount for it.
 
+use std::net::SocketAddr;
 use std::time::Duration;
 
 use bytes::Bytes;
@@ -89,6 +90,8 @@ pub enum Up {
     Login {
         version: u32,
         token: String,
+        /// As [`Down::Go`] said, or 0.
+        hops: u8,
     },
     Piece(Piece),
     Create(Advert),
@@ -134,6 +137,10 @@ pub enum Down {
     Upload,
     /// The verifier's exit code and sentence, or why there is no verdict.
     Judged(Result<(u32, String), Ending>),
+    /// The link ends next, and the client is to log in at this node, with this count of hops.
+    Go(SocketAddr, u8),
+    /// The nodes of the cluster, this one first.
+    Nodes(Vec<SocketAddr>),
 }
 
 /// Of the lobby that a client is in, or is on the way to.

@@ -142,7 +142,7 @@ pub fn a_lobby_outlives_its_host_and_keeps_its_ways_in<V: Venue>() {
 
     let late = table.add_stranger();
     table[late].peer().search("", false).unwrap();
-    table.until(|table| !table[late].events.is_empty());
+    table.until(|table| table[late].has_seen(&Event::SearchFinished(1)));
     let listings = table[late].peer().listings().to_vec();
     let [listing] = &listings[..] else { panic!("the search found {listings:?}") };
     assert_eq!((listing.lobby, listing.host, listing.members), (old.lobby, table[heir].id, 2));

@@ -4,7 +4,10 @@ use super::*;
 
 /// Each is a round trip of twice the link's delay from the server.
 fn served(seed: u64, conditions: Conditions, players: usize, choose: Choose) -> Track {
-    let mut track = Track::served(seed, conditions);
+    racing(Track::served(seed, conditions), players, choose)
+}
+
+fn racing(mut track: Track, players: usize, choose: Choose) -> Track {
     (0..players).for_each(|_| _ = track.add(config("Player")));
     track.gather_with(|options| options.late_join = true);
     track.raced(choose)
@@ -115,7 +118,8 @@ fn inputs_too_large_for_a_datagram_arrive_in_order() {
     let mut track = served(1, bad_link(5), 3, LOCKSTEP);
     for round in 0..15 {
         (0..3).for_each(|index| track[index].tap_with(index, [1000, 0, 600][(round + index) % 3]));
-        track.run(ms(120));
+        let frame = track.players.iter().map(|it| it.game.world.frame).max().unwrap();
+        track.until(|track| track.players.iter().all(|it| it.game.world.frame > frame + 6));
     }
     track.run(secs(3));
     track.until_together();
@@ -186,7 +190,40 @@ fn when_the_reference_dies_another_takes_its_place_and_each_input_counts_once() 
     }
 }
 
-/// `INSTEP_SEEDS` runs more.
+#[test]
+fn both_modes_outlive_their_node_and_each_input_counts_once() {
+    for (choose, drains) in BOTH.into_iter().flat_map(|it| [(it, false), (it, true)]) {
+        let mut track = racing(Track::clustered(1, bad_link(5), 3), 4, choose);
+        track.run_tapping(secs(1), 0..4);
+        let frame = track[HOST].game.world.frame;
+        match drains {
+            true => track.server().hub().stop(),
+            false => track.server().kill(),
+        }
+        track.run(secs(if drains { 3 } else { 9 }));
+        let host = until_united(&mut track, &[0, 1, 2, 3]);
+        track.run_tapping(secs(1), 0..4);
+        track.run(secs(1));
+        track.until_with(host, 0..4);
+        track.assert_taps_counted(host, 0..4);
+        assert!(track[host].game.world.frame > frame + 100);
+        assert!(
+            track.players.iter().all(|it| it.desyncs().is_empty() && it.handovers(1).is_empty())
+        );
+    }
+}
+
+#[test]
+fn frames_cost_the_directory_nothing() {
+    let mut track = racing(Track::clustered(1, delayed(20), 3), 4, LOCKSTEP);
+    track.run(secs(1));
+    let (before, closed) = (track.server().directory_operations(), frames_closed(&track));
+    track.run_tapping(secs(5), 0..4);
+    assert!(frames_closed(&track) > closed + 200);
+    assert_eq!(track.server().directory_operations(), before);
+}
+
+/// Odd seeds have three nodes. `INSTEP_SEEDS` runs more.
 #[test]
 fn after_any_mix_of_faults_all_have_one_state_and_play_on() {
     let seeds = std::env::var("INSTEP_SEEDS").map_or(2, |seeds| seeds.parse().unwrap());
@@ -194,7 +231,8 @@ fn after_any_mix_of_faults_all_have_one_state_and_play_on() {
         eprintln!("seed {seed}");
         let mut dice = Random::from_seed(seed);
         let mut roll = |sides: u64| dice.next_u64() % sides;
-        let mut track = served(seed, bad_link(roll(3) as u32 * 4), 4, LOCKSTEP);
+        let (conditions, nodes) = (bad_link(roll(3) as u32 * 4), 1 + seed as usize % 2 * 2);
+        let mut track = racing(Track::clustered(seed, conditions, nodes), 4, LOCKSTEP);
         for _ in 0..5 {
             let (victim, span) = (roll(4) as usize, ms(1 << roll(16)));
             track.players.iter().enumerate().for_each(|(seat, it)| {
@@ -207,9 +245,12 @@ fn after_any_mix_of_faults_all_have_one_state_and_play_on() {
                     track.set_apart(&[victim], false);
                 }
                 2 => {
-                    track.server().kill();
+                    let node = track.server().node(victim % nodes);
+                    (roll(2) == 0).then(|| node.directory.kill());
+                    node.kill();
                     track.run(span);
-                    track.server().start(|_| {});
+                    node.directory.start();
+                    node.start(|_| {});
                 }
                 3 => track[victim].game.diverges_at = Some(track[victim].game.world.frame + 5),
                 4 => {

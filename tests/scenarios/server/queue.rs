@@ -31,18 +31,21 @@ fn matches(table: &Table) -> Vec<Vec<usize>> {
     rooms
 }
 
+fn queued(table: &Table) -> usize {
+    each_node(table, |it| it.queued).iter().sum()
+}
+
 /// Everyone leaves, and then the server holds nothing.
 #[track_caller]
 fn assert_clears(table: &mut Table) {
     table.players.iter().for_each(|player| player.peer().leave_lobby());
     table.run(secs(6));
-    let Metrics { rooms, circuits, queued, .. } = metrics(table);
-    assert_eq!((rooms, circuits, queued), (0, 0, 0));
+    let held = each_node(table, |it| it.rooms + it.circuits + it.queued);
+    assert!(held.iter().all(|&count| count == 0), "{held:?}");
 }
 
-#[test]
-fn those_who_queue_are_put_in_full_rooms_and_can_play() {
-    let mut table = crowd(3);
+fn those_who_queue_are_put_in_full_rooms_and_can_play(nodes: usize) {
+    let mut table = crowd_at(nodes, 3);
     queue(&table, 0..3, 3);
     table.run(secs(2));
     assert_eq!(matches(&table), [[0, 1, 2]]);
@@ -54,24 +57,22 @@ fn those_who_queue_are_put_in_full_rooms_and_can_play() {
     assert_clears(&mut table);
 }
 
-#[test]
-fn a_crowd_fills_as_many_rooms_as_it_can_and_the_rest_time_out() {
-    let mut table = crowd(22);
+fn a_crowd_fills_as_many_rooms_as_it_can_and_the_rest_time_out(nodes: usize) {
+    let mut table = crowd_at(nodes, 22);
     queue(&table, 0..22, 4);
     table.run(secs(3));
     assert_eq!(Vec::from_iter(matches(&table).iter().map(Vec::len)), [4; 5]);
-    assert_eq!(metrics(&table).queued, 2);
+    assert_eq!(queued(&table), 2);
     table.frame_time = secs(1);
     table.run(secs(60));
     let endings = Vec::from_iter(table.players.iter().flat_map(Player::endings));
     assert_eq!(endings.len(), 2);
     assert_ending(&endings[..1], Reason::TimedOut, "no room filled within 60s");
-    assert_eq!(metrics(&table).queued, 0);
+    assert_eq!(queued(&table), 0);
 }
 
-#[test]
-fn only_those_of_one_game_version_size_and_pool_meet() {
-    let mut table = crowd(3);
+fn only_those_of_one_game_version_size_and_pool_meet(nodes: usize) {
+    let mut table = crowd_at(nodes, 3);
     table.add(Config::new("Other", "1.0", "Player"));
     table.add(Config::new("Tally", "1.1", "Player"));
     let mut ranked = wish(2);
@@ -80,7 +81,7 @@ fn only_those_of_one_game_version_size_and_pool_meet() {
     queue(&table, [2], 3);
     queue(&table, [0, 3, 4], 2);
     table.run(secs(2));
-    assert_eq!((matches(&table).len(), metrics(&table).queued), (0, 5));
+    assert_eq!((matches(&table).len(), queued(&table)), (0, 5));
 
     let late = table.add(config("Late"));
     table[late].peer().find_match(&ranked).unwrap();
@@ -88,9 +89,8 @@ fn only_those_of_one_game_version_size_and_pool_meet() {
     assert_eq!(matches(&table), [[1, late]]);
 }
 
-#[test]
-fn a_room_of_none_or_of_too_many_is_refused_and_a_room_of_one_is_found_at_once() {
-    let mut table = crowd(1);
+fn a_room_of_none_or_of_too_many_is_refused_and_a_room_of_one_is_found_at_once(nodes: usize) {
+    let mut table = crowd_at(nodes, 1);
     for size in [0, 65] {
         assert_refused(table[0].peer().find_match(&wish(size)), Status::BadArgument, "1 to 64");
     }
@@ -99,9 +99,8 @@ fn a_room_of_none_or_of_too_many_is_refused_and_a_room_of_one_is_found_at_once()
     assert_eq!(matches(&table), [[0]]);
 }
 
-#[test]
-fn queueing_twice_takes_one_place() {
-    let mut table = crowd(2);
+fn queueing_twice_takes_one_place(nodes: usize) {
+    let mut table = crowd_at(nodes, 2);
     queue(&table, [0], 2);
     assert_refused(table[0].peer().find_match(&wish(2)), Status::WrongPhase, "Queued");
     table.run(secs(1));
@@ -109,18 +108,17 @@ fn queueing_twice_takes_one_place() {
     queue(&table, [twin], 2);
     table.run(secs(1));
     assert_ending(&table[0].endings(), Reason::Replaced, "has queued again");
-    assert_eq!(metrics(&table).queued, 1);
+    assert_eq!(queued(&table), 1);
     queue(&table, [1], 2);
     table.run(secs(2));
     assert_eq!(matches(&table), [[1, twin]]);
 }
 
 /// Every moment from queueing to a full room, for the founder and for a joiner.
-#[test]
-fn one_who_cancels_or_crashes_as_the_room_fills_leaves_a_vacancy_for_the_next() {
+fn one_who_cancels_or_crashes_as_the_room_fills_leaves_a_vacancy_for_the_next(nodes: usize) {
     for (quitter, crashes) in [(0, false), (2, false), (0, true), (2, true)] {
         for moment in (0..=280).step_by(40).map(ms) {
-            let mut table = crowd(4);
+            let mut table = crowd_at(nodes, 4);
             table.run(secs(1));
             for index in 0..3 {
                 queue(&table, [index], 3);
@@ -143,9 +141,8 @@ fn one_who_cancels_or_crashes_as_the_room_fills_leaves_a_vacancy_for_the_next() 
     }
 }
 
-#[test]
-fn a_dedicated_host_has_the_queue_fill_its_lobby_match_after_match() {
-    let mut table = crowd(1);
+fn a_dedicated_host_has_the_queue_fill_its_lobby_match_after_match(nodes: usize) {
+    let mut table = crowd_at(nodes, 1);
     table.gather_with(|options| options.max_members = 3);
     table[HOST].peer().fill_from_queue(2, "").unwrap();
     table.run(secs(1));
@@ -169,9 +166,84 @@ fn a_dedicated_host_has_the_queue_fill_its_lobby_match_after_match() {
     assert_eq!(lobby_of(&table, 3), Ok(table[HOST].id));
 }
 
+/// Makes a test of each story for a lone server, and for a cluster.
+macro_rules! stories {
+    ($($story:ident,)+) => {
+        mod alone {
+            $(#[test] fn $story() { super::$story(1) })+
+        }
+        mod on_three_nodes {
+            $(#[test] fn $story() { super::$story(3) })+
+        }
+    };
+}
+
+stories!(
+    those_who_queue_are_put_in_full_rooms_and_can_play,
+    a_crowd_fills_as_many_rooms_as_it_can_and_the_rest_time_out,
+    only_those_of_one_game_version_size_and_pool_meet,
+    a_room_of_none_or_of_too_many_is_refused_and_a_room_of_one_is_found_at_once,
+    queueing_twice_takes_one_place,
+    one_who_cancels_or_crashes_as_the_room_fills_leaves_a_vacancy_for_the_next,
+    a_dedicated_host_has_the_queue_fill_its_lobby_match_after_match,
+);
+
 #[test]
 fn a_lobby_with_a_password_is_not_filled() {
     let mut table = crowd(1);
     table.gather_with(|options| options.password = "secret".into());
     assert_refused(table[HOST].peer().fill_from_queue(2, ""), Status::WrongPhase, "password");
+}
+
+#[test]
+fn a_crowd_that_trickles_in_at_three_nodes_leaves_no_room_part_full() {
+    let mut table = crowd_at(3, 36);
+    for index in 0..36 {
+        queue(&table, [index], 4);
+        table.run(ms(index as u64 * 37 % 90));
+    }
+    table.run(secs(3));
+    assert_eq!(Vec::from_iter(matches(&table).iter().map(Vec::len)), [4; 9]);
+    assert_eq!(each_node(&table, |it| it.placements).iter().sum::<u64>(), 36);
+    assert_clears(&mut table);
+}
+
+#[test]
+fn whoever_has_waited_longest_goes_first_on_any_node() {
+    let mut table = crowd_at(3, 4);
+    table.gather_with(|options| options.max_members = 2 + 4);
+    (4..7).for_each(|_| _ = table.add(config("Player")));
+    for index in [5, 4, 6] {
+        queue(&table, [index], 8);
+        table.run(ms(500));
+    }
+    table[HOST].peer().fill_from_queue(8, "").unwrap();
+    table.run(secs(2));
+    let states = [4, 5, 6].map(|it| table[it].peer().lobby_state());
+    assert_eq!(states, [LobbyState::InLobby, LobbyState::InLobby, LobbyState::Queued]);
+}
+
+#[test]
+fn those_who_wait_on_a_node_that_dies_wait_on_at_another() {
+    let mut table = crowd_at(3, 3);
+    table.run(secs(2));
+    queue(&table, [0, 1], 3);
+    table.run(secs(1));
+    table.server().kill();
+    queue(&table, [2], 3);
+    table.run(secs(9));
+    assert_eq!(matches(&table), [[0, 1, 2]]);
+}
+
+#[test]
+fn with_no_directory_each_node_matches_its_own_and_the_rest_meet_when_it_is_back() {
+    let mut table = crowd_at(3, 4);
+    table.run(secs(2));
+    table.server().directory.kill();
+    queue(&table, 0..4, 2);
+    table.run(secs(5));
+    assert_eq!(matches(&table), [[0, 3]]);
+    table.server().directory.start();
+    table.run(secs(3));
+    assert_eq!(matches(&table), [[0, 3], [1, 2]]);
 }

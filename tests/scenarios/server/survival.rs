@@ -5,13 +5,13 @@ use std::ops::{Deref, DerefMut};
 use super::*;
 use crate::platforms::survival::{Venue, assert_plays, entrance, until_succeeded};
 
-struct ServedTable(Table);
+pub struct ServedTable<const NODES: usize = 1>(Table);
 
-impl Venue for ServedTable {
+impl<const NODES: usize> Venue for ServedTable<NODES> {
     fn lobby(players: usize) -> Self {
         let conditions =
             Conditions { delay: ms(25), loss_per_million: 20_000, ..Default::default() };
-        let mut table = Self(Table::served(1, conditions));
+        let mut table = Self(Table::clustered(1, conditions, NODES));
         (0..players).for_each(|_| _ = table.add_stranger());
         table.gather();
         table
@@ -30,7 +30,7 @@ impl Venue for ServedTable {
     }
 }
 
-impl Deref for ServedTable {
+impl<const NODES: usize> Deref for ServedTable<NODES> {
     type Target = Table;
 
     fn deref(&self) -> &Table {
@@ -38,7 +38,7 @@ impl Deref for ServedTable {
     }
 }
 
-impl DerefMut for ServedTable {
+impl<const NODES: usize> DerefMut for ServedTable<NODES> {
     fn deref_mut(&mut self) -> &mut Table {
         &mut self.0
     }
@@ -49,7 +49,7 @@ crate::survival_stories!(ServedTable);
 #[test]
 fn a_host_that_was_cut_off_comes_back_as_a_member() {
     for outage in [secs(8), secs(45)] {
-        let table = &mut ServedTable::playing(3);
+        let table = &mut <ServedTable>::playing(3);
         table.set_apart(&[HOST], true);
         let end = table.clock.now() + outage;
         let heir = until_succeeded(table, &[1, 2]);
@@ -63,7 +63,7 @@ fn a_host_that_was_cut_off_comes_back_as_a_member() {
 
 #[test]
 fn a_member_whose_link_has_timed_out_rejoins_by_itself() {
-    let table = &mut ServedTable::playing(3);
+    let table = &mut <ServedTable>::playing(3);
     table.set_apart(&[1], true);
     table.run(secs(40));
     assert_plays(table, 2, 2, &[HOST]);
@@ -77,7 +77,7 @@ fn a_member_whose_link_has_timed_out_rejoins_by_itself() {
 #[test]
 fn a_match_and_its_code_outlive_a_restart_of_the_server() {
     for outage in [secs(0), secs(10), secs(90)] {
-        let table = &mut ServedTable::playing(3);
+        let table = &mut <ServedTable>::playing(3);
         let code = entrance(&table[HOST]).room_code;
         table.server().kill();
         table.run(outage);
@@ -96,7 +96,7 @@ fn a_match_and_its_code_outlive_a_restart_of_the_server() {
 
 #[test]
 fn a_room_goes_when_its_players_have_all_crashed() {
-    let table = &mut ServedTable::playing(3);
+    let table = &mut <ServedTable>::playing(3);
     (0..3).for_each(|index| table.crash(index));
     table.run(secs(35));
     let Metrics { clients, rooms, circuits, .. } = metrics(table);
@@ -105,7 +105,7 @@ fn a_room_goes_when_its_players_have_all_crashed() {
 
 #[test]
 fn a_clean_restart_of_the_server_costs_nobody_a_seat() {
-    let table = &mut ServedTable::playing(3);
+    let table = &mut <ServedTable>::playing(3);
     table.server().hub().stop();
     table.until(|table| table.server().hub().has_stopped());
     table.server().kill();
@@ -120,7 +120,7 @@ fn a_clean_restart_of_the_server_costs_nobody_a_seat() {
 
 #[test]
 fn a_server_that_comes_back_with_another_key_ends_the_lobby() {
-    let table = &mut ServedTable::playing(3);
+    let table = &mut <ServedTable>::playing(3);
     table.server().impersonate();
     table.run(secs(40));
     for player in &table.players {

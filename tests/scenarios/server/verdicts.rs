@@ -12,7 +12,7 @@ fn refusals(player: &Player) -> Vec<Ending> {
     answers(player).into_iter().filter_map(Result::err).collect()
 }
 
-fn next_job(table: &mut Table) -> Job {
+pub fn next_job(table: &mut Table) -> Job {
     let mut job = None;
     table.until(|table| {
         job = table.server().hub().poll_job();

@@ -40,7 +40,12 @@ impl<G: Loop> TableOf<G> {
 
     /// Nobody yet, and a server that all will go through.
     pub fn served(seed: u64, conditions: Conditions) -> Self {
-        Self { server: Some(Server::new(seed, conditions)), ..Self::new() }
+        Self::clustered(seed, conditions, 1)
+    }
+
+    /// As that, with so many nodes. Players enter at each in turn.
+    pub fn clustered(seed: u64, conditions: Conditions, nodes: usize) -> Self {
+        Self { server: Some(Server::new(seed, conditions, nodes)), ..Self::new() }
     }
 
     pub fn server(&self) -> &Server {

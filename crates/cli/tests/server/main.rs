@@ -2,9 +2,17 @@
 
 #![expect(clippy::disallowed_methods, reason = "real processes run on the real clock")]
 
+#[cfg(unix)]
+mod cluster;
 mod credentials;
+#[cfg(unix)]
+mod directory;
 mod operations;
+#[cfg(unix)]
+mod player;
 mod process;
+#[cfg(unix)]
+mod redis;
 #[cfg(unix)]
 mod verifier;
 

@@ -76,6 +76,12 @@ impl Server {
         kib.unwrap().trim().parse().unwrap()
     }
 
+    #[cfg(unix)]
+    pub fn metric(&self, name: &str) -> u64 {
+        let (metrics, start) = (self.get("/metrics"), format!("instep_{name} "));
+        metrics.lines().find_map(|line| line.strip_prefix(&start)).unwrap().parse().unwrap()
+    }
+
     /// The whole answer, with its status line.
     pub fn get(&self, path: &str) -> String {
         let (mut stream, mut answer) =

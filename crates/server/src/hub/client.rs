@@ -1,7 +1,7 @@
 //! One client, and what is waiting to be sent to it.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
-use std::net::IpAddr;
+use std::net::{IpAddr, SocketAddr};
 
 use bytes::Bytes;
 use instep::link::Lane;
@@ -21,6 +21,8 @@ pub struct Client {
     /// Its address, or for IPv6 its network.
     pub ip: IpAddr,
     pub is_logged_in: bool,
+    /// How often its present request has been sent on from node to node.
+    pub hops: u8,
     /// It let a call ring out, and has said nothing since.
     pub is_deaf: bool,
     pub leaves: u32,
@@ -48,8 +50,10 @@ pub enum Place {
     Queued(String),
     /// The queue has asked it to open a lobby, by this time.
     Founding(String, Time),
-    /// The queue has sent it to this one.
-    Sent(LobbyId),
+    /// The queue has sent it to this lobby, which is on this other node or on ours.
+    Sent(String, LobbyId, Option<SocketAddr>),
+    /// The directory is being asked where this lobby is.
+    Finding(LobbyId),
     /// It is calling those in the lobby one after another, until this time.
     Joining(LobbyId, Time),
     Inside(LobbyId),
@@ -65,7 +69,7 @@ struct Parcel {
 
 impl Client {
     pub fn new(id: MemberId, ip: IpAddr) -> Self {
-        let (is_logged_in, is_deaf, leaves, place, wires, circuits, last_circuit) =
+        let (is_logged_in, hops, is_deaf, leaves, place, wires, circuits, last_circuit) =
             Default::default();
         let (requests, relayed, datagrams, sequencing, upload, outboxes, held_bytes) =
             Default::default();
@@ -73,6 +77,7 @@ impl Client {
             id,
             ip,
             is_logged_in,
+            hops,
             is_deaf,
             leaves,
             place,

@@ -8,6 +8,7 @@ use instep::quic::LinkId;
 use instep::{Ending, MemberId, Reason};
 use tracing::{debug, info};
 
+use super::agenda::Topic;
 use super::client::Client;
 use super::{Hub, Timer, bad};
 use crate::bucket::Bucket;
@@ -35,19 +36,27 @@ fn network(from: SocketAddr) -> IpAddr {
 }
 
 impl Hub {
-    /// Ends every link, so that the clients start to look for the next server at once.
+    /// Gives up the lease and ends every link, so that the clients turn to another node at once.
     pub fn stop(&mut self) {
         self.is_stopping = true;
+        self.agenda.raise(Topic::Lease);
         let links = Vec::from_iter(self.clients.keys().copied());
-        let ending = Ending::new(Reason::ServerBusy, STOPPING);
-        // All are closed first, so that none is told that another was lost.
-        links.iter().for_each(|&link| self.endpoint.close(self.now, link, ending.clone()));
-        links.iter().for_each(|&link| self.remove(link, &ending));
+        self.see_out(&links, &Ending::new(Reason::ServerBusy, STOPPING));
+    }
+
+    /// All are closed first, so that none is told that another was lost.
+    pub(super) fn see_out(&mut self, links: &[LinkId], ending: &Ending) {
+        for &link in links {
+            self.stop_sequencer(link);
+            self.flush(link);
+            self.endpoint.close(self.now, link, ending.clone());
+        }
+        links.iter().for_each(|&link| self.remove(link, ending));
     }
 
     /// Whether it was stopped, and every client has heard so or been given up.
     pub fn has_stopped(&self) -> bool {
-        self.is_stopping && !self.endpoint.is_lingering()
+        self.cluster.has_resigned && !self.endpoint.is_lingering()
     }
 
     pub(super) fn handle_opened(&mut self, link: LinkId, id: MemberId, from: SocketAddr) {
@@ -55,8 +64,6 @@ impl Hub {
         let neighbours = self.addresses.get(&ip).map_or(0, |address| address.clients);
         let detail = if self.is_stopping {
             STOPPING.into()
-        } else if self.clients.len() >= limits.max_clients {
-            format!("it is full, with {} clients", limits.max_clients)
         } else if neighbours >= limits.max_clients_per_address {
             format!("it has {neighbours} clients from this address, and takes no more")
         } else {
@@ -70,7 +77,12 @@ impl Hub {
         self.endpoint.close(self.now, link, Ending::new(Reason::ServerBusy, detail));
     }
 
-    pub(super) fn log_in(&mut self, link: LinkId, version: u32, token: &str) -> Result<(), Ending> {
+    pub(super) fn log_in(
+        &mut self,
+        link: LinkId,
+        (version, token): (u32, &str),
+        hops: u8,
+    ) -> Result<(), Ending> {
         let Some(client) = self.clients.get_mut(&link) else { return Ok(()) };
         if version != VERSION {
             let detail = format_args!("it speaks version {VERSION}, and the client {version}");
@@ -80,15 +92,24 @@ impl Hub {
             return Err(bad("the login is a second one, or its token is too long"));
         }
         self.settings.tokens.iter().try_for_each(|tokens| tokens.check(token, client.id))?;
-        client.is_logged_in = true;
+        client.hops = hops;
+        let limit = self.settings.limits.max_clients;
+        if self.logins >= limit {
+            let ending =
+                Ending::new(Reason::ServerBusy, format_args!("it is full, with {limit} clients"));
+            return self.pass_up(link).then_some(()).ok_or(ending);
+        }
+        (client.is_logged_in, self.logins) = (true, self.logins + 1);
         info!(member = %client.id, address = %client.ip, "logged in");
         self.say(link, &Down::Ready);
+        self.cluster.introduction().inspect(|nodes| self.say(link, nodes));
         Ok(())
     }
 
     pub(super) fn check_login(&mut self, link: LinkId) {
-        if self.clients.get(&link).is_some_and(|client| !client.is_logged_in) {
-            self.doomed.push((link, Ending::new(Reason::TimedOut, "no login came")));
+        match self.clients.get_mut(&link) {
+            Some(client) if client.is_logged_in => client.hops = 0,
+            _ => self.doomed.push((link, Ending::new(Reason::TimedOut, "no login came"))),
         }
     }
 
@@ -108,6 +129,8 @@ impl Hub {
         self.drop_upload(link);
         let Some(client) = self.clients.remove(&link) else { return };
         info!(member = %client.id, reason = ?cause.reason, detail = ?cause.detail, "gone");
+        self.logins -= usize::from(client.is_logged_in);
+        self.listings.forget(link);
         self.addresses.entry(client.ip).and_modify(|address| address.clients -= 1);
         self.forget_address(client.ip);
         self.discard(*client);

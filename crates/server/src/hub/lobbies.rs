@@ -1,15 +1,16 @@
-//! Opening, finding, entering and leaving lobbies.
+//! Being in a lobby, and leaving it.
 
 use std::time::Duration;
 
-use instep::link::{Advert, Query, RoomCode};
-use instep::platform::server::protocol::{Circuit, Down, News, Origin, Ticket};
+use instep::link::Advert;
+use instep::platform::server::protocol::{Circuit, News, Ticket};
 use instep::quic::LinkId;
-use instep::{Ending, LobbyId, MemberId, Reason, keys};
+use instep::{Ending, LobbyId, MemberId, Reason};
 use tracing::info;
 
+use super::agenda::Topic;
 use super::client::Place;
-use super::room::{Hosting, Occupant, Room, Standing};
+use super::room::{Hosting, Occupant, Room, Standing, data_bytes};
 use super::{Hub, bad};
 
 /// A peer's own limits keep its adverts and lists below these.
@@ -17,24 +18,20 @@ const MAX_ADVERT_BYTES: usize = 20 << 10;
 const MAX_ADMITTED: usize = 512;
 /// A full lobby, and as many again who are applying or have yet to be found gone.
 const MAX_OCCUPANTS: usize = 128;
-const MAX_LISTINGS: usize = 200;
-const MAX_LISTING_BYTES: usize = 400 << 10;
 const JOIN_PATIENCE: Duration = Duration::from_secs(8);
 
-fn size(advert: &Advert) -> usize {
-    advert.data.iter().map(|(key, value)| key.len() + value.len() + 6).sum()
+pub(super) fn check(advert: &Advert) -> Result<(), Ending> {
+    (data_bytes(&advert.data) <= MAX_ADVERT_BYTES)
+        .then_some(())
+        .ok_or_else(|| bad("the advert is too large"))
 }
 
-fn check(advert: &Advert) -> Result<(), Ending> {
-    (size(advert) <= MAX_ADVERT_BYTES).then_some(()).ok_or_else(|| bad("the advert is too large"))
-}
-
-fn no_lobby(lobby: LobbyId) -> Ending {
+pub(super) fn no_lobby(lobby: LobbyId) -> Ending {
     let code = instep::platform::server::entrance(lobby).room_code;
     Ending::new(Reason::NoSuchLobby, format_args!("no lobby on this server has the code {code}"))
 }
 
-fn crowded() -> Ending {
+pub(super) fn crowded() -> Ending {
     Ending::new(Reason::LobbyFull, "too many are joining at once")
 }
 
@@ -43,7 +40,7 @@ impl Hub {
     pub(super) fn check_outside(&self, link: LinkId) -> Result<MemberId, Ending> {
         let client = &self.clients[&link];
         match client.place {
-            Place::Nowhere | Place::Founding(..) | Place::Sent(_) => Ok(client.id),
+            Place::Nowhere | Place::Founding(..) | Place::Sent(..) => Ok(client.id),
             _ => Err(bad("the client is in a lobby or a queue already")),
         }
     }
@@ -55,7 +52,7 @@ impl Hub {
             .unwrap_or_default()
     }
 
-    fn room_of(&mut self, link: LinkId) -> Option<(LobbyId, &mut Room)> {
+    pub(super) fn room_of(&mut self, link: LinkId) -> Option<(LobbyId, &mut Room)> {
         let Place::Inside(lobby) = self.clients.get(&link)?.place else { return None };
         Some((lobby, self.rooms.get_mut(&lobby)?))
     }
@@ -64,26 +61,8 @@ impl Hub {
         self.rooms.get_mut(&self.clients.get(&link)?.lobby()?)?.occupants.get_mut(&link)
     }
 
-    pub(super) fn create(&mut self, link: LinkId, advert: Advert) -> Result<(), Ending> {
-        let id = check(&advert).and(self.check_outside(link))?;
-        self.leave_queue(link);
-        let limit = self.settings.limits.max_rooms;
-        if self.rooms.len() >= limit {
-            let detail = format_args!("the server has {limit} lobbies, and takes no more");
-            self.refuse(link, Ending::new(Reason::ServerBusy, detail));
-            return Ok(());
-        }
-        let mut codes = std::iter::repeat_with(|| RoomCode::generate(&mut self.random).lobby());
-        let lobby = codes.find(|lobby| !self.rooms.contains_key(lobby)).expect("they never end");
-        self.occupy(link, lobby, Standing::Insider);
-        info!(%lobby, member = %id, game = ?advert.data.get(keys::GAME), "lobby opened");
-        self.tell(link, News::Created(lobby));
-        self.give_ticket(link, lobby);
-        self.host(link, advert, true)
-    }
-
     /// Puts a client in a lobby, which it opens if need be.
-    fn occupy(&mut self, link: LinkId, lobby: LobbyId, standing: Standing) {
+    pub(super) fn occupy(&mut self, link: LinkId, lobby: LobbyId, standing: Standing) {
         let occupant = Occupant::new(self.clients[&link].id, self.next_serial(), standing);
         self.rooms.entry(lobby).or_default().occupants.insert(link, occupant);
         let place = match standing {
@@ -94,7 +73,7 @@ impl Hub {
     }
 
     /// Says whether a lobby takes one more. Those who only loiter in it make way.
-    fn make_way(&mut self, lobby: LobbyId) -> bool {
+    pub(super) fn make_way(&mut self, lobby: LobbyId) -> bool {
         let Some(room) = self.rooms.get(&lobby).filter(|it| it.occupants.len() >= MAX_OCCUPANTS)
         else {
             return true;
@@ -108,108 +87,25 @@ impl Hub {
         self.leave(link, &ending, &[]);
     }
 
-    pub(super) fn join(&mut self, link: LinkId, lobby: LobbyId) -> Result<(), Ending> {
-        self.check_outside(link)?;
-        let was_sent = matches!(self.clients[&link].place, Place::Sent(to) if to == lobby);
-        if !was_sent {
-            self.leave_queue(link);
-        }
-        let rate = self.settings.limits.guesses();
-        let guesses = &mut self.addresses.entry(self.clients[&link].ip).or_default().guesses;
-        let refusal = match self.rooms.contains_key(&lobby) {
-            // Whether this one was right stays a secret too.
-            _ if !was_sent && guesses.ready_at(rate) > self.now => Ending::new(
-                Reason::ServerBusy,
-                "too many wrong codes came from this address; wait a minute",
-            ),
-            false => {
-                guesses.charge(self.now, rate, (!was_sent).into());
-                no_lobby(lobby)
-            }
-            true if !self.make_way(lobby) => crowded(),
-            true => {
-                self.occupy(link, lobby, Standing::Calling);
-                self.call_next(link);
-                return Ok(());
-            }
-        };
-        self.leave_queue(link);
-        self.refuse(link, refusal);
-        Ok(())
-    }
-
-    /// Has a joiner call the best of those who are inside, or gives up.
-    pub(super) fn call_next(&mut self, link: LinkId) {
-        let Some(client) = self.clients.get(&link) else { return };
-        let Place::Joining(lobby, deadline) = client.place else { return };
-        let room = self.rooms.get(&lobby);
-        let best = room.and_then(|room| {
-            let (others, rank) =
-                (room.insiders().filter(|it| it.1.id != client.id), room.ranking());
-            others.max_by_key(|(other, it)| (!self.clients[other].is_deaf, rank(it)))
-        });
-        let failure = match best {
-            Some((other, _)) if self.now < deadline => return self.ring(link, other, Origin::Join),
-            Some(_) => Ending::new(Reason::Unreachable, "nobody in the lobby answers"),
-            None if room.is_some_and(|room| room.insiders().next().is_some()) => Ending::new(
-                Reason::WrongIdentity,
-                "the joiner has the host's own identity; give each its own",
-            ),
-            None => no_lobby(lobby),
-        };
-        self.turn_out(link, failure);
-    }
-
-    /// Someone inside has answered a joiner.
-    pub(super) fn enter(&mut self, link: LinkId, through: MemberId) {
-        if let Some(lobby) = self.clients[&link].lobby() {
-            self.set_place(link, Place::Inside(lobby));
-            self.occupant(link)
-                .into_iter()
-                .for_each(|it| (it.standing, it.follows) = (Standing::Applying, Some(through)));
-            self.review(lobby);
-        }
-    }
-
-    /// After a restart, the first to come back opens the lobby again.
-    pub(super) fn come_back(
-        &mut self,
-        link: LinkId,
-        lobby: LobbyId,
-        ticket: Ticket,
-    ) -> Result<(), Ending> {
-        let id = self.check_outside(link)?;
-        self.leave_queue(link);
-        if blake3::hash(&ticket) != blake3::hash(&self.ticket(lobby, id)) {
-            let detail = "the server does not know the lobby's ticket; its key may have changed";
-            self.refuse(link, Ending::new(Reason::NoSuchLobby, detail));
-            return Ok(());
-        }
-        let has_room =
-            self.rooms.contains_key(&lobby) || self.rooms.len() < self.settings.limits.max_rooms;
-        if !(has_room && self.make_way(lobby)) {
-            return Err(Ending::new(Reason::ServerBusy, "it has no room for this client's lobby"));
-        }
-        self.occupy(link, lobby, Standing::Insider);
-        Ok(())
-    }
-
-    fn ticket(&self, lobby: LobbyId, id: MemberId) -> Ticket {
+    pub(super) fn ticket(&self, lobby: LobbyId, id: MemberId) -> Ticket {
         let hash =
             blake3::keyed_hash(&self.secret, [lobby.0, id.0].map(u64::to_le_bytes).as_flattened());
         *hash.as_bytes().first_chunk().expect("a ticket is shorter than a hash")
     }
 
-    /// Takes a host's advert, and with `takes_over` makes an admitted client a host.
     pub(super) fn host(
         &mut self,
         link: LinkId,
         advert: Advert,
         takes_over: bool,
     ) -> Result<(), Ending> {
-        check(&advert)?;
+        check(&advert).map(|()| self.set_advert(link, advert, takes_over))
+    }
+
+    /// Takes a host's advert, and with `takes_over` makes an admitted client a host.
+    pub(super) fn set_advert(&mut self, link: LinkId, advert: Advert, takes_over: bool) {
         let since = self.next_serial();
-        let Some((lobby, room)) = self.room_of(link) else { return Ok(()) };
+        let Some((lobby, room)) = self.room_of(link) else { return };
         let occupant = room.occupants.get_mut(&link).expect("whoever is inside is an occupant");
         match &mut occupant.hosting {
             Some(hosting) => hosting.advert = advert,
@@ -219,7 +115,6 @@ impl Hub {
             None => {}
         }
         self.review(lobby);
-        Ok(())
     }
 
     pub(super) fn admit(&mut self, link: LinkId, members: Vec<MemberId>) -> Result<(), Ending> {
@@ -228,9 +123,7 @@ impl Hub {
         }
         let Some((lobby, room)) = self.room_of(link) else { return Ok(()) };
         let occupant = room.occupants.get_mut(&link).expect("whoever is inside is an occupant");
-        if occupant.hosting.is_some() {
-            room.reserved.retain(|id, _| !members.contains(id));
-        }
+
         occupant.admitted = Some(members.into_iter().collect());
         // So one who was kicked, and has stayed, never becomes the elder of those who did the kicking.
         if room.elder().is_some_and(|(elder, _)| elder == link) {
@@ -260,7 +153,7 @@ impl Hub {
         self.close_wires(link, ending, lingering);
     }
 
-    fn leave_room(&mut self, link: LinkId, disbands: bool) {
+    pub(super) fn leave_room(&mut self, link: LinkId, disbands: bool) {
         let Some((id, lobby)) = self.clients.get(&link).and_then(|it| Some((it.id, it.lobby()?)))
         else {
             return;
@@ -269,8 +162,9 @@ impl Hub {
         let Some(room) = self.rooms.get_mut(&lobby) else { return };
         let is_leader = room.leader().is_some_and(|(leader, _)| leader == link);
         room.occupants.remove(&link);
-        room.reserved.remove(&id);
-        match disbands && is_leader && room.leader().is_none() {
+        let is_disbanded = disbands && is_leader && room.leader().is_none();
+        room.queue.clone().inspect(|queue| self.free_place(queue, id));
+        match is_disbanded {
             true => self.close_room(lobby),
             false => self.review(lobby),
         }
@@ -286,18 +180,21 @@ impl Hub {
         for link in &admissions {
             room.occupants.entry(*link).and_modify(|it| it.standing = Standing::Insider);
         }
-        let wanted = room.vacancies().map(|(queue, _)| queue.to_owned());
-        self.queues.list(lobby, &mut room.queue, wanted);
+        let (listed, wanted) = (room.queue.take(), room.wanted_queue().cloned());
+        let queue = self.offer(lobby, listed, wanted);
+        self.rooms.entry(lobby).and_modify(|room| room.queue = queue);
+        self.note_change(lobby);
         admissions.into_iter().for_each(|link| self.give_ticket(link, lobby));
     }
 
-    fn give_ticket(&mut self, link: LinkId, lobby: LobbyId) {
+    pub(super) fn give_ticket(&mut self, link: LinkId, lobby: LobbyId) {
         self.tell(link, News::Ticket(self.ticket(lobby, self.clients[&link].id)));
     }
 
     fn close_room(&mut self, lobby: LobbyId) {
-        let Some(mut room) = self.rooms.remove(&lobby) else { return };
-        self.queues.list(lobby, &mut room.queue, None);
+        let Some(room) = self.rooms.remove(&lobby) else { return };
+        self.offer(lobby, room.queue, None);
+        self.agenda.raise(Topic::Room(lobby));
         info!(%lobby, "lobby closed");
         for (link, occupant) in room.occupants {
             self.set_place(link, Place::Nowhere);
@@ -306,32 +203,5 @@ impl Hub {
                 self.turn_out(link, no_lobby(lobby));
             }
         }
-    }
-
-    pub(super) fn search(
-        &mut self,
-        link: LinkId,
-        number: u32,
-        query: &Query,
-    ) -> Result<(), Ending> {
-        if query.game.len() + query.text.len() > 1024 {
-            return Err(bad("the query is too long"));
-        }
-        let is_of_game = |room: &Room| {
-            let mut adverts =
-                room.occupants.values().filter_map(|it| Some(&it.hosting.as_ref()?.advert));
-            adverts.any(|advert| advert.data.get(keys::GAME) == Some(&query.game))
-        };
-        let mut bytes = 0;
-        let listings = (self.rooms.iter().filter(|(_, room)| is_of_game(room)))
-            .filter_map(|(&lobby, room)| room.listing(lobby))
-            .filter(|(listing, advert)| query.matches(advert.visibility, listing))
-            .take(MAX_LISTINGS)
-            .map_while(|(listing, advert)| {
-                bytes += size(advert);
-                (bytes <= MAX_LISTING_BYTES).then_some(listing)
-            });
-        self.say(link, &Down::Found(number, listings.collect()));
-        Ok(())
     }
 }

@@ -1,13 +1,19 @@
-//! The server's state machine. Datagrams and the time come in, and datagrams and jobs go out.
+//! The server's state machine. Datagrams and the time come in, and datagrams, jobs and tasks go out.
 //!
 //! A client is known by its link, and whatever it gets wrong costs only it that link. `door` lets
-//! clients in, `lobbies` and `queues` bring them together, `relay` links them, `sequencing` closes
-//! their lockstep frames, and `replays` takes in what is to be verified.
+//! clients in. `opening`, `listings`, `queues` and `joining` bring them together in `lobbies`. `relay`
+//! links them, `sequencing` closes their lockstep frames, and `replays` takes in what is to be
+//! verified. `agenda` has what is due with the directory, and `cluster` the other nodes.
 
 mod accounts;
+mod agenda;
 mod client;
+mod cluster;
 mod door;
+mod joining;
+mod listings;
 mod lobbies;
+mod opening;
 mod queues;
 mod relay;
 mod replays;
@@ -23,8 +29,11 @@ use instep::quic::{self, Endpoint, Event, LinkId};
 use instep::time::Time;
 use instep::{Ending, LobbyId, Random, Reason, codec};
 
+use self::agenda::{Agenda, Topic};
 use self::client::Client;
+use self::cluster::Cluster;
 use self::door::Address;
+use self::listings::Listings;
 use self::queues::Queues;
 use self::relay::{Wire, WireId};
 pub use self::replays::Job;
@@ -44,7 +53,8 @@ pub struct Settings {
 }
 
 /// One pump is [`handle_datagram`](Self::handle_datagram) for what has arrived,
-/// [`advance`](Self::advance), then [`transmit`](Self::transmit).
+/// [`advance`](Self::advance), then [`transmit`](Self::transmit). No lobby opens unless a
+/// [`Clerk`](crate::Clerk) takes its [tasks](Self::poll_tasks).
 pub struct Hub {
     endpoint: Endpoint,
     settings: Settings,
@@ -53,9 +63,14 @@ pub struct Hub {
     random: Random,
     now: Time,
     clients: BTreeMap<LinkId, Box<Client>>,
+    /// How many of those are logged in.
+    logins: usize,
     addresses: BTreeMap<IpAddr, Address>,
     rooms: BTreeMap<LobbyId, Room>,
     queues: Queues,
+    listings: Listings,
+    cluster: Cluster,
+    agenda: Agenda,
     wires: BTreeMap<WireId, Wire>,
     /// Numbers wires, and says which of two hosts is the newer.
     last_serial: u64,
@@ -78,15 +93,19 @@ pub struct Hub {
     metrics: Metrics,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 enum Timer {
+    Lease,
+    Publish,
+    Scan,
     Login(LinkId),
     Address(IpAddr),
     Wire(WireId),
     Credit(WireId),
     LastWords(LinkId, WireId),
     Founder(LinkId),
-    Reservation(LobbyId),
+    Queue(String),
+    Lonely(LinkId),
     Sequencer(LinkId),
     Upload(LinkId),
 }
@@ -104,12 +123,16 @@ impl Hub {
             secret,
             now: Time::ZERO,
             clients: BTreeMap::new(),
+            logins: 0,
             addresses: BTreeMap::new(),
             rooms: BTreeMap::new(),
             queues: Queues::default(),
+            listings: Listings::default(),
+            cluster: Cluster::default(),
+            agenda: Agenda::default(),
             wires: BTreeMap::new(),
             last_serial: 0,
-            timers: BTreeSet::new(),
+            timers: [(Time::ZERO, Timer::Lease)].into(),
             unflushed: BTreeSet::new(),
             backed_up: BTreeSet::new(),
             doomed: Vec::new(),
@@ -144,11 +167,11 @@ impl Hub {
             }
             self.drop_doomed();
         }
-        while let Some(&(_, timer)) = self.timers.first().filter(|(due_at, _)| *due_at <= now) {
-            self.timers.pop_first();
+        while self.timers.first().is_some_and(|(due_at, _)| *due_at <= now)
+            && let Some((_, timer)) = self.timers.pop_first()
+        {
             self.fire(timer);
         }
-        self.match_queues();
         self.unflushed.extend(&self.backed_up);
         while let Some(link) = self.unflushed.pop_first() {
             self.flush(link);
@@ -165,7 +188,9 @@ impl Hub {
             // It may have overtaken the login.
             Up::Piece(_) if lane == Lane::Unreliable => return Ok(()),
             _ if lane != Lane::Control => return Err(bad("a request came on the wrong lane")),
-            Up::Login { version, token } => return self.log_in(link, version, &token),
+            Up::Login { version, token, hops } => {
+                return self.log_in(link, (version, &token), hops);
+            }
             _ if !client.is_logged_in => return Err(bad("the first message was not a login")),
             Up::Create(_) | Up::Join(_) | Up::Return(..) | Up::Queue(_) | Up::Search(..) => {
                 Limits::ERRAND
@@ -182,7 +207,7 @@ impl Hub {
             Up::Return(lobby, ticket) => self.come_back(link, lobby, ticket)?,
             Up::Queue(name) => self.enqueue(link, name)?,
             Up::Leave(ending, lingering) => {
-                client.leaves = client.leaves.wrapping_add(1);
+                (client.leaves, client.hops) = (client.leaves.wrapping_add(1), 0);
                 self.leave(link, &ending, &lingering);
             }
             Up::Advertise(advert) => self.host(link, advert, false)?,
@@ -192,7 +217,7 @@ impl Hub {
             Up::Dial(member) => self.dial(link, member),
             Up::Accept(circuit) => self.accept(link, circuit),
             Up::Close(circuit, ending) => self.close_circuit(link, circuit, &ending),
-            Up::Search(number, query) => self.search(link, number, &query)?,
+            Up::Search(number, query) => self.search(link, number, query)?,
             Up::Submit { game, game_version, bytes } => {
                 self.submit(link, (game, game_version), bytes)?
             }
@@ -202,13 +227,17 @@ impl Hub {
 
     fn fire(&mut self, timer: Timer) {
         match timer {
+            Timer::Lease => self.agenda.raise(Topic::Lease),
+            Timer::Publish => self.raise_changed_listings(),
+            Timer::Scan => self.agenda.raise(Topic::Searches),
             Timer::Login(link) => self.check_login(link),
             Timer::Address(ip) => self.forget_address(ip),
             Timer::Wire(wire) => self.check_wire(wire),
             Timer::Credit(wire) => self.pay_credit(wire),
             Timer::LastWords(link, wire) => self.purge(link, wire, Lane::Control),
             Timer::Founder(link) => self.check_founder(link),
-            Timer::Reservation(lobby) => self.check_reservations(lobby),
+            Timer::Queue(name) => self.agenda.raise(Topic::Queue(name)),
+            Timer::Lonely(link) => self.check_lonely(link),
             Timer::Sequencer(link) => self.run_sequencer(link),
             Timer::Upload(link) => self.check_upload(link),
         }
@@ -259,6 +288,8 @@ impl Hub {
         (metrics.clients, metrics.rooms) = (self.clients.len(), self.rooms.len());
         (metrics.circuits, metrics.queued) = (self.wires.len(), self.queues.waiting());
         metrics.replays = self.submitters.len();
+        (metrics.nodes, metrics.has_directory) =
+            (self.cluster.others() + 1, !self.cluster.is_cut_off);
         metrics
     }
 }

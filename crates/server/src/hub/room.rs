@@ -8,14 +8,19 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use instep::link::Advert;
 use instep::quic::LinkId;
-use instep::time::Time;
-use instep::{Listing, LobbyId, MemberId, keys};
+use instep::{Listing, LobbyId, MemberId, Visibility, keys};
+
+use crate::clerk::Offer;
 
 #[derive(Default)]
 pub struct Room {
     pub occupants: BTreeMap<LinkId, Occupant>,
-    /// Those whom the queue has sent here, each until when its place is kept.
-    pub reserved: BTreeMap<MemberId, Time>,
+    /// Its host has yet to be told of it.
+    pub is_new: bool,
+    /// The directory has answered for it once.
+    pub is_claimed: bool,
+    /// The listing that the directory was last given.
+    pub published: Option<Listing>,
     /// The queue that knows of it.
     pub queue: Option<String>,
 }
@@ -106,20 +111,37 @@ impl Room {
         Some((link, &leader.hosting.as_ref()?.advert))
     }
 
-    pub fn listing(&self, lobby: LobbyId) -> Option<(Listing, &Advert)> {
-        let (leader, advert) = self.leader()?;
-        let entrance = instep::platform::server::entrance(lobby);
-        Some((Listing::new(&entrance, self.occupants[&leader].id, advert), advert))
+    /// Whether it has one occupant, who takes others to be in the lobby too.
+    pub fn has_one_of_several(&self) -> bool {
+        let misses_others = |it: &Occupant| it.admitted.iter().flatten().any(|&id| id != it.id);
+        self.occupants.len() == 1 && self.occupants.values().all(misses_others)
     }
 
-    /// The queue that it wants to be filled from now, and how many more it takes.
-    pub fn vacancies(&self) -> Option<(&str, usize)> {
-        let (_, Advert { members, max_members, data, .. }) = self.leader()?;
-        let is_playing = data.get(keys::GAME_STATE).is_some_and(|state| state == "1");
-        let queue = data.get(keys::QUEUE).filter(|_| !is_playing)?;
-        Some((
-            queue,
-            (max_members.saturating_sub(*members) as usize).saturating_sub(self.reserved.len()),
-        ))
+    /// How searches see it, if they do.
+    pub fn listing(&self, lobby: LobbyId) -> Option<Listing> {
+        let (leader, advert) = self.leader().filter(|it| it.1.visibility == Visibility::Public)?;
+        let entrance = instep::platform::server::entrance(lobby);
+        Some(Listing::new(&entrance, self.occupants[&leader].id, advert))
     }
+
+    /// The queue that it wants to be filled from now.
+    pub fn wanted_queue(&self) -> Option<&String> {
+        let (_, Advert { data, .. }) = self.leader()?;
+        let is_playing = data.get(keys::GAME_STATE).is_some_and(|state| state == "1");
+        data.get(keys::QUEUE).filter(|_| !is_playing)
+    }
+
+    /// Its vacancies, if it has any.
+    pub fn offer(&self) -> Option<Offer> {
+        let (leader, advert) = self.leader()?;
+        let vacancies = advert.max_members.saturating_sub(advert.members);
+        let members = self.occupants.values().map(|it| it.id);
+        let members = members.filter(|&id| self.occupants[&leader].lists(id)).collect();
+        (vacancies > 0).then_some(Offer { vacancies, members })
+    }
+}
+
+/// About what a lobby's data takes in a message.
+pub fn data_bytes(data: &BTreeMap<String, String>) -> usize {
+    data.iter().map(|(key, value)| key.len() + value.len() + 6).sum()
 }

@@ -119,6 +119,14 @@ impl Hub {
         }
     }
 
+    /// Before a host's link is ended, so that no member has a frame which the host lacks.
+    pub(super) fn stop_sequencer(&mut self, link: LinkId) {
+        let delegate = self.clients.get_mut(&link).and_then(|it| it.sequencing.delegate.as_mut());
+        let mut sent = Sent::new();
+        delegate.into_iter().for_each(|it| it.stop(&mut |to, message| sent.push((to, message))));
+        self.send_sequenced(link, sent);
+    }
+
     pub(super) fn dismiss_sequencer(&mut self, link: LinkId) {
         if let Some(Sequencing { delegate, due_at, .. }) =
             self.clients.get_mut(&link).map(|it| &mut it.sequencing)

@@ -1,8 +1,9 @@
-//! Gives a hub its socket, its clock, its verifier and its HTTP endpoints.
+//! Gives a hub its socket, its clock, its clerk, its verifier and its HTTP endpoints.
 
 #![expect(clippy::disallowed_methods, reason = "this is where the real world comes in")]
 
 mod credentials;
+mod desk;
 mod http;
 mod memory;
 mod options;
@@ -22,6 +23,7 @@ use mio::{Events, Poll, Token, Waker};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use tracing::info;
 
+use self::desk::Desk;
 use self::http::Board;
 use self::memory::Tide;
 pub use self::options::Options;
@@ -44,7 +46,8 @@ pub fn serve(options: Options) -> Result<()> {
     let mut sockets = UdpSockets::bind(options.listen, None, poll.registry())
         .with_context(|| format!("cannot listen on UDP {}", options.listen))?;
     let (board, http) = options.http.map(Board::open).transpose()?.unzip();
-    let verifiers = Verifiers::start(&options, Waker::new(poll.registry(), Token(1))?)?;
+    let waker = Arc::new(Waker::new(poll.registry(), Token(1))?);
+    let verifiers = Verifiers::start(&options, waker.clone())?;
     let settings = Settings {
         tokens: options.token_secret.as_deref().map(credentials::tokens).transpose()?,
         limits: options.limits.clone(),
@@ -56,6 +59,7 @@ pub fn serve(options: Options) -> Result<()> {
     quic.certificate = files.map(credentials::certificate).transpose()?;
     let (tokens, verifier) = (settings.tokens.is_some(), settings.has_verifier);
     info!(tokens, verifier, certificate = quic.certificate.is_some(), "starting");
+    let desk = Desk::open(&options, (sockets.local_address(), quic.identity.fingerprint()), waker)?;
     announce(sockets.local_address(), http, &quic)?;
 
     let (mut hub, mut ready) = (Hub::new(quic, settings), Events::with_capacity(4));
@@ -75,6 +79,8 @@ pub fn serve(options: Options) -> Result<()> {
         });
         verifiers.iter().for_each(|verifiers| verifiers.collect(&mut hub));
         hub.advance(clock());
+        desk.collect(&mut hub);
+        desk.hand_out(&mut hub);
         hub.transmit(clock, |to, datagram| sockets.send(now, to, datagram));
         verifiers.iter().for_each(|verifiers| verifiers.hand_out(&mut hub));
         if now >= publish_at {

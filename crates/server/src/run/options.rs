@@ -13,7 +13,7 @@ use tracing::warn;
 use crate::Limits;
 
 /// How to run the server.
-#[derive(Debug, Parser)]
+#[derive(Parser)]
 pub struct Options {
     /// The UDP address for clients. Only this machine reaches the default
     #[arg(long, env = "INSTEP_LISTEN", value_name = "IP:PORT", default_value_t = (Ipv4Addr::LOCALHOST, DEFAULT_PORT).into(), value_parser = address)]
@@ -33,6 +33,13 @@ pub struct Options {
     /// Let in only clients with a token that is signed with the secret in this file
     #[arg(long, env = "INSTEP_TOKEN_SECRET", value_name = "FILE")]
     pub(super) token_secret: Option<PathBuf>,
+
+    /// Be one node of several that share this Valkey or Redis, as in redis://:PASSWORD@HOST:6379
+    #[arg(long, env = "INSTEP_DIRECTORY", value_name = "URL", hide_env_values = true)]
+    pub(super) directory: Option<String>,
+    /// The UDP address at which clients reach this very node [default: that of --listen]
+    #[arg(long, env = "INSTEP_ADVERTISE", value_name = "IP:PORT", requires = "directory", value_parser = address)]
+    pub(super) advertise: Option<SocketAddr>,
 
     /// The program that verifies a replay, whose path is its last argument
     #[arg(long, env = "INSTEP_VERIFIER", value_name = "PROGRAM")]

@@ -36,7 +36,7 @@ struct Verifier {
 
 impl Verifiers {
     /// `None` if there is no verifier. `waker` says when a job is done.
-    pub fn start(options: &Options, waker: Waker) -> Result<Option<Self>> {
+    pub fn start(options: &Options, waker: Arc<Waker>) -> Result<Option<Self>> {
         let Some(name) = &options.verifier else { return Ok(None) };
         let program = which::which(name).ok();
         let program = program.with_context(|| {
@@ -87,6 +87,7 @@ impl Verifier {
         replay.write_all(&job.replay)?;
         let (replay, output, errors) = (replay.into_temp_path(), tempfile()?, tempfile()?);
         let mut child = (Command::new(&self.program).args(&self.arguments).arg(&replay))
+            .env_remove("INSTEP_DIRECTORY")
             .env("INSTEP_MEMBER", job.member.to_string())
             .env("INSTEP_GAME", &job.game)
             .env("INSTEP_GAME_VERSION", &job.game_version)

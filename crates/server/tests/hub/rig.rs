@@ -11,12 +11,13 @@ use instep::platform::server::protocol::{Circuit, Down, News, Piece, Up, VERSION
 use instep::quic::{Endpoint, Event, LinkId};
 use instep::time::Time;
 use instep::{Conditions, Ending, Identity, LobbyId, MemberId, Visibility, codec};
-use instep_server::{Hub, Limits, Settings};
+use instep_server::{Clerk, Hub, Limits, MemoryDirectory, Settings};
 
 const SERVER: &str = "10.0.0.1:1";
 
 pub struct Rig {
     pub hub: Hub,
+    clerk: Clerk,
     pub clients: Vec<Client>,
     seeds: SeededNetwork,
     now: Time,
@@ -43,8 +44,11 @@ impl Rig {
         let (seeds, mut limits) = (SeededNetwork::new(1, Conditions::default()), Limits::default());
         change(&mut limits);
         let settings = Settings { limits, tokens: None, has_verifier: true, seed: 1 };
-        let hub = Hub::new(seeds.quic_config(seeds.new_identity()), settings);
-        Self { hub, clients: Vec::new(), seeds, now: Time::ZERO }
+        let (identity, directory) = (seeds.new_identity(), Box::new(MemoryDirectory::default()));
+        let node = (SERVER.parse().unwrap(), identity.fingerprint());
+        let clerk = Clerk::open(directory, Time::ZERO, node, 1).unwrap();
+        let hub = Hub::new(seeds.quic_config(identity), settings);
+        Self { hub, clerk, clients: Vec::new(), seeds, now: Time::ZERO }
     }
 
     /// Adds a client at this IP address, which has not logged in.
@@ -75,7 +79,7 @@ impl Rig {
 
     fn log_in_as(&mut self, ip: &str, identity: Identity) -> usize {
         let client = self.connect_as(ip, identity);
-        self.say(client, Up::Login { version: VERSION, token: String::new() });
+        self.say(client, Up::Login { version: VERSION, token: String::new(), hops: 0 });
         self.clients[client].heard.clear();
         client
     }
@@ -153,7 +157,7 @@ impl Rig {
     }
 
     fn pump(&mut self) {
-        let Self { hub, clients, now, .. } = self;
+        let Self { hub, clerk, clients, now, .. } = self;
         for Client { address, endpoint, link, unsent, heard, ending, .. } in &mut *clients {
             endpoint.advance(*now);
             while let Some((_, event)) = endpoint.poll_event() {
@@ -169,6 +173,7 @@ impl Rig {
             endpoint.transmit(*now, |_, datagram| hub.handle_datagram(*now, *address, datagram));
         }
         hub.advance(*now);
+        hub.poll_tasks().into_iter().for_each(|tasks| hub.handle_outcomes(clerk.run(tasks)));
         hub.transmit(
             || *now,
             |to, datagram| {

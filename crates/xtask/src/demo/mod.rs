@@ -1,6 +1,7 @@
 //! `cargo xtask demo`: a match of a C example game between separate processes, on loopback.
 
 mod cast;
+mod cluster;
 mod files;
 mod love;
 mod options;
@@ -108,6 +109,11 @@ fn play(game: &Path, options: &Options, fault: Fault, venue: &Venue) -> Result<(
                 cast.replay_of(player).as_deref().map(replay::await_opening).transpose()?;
                 players.kill(player)?;
             }
+            "fault" if fault == Fault::CrashNode => {
+                let Venue::Cluster(cluster) = venue else { bail!("there is no node to kill") };
+                say(&format!("killed: the lobby's node, at {}", cluster.kill_node()))?;
+                players.tell(player, "")?;
+            }
             "taken over"
                 if fault == Fault::CrashMember
                     && !players.is_running(Player::VICTIM)
@@ -153,12 +159,8 @@ fn tell(player: Player, topic: &str, line: &str, fault: Fault) -> Result<()> {
         "fault" | "killed" | "repaired" | "rejoined" => say(line),
         // Everyone hears of these, and once is enough.
         "joined" | "left" | "started" | "desync" | "report" | "timeout" | "host lost"
-        | "new host" | "taken over" | "handed back" => {
-            if player == fault.narrator() {
-                say(line)
-            } else {
-                Ok(())
-            }
+        | "new host" | "server lost" | "taken over" | "handed back" => {
+            if player == fault.narrator() { say(line) } else { Ok(()) }
         }
         _ => say(&format!("{player}: {line}")),
     }

@@ -51,6 +51,8 @@ pub enum Platform {
     SteamStandin,
     /// An `instep serve` on loopback, which the demo starts
     Server,
+    /// Three of those over a Valkey or Redis, all of which the demo starts
+    Cluster,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -75,6 +77,8 @@ pub enum Fault {
     CrashMember,
     /// The host is killed for good, and the others must finish under a new one
     CrashHost,
+    /// The cluster's node that has the lobby is killed, and the players must meet on another
+    CrashNode,
 }
 
 impl Default for Options {
@@ -99,6 +103,13 @@ impl Options {
             (Some(Fault::CrashHost), _) if is_state_sync => bail!(
                 "--mode state-sync has no log for a new host to go on from, so --fault crash-host \
                  would end the match; use --mode lockstep, or another --fault"
+            ),
+            (Some(Fault::CrashNode), _) if !matches!(self.platform, Platform::Cluster) => {
+                bail!("--fault crash-node needs another node to go on at; use --platform cluster")
+            }
+            (Some(Fault::CrashNode), 1) => bail!(
+                "a lone host would finish without any node, so --fault crash-node would show \
+                 nothing; use --players 2 or more, or another --fault"
             ),
             (Some(Fault::Desync), 1) => bail!(
                 "a desync cannot be planted with --players 1, because a lone host has nobody to \
@@ -188,6 +199,7 @@ impl Fault {
             (Self::Desync, Player::VICTIM) => Some(("--corrupt-at", actions / 2)),
             (Self::Stall, Player::VICTIM) => Some(("--stall-at", actions / 3)),
             (Self::Stall, Player::HOST) => Some(("--stall-at", actions - actions / 3)),
+            (Self::CrashNode, Player::HOST) => Some(("--wait-at", actions / 3)),
             _ if self.kills(player) => Some(("--hang-at", options.crash_at())),
             _ => None,
         }
@@ -197,7 +209,7 @@ impl Fault {
     fn most_players(self, platform: Platform) -> u8 {
         match (self, platform) {
             (Self::CrashHost | Self::CrashMember, Platform::SteamStandin) => 16,
-            (Self::CrashHost, Platform::Direct | Platform::Server) => 32,
+            (Self::CrashHost | Self::CrashNode, _) => 32,
             _ => u8::MAX,
         }
     }
@@ -250,12 +262,14 @@ mod tests {
             ("--players 65", "1..=64"),
             ("--players 1000", "1..=64"),
             ("--actions -1", "'-1' for '--actions"),
-            ("--fault crash-node", "none, desync, stall, crash-member, crash-host"),
+            ("--fault fire", "none, desync, stall, crash-member, crash-host, crash-node"),
+            ("--fault crash-node --platform server", "use --platform cluster"),
+            ("--fault crash-node --platform cluster --players 1", "would show nothing"),
             ("--players 1 --fault crash-host", "one to survive"),
             ("--players 1 --fault crash-member", "one to survive"),
             ("--players 33 --fault crash-host", "at most 32"),
             ("--players 17 --fault crash-member --platform steam-standin", "at most 16"),
-            ("--platform steam", "direct, steam-standin, server"),
+            ("--platform steam", "direct, steam-standin, server, cluster"),
             ("--mode rollback", "turn, lockstep, state-sync"),
             ("--mode state-sync --fault desync", "only the host runs the rules"),
             ("--mode state-sync --fault crash-host", "no log for a new host"),

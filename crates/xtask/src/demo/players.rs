@@ -26,9 +26,14 @@ impl Player {
         (1..=count).map(Self)
     }
 
+    /// From 0.
+    pub fn index(self) -> usize {
+        usize::from(self.0) - 1
+    }
+
     /// Fixes the player's seat, so that the order of joining does not change the match.
     pub fn banner(self) -> &'static str {
-        &BANNERS[usize::from(self.0) - 1..][..1]
+        &BANNERS[self.index()..][..1]
     }
 }
 

@@ -76,6 +76,7 @@ impl Record {
             Fault::Stall => self.judge_stall()?,
             Fault::CrashMember => self.judge_member_crash()?,
             Fault::CrashHost => self.judge_host_crash()?,
+            Fault::CrashNode => self.judge_node_crash()?,
         };
         Ok(match self.survivors().count() {
             1 => format!("{shown}the lone player finished"),
@@ -126,6 +127,13 @@ impl Record {
         }
         self.require(Player::VICTIM, "alone", "never chose to go on alone")?;
         Ok("the host was killed and the other went on alone; ")
+    }
+
+    fn judge_node_crash(&self) -> Result<&'static str> {
+        for player in self.survivors() {
+            self.require(player, "server lost", "never missed its node")?;
+        }
+        Ok("the lobby's node was killed and the players met on another; ")
     }
 
     fn require(&self, player: Player, topic: &str, otherwise: &str) -> Result<()> {
@@ -184,6 +192,7 @@ mod tests {
         for (fault, finished, steps) in [
             (Fault::Desync, both, "2 fault, 1 desync, 2 desync, 1 report, 2 repaired"),
             (Fault::Stall, both, "1 fault, 2 fault"),
+            (Fault::CrashNode, both, "1 server lost, 2 server lost"),
             (
                 Fault::CrashMember,
                 both,

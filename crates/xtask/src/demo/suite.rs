@@ -7,6 +7,7 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
 
+use super::cluster::Cluster;
 use super::options::{Fault, Mode, Options};
 use super::players::Player;
 use super::standin::Standin;
@@ -27,7 +28,7 @@ pub fn test(plugin: &Plugin) -> Result<()> {
 fn test_turns(game: &Path, folder: &Path) -> Result<()> {
     let plain = || Options { actions: 24, out: Some(folder.into()), ..Options::default() };
     let mut results = BTreeSet::new();
-    for &fault in Fault::value_variants() {
+    for &fault in Fault::value_variants().iter().filter(|&&it| it != Fault::CrashNode) {
         // The game itself will do as a state of some size.
         play_direct(game, &Options { state: Some(game.into()), ..plain() }, fault)?;
         results.insert(fs::read(files::state_of(Player::VICTIM, folder))?);
@@ -61,6 +62,10 @@ fn test_real_time(game: &Path, folder: &Path) -> Result<()> {
 
 fn test_served((outposts, arena): (&Path, &Path), folder: &Path) -> Result<()> {
     let venue = Venue::Server(Server::start("dev")?);
+    let prepared = |mode| {
+        let options = Options { mode, actions: 60, out: Some(folder.into()), ..Options::default() };
+        files::prepare(&options).map(|()| options)
+    };
     for (game, mode, fault) in [
         (outposts, Mode::Turn, Fault::CrashHost),
         (outposts, Mode::Turn, Fault::CrashMember),
@@ -68,9 +73,10 @@ fn test_served((outposts, arena): (&Path, &Path), folder: &Path) -> Result<()> {
         (arena, Mode::Lockstep, Fault::CrashHost),
         (arena, Mode::StateSync, Fault::None),
     ] {
-        let options = Options { mode, actions: 60, out: Some(folder.into()), ..Options::default() };
-        files::prepare(&options)?;
-        play(game, &options, fault, &venue)?;
+        play(game, &prepared(mode)?, fault, &venue)?;
+    }
+    for (game, mode) in [(outposts, Mode::Turn), (arena, Mode::Lockstep)] {
+        play(game, &prepared(mode)?, Fault::CrashNode, &Venue::Cluster(Cluster::start("dev")?))?;
     }
     Ok(())
 }

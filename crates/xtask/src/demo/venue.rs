@@ -5,6 +5,7 @@ use std::process::Command;
 
 use anyhow::Result;
 
+use super::cluster::Cluster;
 use super::options::{Options, Platform};
 use super::players::Player;
 use super::standin::Standin;
@@ -14,6 +15,7 @@ pub enum Venue {
     Direct,
     Steam(Standin),
     Server(Server),
+    Cluster(Cluster),
 }
 
 impl Venue {
@@ -22,6 +24,7 @@ impl Venue {
             Platform::Direct => Self::Direct,
             Platform::SteamStandin => Self::Steam(Standin::start(options.players)?),
             Platform::Server => Self::Server(Server::start(profile)?),
+            Platform::Cluster => Self::Cluster(Cluster::start(profile)?),
         })
     }
 
@@ -35,6 +38,7 @@ impl Venue {
                 return;
             }
             Self::Server(server) => _ = game.args(server.flags()),
+            Self::Cluster(cluster) => cluster.introduce(player, game),
         }
         let name = player.to_string();
         game.args(["--name", &name, "--identity"]).arg(keys.join(&name));

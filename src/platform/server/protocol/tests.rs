@@ -32,7 +32,7 @@ fn advert() -> Advert {
 fn a_clients_messages() {
     let query = Query { game: "A".into(), text: "B".into(), include_playing: true };
     for (message, golden) in [
-        (Up::Login { version: 1, token: "A".into() }, "00 01 0141"),
+        (Up::Login { version: 1, token: "A".into(), hops: 2 }, "00 01 0141 02"),
         (Up::Piece(piece()), "01 03 01 0141"),
         (Up::Create(advert()), "02 00 01 04 01 0141 0142"),
         (Up::Join(LOBBY), "03 07"),
@@ -73,6 +73,11 @@ fn the_servers_messages() {
         (Down::Upload, "06"),
         (Down::Judged(Ok((10, "A".into()))), "07 00 0a 0141"),
         (Down::Judged(Err(ending())), "07 01 19 0141"),
+        (Down::Go("1.2.3.4:5".parse().unwrap(), 2), "08 00 01020304 05 02"),
+        (
+            Down::Nodes(vec!["[aaaa:aaaa:aaaa:aaaa:aaaa:aaaa:aaaa:aaaa]:5".parse().unwrap()]),
+            "09 01 01 # 05",
+        ),
     ] {
         assert_bytes(message, golden);
     }
