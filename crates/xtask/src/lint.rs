@@ -15,6 +15,15 @@ pub fn run() -> Result<()> {
     shell::run(cargo("doc --workspace --no-deps").env("RUSTDOCFLAGS", "-D warnings"))?;
 
     demo::lint()?;
+    lua("crates/server/src", "--std lua51 --read-globals redis ARGV")?;
     cc::check(harness::FOLDER)?;
     csharp::lint()
+}
+
+/// Checks the Lua in a folder, in the dialect that `flags` give.
+pub fn lua(folder: &str, flags: &str) -> Result<()> {
+    let install = "sudo apt-get install lua-check";
+    shell::require("luacheck", Command::new("luacheck").arg("--version"), install)?;
+    let flags = "--quiet --max-line-length 100".split(' ').chain(flags.split(' '));
+    shell::run(Command::new("luacheck").current_dir(shell::root()).arg(folder).args(flags))
 }

@@ -1,5 +1,6 @@
--- The directory's operations, each of which runs whole. A node's entries are the fields of one hash,
--- which expires with its lease, and a set has the nodes' names. An answer is names and values in turn.
+-- The directory's operations, each of which runs whole. A node's entries are the fields of one
+-- hash, which expires with its lease, and a set has the nodes' names. An answer is names and values
+-- in turn.
 
 local NODES = 'instep:1:nodes'
 
@@ -39,9 +40,9 @@ end
 function operations.scan(prefix, bytes)
   local entries = {}
   for _, node in ipairs(names()) do
-    local room, cursor, seen = tonumber(bytes), nil, {}
-    while room > 0 and cursor ~= '0' and type_of(hash_of(node)) == 'hash' do
-      local page = redis.call('HSCAN', hash_of(node), cursor or '0', 'MATCH', prefix .. '*', 'COUNT', 200)
+    local hash, room, cursor, seen = hash_of(node), tonumber(bytes), nil, {}
+    while room > 0 and cursor ~= '0' and type_of(hash) == 'hash' do
+      local page = redis.call('HSCAN', hash, cursor or '0', 'MATCH', prefix .. '*', 'COUNT', 200)
       cursor = page[1]
       for index = 1, #page[2], 2 do
         local key, value = page[2][index], page[2][index + 1]

@@ -17,10 +17,7 @@ const FOLDER: &str = "examples/love";
 const PLAYERS: u8 = 3;
 
 pub fn lint() -> Result<()> {
-    let install = "sudo apt-get install lua-check";
-    shell::require("luacheck", Command::new("luacheck").arg("--version"), install)?;
-    let flags = "--quiet --std luajit+love --max-line-length 100".split(' ');
-    shell::run(Command::new("luacheck").current_dir(shell::root()).arg(FOLDER).args(flags))
+    crate::lint::lua(FOLDER, "--std luajit+love")
 }
 
 /// LÖVE hosts, with a seat for the AI, and both the C arena and another LÖVE join. The rules in Lua
