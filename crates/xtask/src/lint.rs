@@ -1,5 +1,7 @@
 //! `cargo xtask lint`: formatting, lints and documentation, with warnings denied.
 
+use std::process::Command;
+
 use anyhow::Result;
 
 use crate::shell::{self, cargo};

@@ -12,7 +12,7 @@ use mio::Waker;
 use tracing::info;
 
 use super::Options;
-use crate::{Clerk, Hub, MemoryDirectory, Outcomes, RedisDirectory, Tasks};
+use crate::{Clerk, Directory, Hub, MemoryDirectory, Outcomes, RedisDirectory, Tasks};
 
 /// The hub has one batch out at a time.
 pub struct Desk {
@@ -29,9 +29,11 @@ impl Desk {
     ) -> Result<Self> {
         let address = options.advertise.unwrap_or(bound);
         let nonce = getrandom::u64().context("there is no randomness for the node")?;
-        let open = |directory| Clerk::open(directory, Time::ZERO, (address, fingerprint), nonce);
+        let open = |directory: Box<dyn Directory>| {
+            Clerk::open(directory, Time::ZERO, (address, fingerprint), nonce)
+        };
         let mut clerk = match options.directory.as_deref().map(RedisDirectory::new).transpose()? {
-            None => open(Box::new(MemoryDirectory::default()))?,
+            None => open(Box::<MemoryDirectory>::default())?,
             Some(redis) => {
                 ensure!(
                     !address.ip().is_unspecified() && address.port() != 0,
