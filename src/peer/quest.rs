@@ -59,6 +59,7 @@ impl Peer {
                 ending.reason,
                 Reason::NoSuchLobby
                     | Reason::LobbyFull
+                    | Reason::ServerBusy
                     | Reason::MatchRunning
                     | Reason::HostLeft
                     | Reason::Disbanded

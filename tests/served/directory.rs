@@ -1,32 +1,74 @@
 //! A directory that several nodes share, and that can fail.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use instep::time::Time;
 use instep_server::{Directory, Entry, MemoryDirectory};
 use parking_lot::Mutex;
 
-/// It holds nothing while it is down.
 #[derive(Clone)]
-pub struct SharedDirectory(Arc<Mutex<Option<MemoryDirectory>>>);
+pub struct SharedDirectory {
+    store: Arc<Mutex<Store>>,
+    /// Whose way to it this is.
+    node: usize,
+}
+
+struct Store {
+    /// `None` while it is down.
+    memory: Option<MemoryDirectory>,
+    cut_off: Option<usize>,
+    call_time: Duration,
+    /// What the calls have taken since that was last asked.
+    spent: Duration,
+}
 
 impl SharedDirectory {
     pub fn new() -> Self {
-        Self(Arc::new(Some(MemoryDirectory::default()).into()))
+        let (memory, call_time) = (Some(MemoryDirectory::default()), Duration::from_millis(1));
+        let store = Store { memory, cut_off: None, call_time, spent: Duration::ZERO };
+        Self { store: Arc::new(store.into()), node: 0 }
+    }
+
+    pub fn for_node(&self, node: usize) -> Self {
+        Self { node, ..self.clone() }
     }
 
     pub fn kill(&self) {
-        *self.0.lock() = None;
+        self.store.lock().memory = None;
     }
 
     /// Starts it empty.
     pub fn start(&self) {
-        *self.0.lock() = Some(MemoryDirectory::default());
+        self.start_from(MemoryDirectory::default());
+    }
+
+    pub fn start_from(&self, copy: MemoryDirectory) {
+        self.store.lock().memory = Some(copy);
+    }
+
+    pub fn copy(&self) -> MemoryDirectory {
+        self.store.lock().memory.clone().unwrap()
+    }
+
+    /// Cuts or heals this node's way to it.
+    pub fn set_cut(&self, is_cut: bool) {
+        self.store.lock().cut_off = is_cut.then_some(self.node);
+    }
+
+    pub fn set_call_time(&self, time: Duration) {
+        self.store.lock().call_time = time;
+    }
+
+    pub fn take_time_spent(&self) -> Duration {
+        std::mem::take(&mut self.store.lock().spent)
     }
 
     fn with<T>(&self, call: impl FnOnce(&mut MemoryDirectory) -> Result<T>) -> Result<T> {
-        call(self.0.lock().as_mut().context("it is down")?)
+        let Store { memory, cut_off, call_time, spent } = &mut *self.store.lock();
+        *spent += *call_time;
+        call(memory.as_mut().filter(|_| *cut_off != Some(self.node)).context("it is down")?)
     }
 }
 

@@ -6,7 +6,6 @@ mod directory;
 use std::io;
 use std::net::SocketAddr;
 use std::sync::Arc;
-use std::time::Duration;
 
 use instep::platform::Platform;
 use instep::platform::direct::Sockets;
@@ -18,9 +17,6 @@ use instep_server::{Clerk, Hub, Limits, Outcomes, Settings};
 use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
 
 use self::directory::SharedDirectory;
-
-/// How long the directory's answers take to come back.
-const LAG: Duration = Duration::from_millis(3);
 
 /// What concerns one node is done to the first, or to that of [`Self::node`].
 #[derive(Clone)]
@@ -34,8 +30,8 @@ pub struct Server {
 
 struct Site {
     machines: Vec<Machine>,
-    /// Clients have each node's address in their config in turn.
-    clients: usize,
+    /// The node whose address the next client has in its config. They take turns.
+    entrance: usize,
     now: Time,
 }
 
@@ -71,7 +67,7 @@ impl Server {
         let identity = network.new_identity();
         let machine = |_| Machine { sockets: network.add_sockets(identity.id()), node: None };
         let site =
-            Site { machines: (0..nodes).map(machine).collect(), clients: 0, now: Time::ZERO };
+            Site { machines: (0..nodes).map(machine).collect(), entrance: 0, now: Time::ZERO };
         let (site, directory) = (Arc::new(site.into()), SharedDirectory::new());
         let server = Self { network, directory, identity, site, index: 0 };
         server.nodes().for_each(|node| node.start(|_| {}));
@@ -79,7 +75,7 @@ impl Server {
     }
 
     pub fn node(&self, index: usize) -> Self {
-        Self { index, ..self.clone() }
+        Self { index, directory: self.directory.for_node(index), ..self.clone() }
     }
 
     pub fn nodes(&self) -> impl Iterator<Item = Self> {
@@ -134,10 +130,15 @@ impl Server {
         counts.filter(|(purpose, _)| purpose != "lease").map(|(_, count)| count).sum()
     }
 
+    /// Makes it the next client's way in.
+    pub fn take_next_client(&self) {
+        self.site.lock().entrance = self.index;
+    }
+
     pub fn client(&self, identity: Identity, token: &str) -> impl Platform + use<> {
-        let Site { machines, clients, .. } = &mut *self.site.lock();
-        let address = machines[*clients % machines.len()].sockets.local_address();
-        *clients += 1;
+        let Site { machines, entrance, .. } = &mut *self.site.lock();
+        let address = machines[*entrance].sockets.local_address();
+        *entrance = (*entrance + 1) % machines.len();
         let way = Way { network: self.network.clone(), member: identity.id(), address };
         let proof = Proof::Key(self.identity.fingerprint());
         server::on(way, self.network.quic_config(identity), proof, token.into())
@@ -146,7 +147,7 @@ impl Server {
     pub fn pump(&self, now: Time) {
         let mut site = self.site.lock();
         site.now = now;
-        site.machines.iter_mut().for_each(|machine| machine.pump(now));
+        site.machines.iter_mut().for_each(|machine| machine.pump(now, &self.directory));
     }
 
     pub fn poll_timeout(&self) -> Option<Time> {
@@ -155,7 +156,7 @@ impl Server {
 }
 
 impl Machine {
-    fn pump(&mut self, now: Time) {
+    fn pump(&mut self, now: Time, directory: &SharedDirectory) {
         while let Some((from, datagram)) = self.sockets.receive(now) {
             self.node.iter_mut().for_each(|node| node.hub.handle_datagram(now, from, datagram));
         }
@@ -165,7 +166,8 @@ impl Machine {
             hub.handle_outcomes(outcomes);
         }
         if let Some(tasks) = hub.poll_tasks() {
-            *outcomes = Some((now + LAG, clerk.run(tasks)));
+            let done = clerk.run(tasks);
+            *outcomes = Some((now + directory.take_time_spent(), done));
         }
         hub.transmit(|| now, |to, datagram| self.sockets.send(now, to, datagram));
     }

@@ -43,7 +43,8 @@ impl Itinerary {
     /// Turns to the next node in the order that `key` gives. After each round comes the address in
     /// the config, since all the nodes that we know may have been replaced.
     pub fn move_on(&mut self, key: u64) {
-        (self.losses, self.hops) = (self.losses + 1, 0);
+        // If we were sent to a node that we cannot reach, the next must not send us there for its load.
+        (self.losses, self.hops) = (self.losses + 1, self.hops.min(1));
         self.is_for_entrance = self.losses.is_multiple_of(self.nodes.len() + 1);
         if !self.is_for_entrance {
             let rank = |node: SocketAddr| {

@@ -29,8 +29,8 @@ fn limited(change: impl Fn(&mut instep_server::Limits)) -> Table {
 
 /// Adds a player whose config has the first node's address, and waits for its login.
 fn add_at_first(table: &mut Table) -> usize {
+    table.server().take_next_client();
     let index = table.add(config("Player"));
-    (0..2).for_each(|_| _ = table.server().client(table.server().network.new_identity(), ""));
     table.run(ms(400));
     index
 }
@@ -92,6 +92,20 @@ fn a_full_node_sends_newcomers_on_but_cannot_take_its_own_lobbys_joiner() {
     assert!(table[late].has_seen(&Event::PlatformChanged(PlatformState::Online)));
     table.join(late, "");
     assert_ending(&table[late].endings(), Reason::ServerBusy, "it is full, with 2 clients");
+}
+
+#[test]
+fn a_node_that_no_client_can_reach_only_delays_a_new_lobby() {
+    let mut table = limited(|limits| limits.max_rooms = 10);
+    table.server().node(1).kill();
+    table.server().node(2).start_as("10.9.9.9:1".parse().unwrap(), |_| {});
+    table.run(secs(4));
+    for _ in 0..3 {
+        let index = add_at_first(&mut table);
+        create(&mut table, index, "A");
+        assert_eq!(table[index].endings(), []);
+    }
+    assert_eq!((each_node(&table, |it| it.rooms), metrics(&table).sent_on), (vec![3, 0], 2));
 }
 
 #[test]

@@ -48,10 +48,7 @@ fn a_match_and_its_code_outlive_one_node_after_another() {
     assert_ending(&losses(&table[1])[..1], Reason::TimedOut, "its node was silent for 5s");
 
     table.crash(2);
-    // Its config has each node's address in turn.
-    while table.server().nodes().nth(table.players.len() % 3).is_some_and(|it| !it.is_up()) {
-        table.add_stranger();
-    }
+    home(table).take_next_client();
     let restarted = table.restart(2);
     rejoin(table, restarted, &code, 2);
 }
@@ -129,6 +126,50 @@ fn one_who_loses_its_link_and_tries_another_node_finds_its_way_back() {
         assert_eq!(home(table).address(), address);
         assert_plays(table, 1, 1, &[HOST, 2]);
     }
+}
+
+#[test]
+fn a_straggler_does_not_move_a_match_whose_node_was_cut_off_from_the_directory() {
+    let table = &mut Cluster::playing(3);
+    let node = home(table);
+    node.directory.set_cut(true);
+    table.set_apart(&[1], true);
+    table.run(secs(6));
+    table.set_apart(&[1], false);
+    table.until(|table| each_node(table, |it| it.rooms).iter().sum::<usize>() == 2);
+    table.run(secs(1));
+    node.directory.set_cut(false);
+    assert!(table.until(|table| table[1].has_seen(&Event::HostFound)) < secs(12));
+    assert_eq!([losses(&table[HOST]), losses(&table[2])], [[], []]);
+    assert_eq!(home(table).address(), node.address());
+}
+
+#[test]
+fn a_directory_that_goes_back_to_an_older_copy_is_put_right() {
+    let mut table = crowd_at(3, 3);
+    table[0].peer().create_lobby(&options(|_| {})).unwrap();
+    table.run(secs(2));
+    let copy = table.server().directory.copy();
+    table[0].peer().leave_lobby();
+    table[1].peer().create_lobby(&options(|_| {})).unwrap();
+    table.run(ms(1500));
+    table.server().directory.start_from(copy);
+    table.run(secs(2));
+    table[2].peer().search("", false).unwrap();
+    table.until(|table| table[2].has_seen(&Event::SearchFinished(1)));
+    assert_eq!(table[2].peer().listings()[0].host, table[1].id);
+}
+
+#[test]
+fn a_slow_directory_is_filled_once_and_no_lease_runs_out() {
+    let mut table = crowd_at(2, 60);
+    table.players.iter().for_each(|it| it.peer().create_lobby(&options(|_| {})).unwrap());
+    table.run(secs(2));
+    let before = table.server().directory_operations();
+    table.server().directory.set_call_time(ms(200));
+    table.server().directory.start();
+    table.run(secs(30));
+    assert_eq!(table.server().directory_operations() - before, 2 * 60);
 }
 
 #[test]

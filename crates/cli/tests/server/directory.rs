@@ -17,7 +17,7 @@ fn on_both(case: fn(&mut dyn Directory)) {
     case(&mut RedisDirectory::new(&redis.url()).unwrap());
 }
 
-fn entry(node: &str, value: &'static [u8]) -> Entry {
+fn entry(node: &'static str, value: &'static [u8]) -> Entry {
     Entry { node: node.into(), value: value.into() }
 }
 
@@ -128,9 +128,15 @@ fn an_entry_that_cannot_be_read_is_skipped_and_logged_once() {
     host.peer().create_lobby(&LobbyOptions::default()).unwrap();
     let code = wait_for(|| Some(host.peer().lobby().ok()?.entrance.room_code.clone()));
     redis.tell("SET instep:1:node:127.0.0.1:1 junk");
-    redis.tell(&format!("HSET instep:1:node:127.0.0.1:2 node junk room:{code} junk"));
+    redis.tell(format!("HSET instep:1:node:127.0.0.1:2 node junk room:{code} junk"));
     redis.tell("HSET instep:1:node:no\naddress room:X \0");
-    redis.tell("SADD instep:1:nodes 127.0.0.1:1 127.0.0.1:2 no\naddress");
+    redis.tell(b"SET instep:1:node:\xff junk");
+    redis.tell(b"SADD instep:1:nodes 127.0.0.1:1 127.0.0.1:2 no\naddress \xff");
+    let founder = client(nodes[1].config());
+    founder.peer().create_lobby(&LobbyOptions::default()).unwrap();
+    wait_for(|| founder.peer().lobby().ok().map(|_| ()));
+    founder.peer().leave_lobby();
+    wait_for(|| (redis.rooms() == 3).then_some(()));
 
     for _ in 0..2 {
         let joiner = client(nodes[1].config());
@@ -143,5 +149,7 @@ fn an_entry_that_cannot_be_read_is_skipped_and_logged_once() {
     let log = nodes[1].log();
     let times = |words: &str| log.matches(&format!("cannot be read node={words}")).count();
     assert_eq!(times(&format!(r#""127.0.0.1:2" key="room:{code}""#)), 1, "{log}");
-    assert_eq!((times(r#""127.0.0.1:1" key="room:""#), times(r#""no\naddress""#)), (0, 1), "{log}");
+    assert_eq!(times(&format!(r#""127.0.0.1:1" key="room:{code}""#)), 1, "{log}");
+    assert_eq!(times(r#""no\naddress""#), 1, "{log}");
+    assert!(!log.contains("lost the directory"), "{log}");
 }

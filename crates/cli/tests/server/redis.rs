@@ -42,9 +42,10 @@ impl Redis {
     }
 
     /// Runs a command, whose words are set apart by spaces.
-    pub fn tell(&self, command: &str) {
+    pub fn tell(&self, command: impl AsRef<[u8]>) {
         let mut connection = ::redis::Client::open(self.url()).unwrap().get_connection().unwrap();
-        ::redis::Cmd::new().arg(Vec::from_iter(command.split(' '))).exec(&mut connection).unwrap();
+        let words = Vec::from_iter(command.as_ref().split(|&byte| byte == b' '));
+        ::redis::Cmd::new().arg(words).exec(&mut connection).unwrap();
     }
 }
 

@@ -3,7 +3,7 @@
 //! | Key | A node's entry |
 //! |---|---|
 //! | `node` | Its [`Record`] |
-//! | `room:` and a room code | That the lobby is there, and its listing if it is public |
+//! | `room:` and a room code | Its [`Claim`] to the lobby |
 //! | `queue:` and a queue's name | Its [`Share`] of the queue |
 //!
 //! From a failure until the next renewal that succeeds, the clerk is **cut off**: it answers at
@@ -15,17 +15,17 @@ mod task;
 use std::collections::{BTreeMap, BTreeSet};
 use std::net::SocketAddr;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 use bytes::Bytes;
 use instep::quic::Fingerprint;
 use instep::time::Time;
-use instep::{Listing, LobbyId, codec};
+use instep::{LobbyId, codec};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tracing::{error, info, warn};
 
 pub use self::matching::{Move, Offer, Round, Share, Waiter};
-pub use self::task::{Load, Outcome, Outcomes, Renewal, Task, Tasks};
+pub use self::task::{Claim, Load, Outcome, Outcomes, Renewal, Task, Tasks};
 use crate::directory::{Directory, Entry, NODE};
 
 const ROOM: &str = "room:";
@@ -96,33 +96,34 @@ impl Clerk {
         Some(match task {
             Task::Renew { now, load, afresh } => {
                 let renewal = self.renew(now, load, afresh || self.is_cut_off);
-                Outcome::Renewed(renewal.map_err(|cause| self.cut_off(&cause)).ok())
+                Outcome::Renewed(renewal.map_err(|cause| self.cut_off(&cause)).ok()?)
             }
             Task::Resign => {
                 self.call("lease", |directory, node| directory.resign(node));
                 Outcome::Resigned
             }
-            Task::Claim(lobby, listing) => {
-                let holder = self.update("room", &room_key(lobby), |others: Others<_>| {
-                    let holder = others.first().map(|(node, _)| *node);
-                    (holder.is_none().then(|| listing.clone()), holder)
+            Task::Claim { lobby, claim, is_new } => {
+                let gives_way = |other: &Claim| is_new || claim.is_lone || !other.is_lone;
+                let holder = self.update_room(lobby, |others| {
+                    let holder = strongest(others).filter(|(_, other)| gives_way(other));
+                    (holder.is_none().then(|| claim.clone()), holder.map(|(node, _)| node))
                 });
-                Outcome::Claimed(lobby, holder.flatten())
+                Outcome::Claimed(lobby, holder)
             }
             Task::Release(lobby) => {
-                self.update::<Option<Listing>, _>("room", &room_key(lobby), |_| (None, ()));
+                self.update_room(lobby, |_| (None, None));
                 return None;
             }
             Task::Find(link, lobby) => {
                 let key = room_key(lobby);
                 let entries = self.call("join", |directory, _| directory.read(&key));
-                let holders = self.others::<Option<Listing>>(&key, &entries.unwrap_or_default());
-                Outcome::Found(link, lobby, holders.first().map(|(node, _)| *node))
+                let holder = strongest(self.others(&key, &entries.unwrap_or_default()));
+                Outcome::Found(link, lobby, holder.map(|(node, _)| node))
             }
             Task::Scan => {
                 let entries = self.call("search", |directory, _| directory.scan(ROOM, SCAN_BYTES));
-                let rooms = self.others::<Option<Listing>>(ROOM, &entries.unwrap_or_default());
-                Outcome::Scanned(rooms.into_iter().filter_map(|(_, listing)| listing).collect())
+                let claims = self.others::<Claim>(ROOM, &entries.unwrap_or_default());
+                Outcome::Scanned(claims.into_iter().filter_map(|(_, it)| it.listing).collect())
             }
             Task::Match(name, share) => {
                 let address = self.address;
@@ -177,6 +178,18 @@ impl Clerk {
         self.directory.renew(now, &self.address.to_string(), &codec::encode(&self.record))
     }
 
+    /// Nodes hardly ever meet at one code, so one that keeps changing is the directory's failure.
+    fn update_room(
+        &mut self,
+        lobby: LobbyId,
+        decide: impl Fn(Others<Claim>) -> (Option<Claim>, Option<SocketAddr>),
+    ) -> Option<SocketAddr> {
+        self.update("room", &room_key(lobby), decide).unwrap_or_else(|| {
+            self.cut_off(&anyhow!("it refuses a swap again and again"));
+            None
+        })
+    }
+
     /// Has `decide` choose our entry in view of the others', and writes it unless they have changed
     /// meanwhile. Gives what else it decided, or nothing if they kept changing.
     fn update<T: Serialize + DeserializeOwned, R>(
@@ -191,8 +204,9 @@ impl Clerk {
             let value = value.as_ref().map(codec::encode);
             let swap =
                 |it: &mut dyn Directory, node: &str| it.swap(node, key, &seen, value.as_deref());
+            // When we are cut off, the decision stands without it.
             let stands =
-                self.own(&seen) == value.as_ref() || self.call(purpose, swap) != Some(false);
+                self.own(&seen) == value.as_ref() || self.call(purpose, swap).unwrap_or(true);
             stands.then_some(decision)
         })
     }
@@ -230,6 +244,7 @@ impl Clerk {
     fn others<T: DeserializeOwned>(&mut self, key: &str, entries: &[Entry]) -> Others<T> {
         let (name, mut others) = (self.address.to_string(), Vec::new());
         for Entry { node, value } in entries.iter().filter(|entry| entry.node != name) {
+            let node = &String::from_utf8_lossy(node);
             let read = || -> Result<_> { Ok((node.parse()?, codec::decode(value)?)) };
             match read() {
                 Ok(entry) => others.push(entry),
@@ -253,3 +268,10 @@ impl Clerk {
 fn room_key(lobby: LobbyId) -> String {
     format!("{ROOM}{}", instep::platform::server::entrance(lobby).room_code)
 }
+
+fn strongest(claims: Others<Claim>) -> Option<(SocketAddr, Claim)> {
+    claims.into_iter().min_by_key(|(_, claim)| claim.is_lone)
+}
+
+#[cfg(test)]
+mod tests;

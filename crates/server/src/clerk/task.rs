@@ -6,6 +6,7 @@ use std::net::SocketAddr;
 use instep::quic::LinkId;
 use instep::time::Time;
 use instep::{Listing, LobbyId};
+use serde::{Deserialize, Serialize};
 
 use super::matching::{Round, Share};
 
@@ -29,8 +30,12 @@ pub enum Task {
         afresh: bool,
     },
     Resign,
-    /// Makes a lobby ours unless it is another node's, and says how searches see it.
-    Claim(LobbyId, Option<Listing>),
+    /// Makes a lobby ours, unless it is another node's.
+    Claim {
+        lobby: LobbyId,
+        claim: Claim,
+        is_new: bool,
+    },
     Release(LobbyId),
     Find(LinkId, LobbyId),
     Scan,
@@ -39,8 +44,7 @@ pub enum Task {
 }
 
 pub enum Outcome {
-    /// With nothing if it failed.
-    Renewed(Option<Renewal>),
+    Renewed(Renewal),
     Resigned,
     /// With the other node that has the lobby, if one does.
     Claimed(LobbyId, Option<SocketAddr>),
@@ -49,6 +53,16 @@ pub enum Outcome {
     Scanned(Vec<Listing>),
     /// With nothing if other nodes kept getting in first.
     Matched(String, Option<Round>),
+}
+
+/// What a node says of a lobby that it has.
+#[derive(Default, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Claim {
+    /// One member has reopened it, and nobody else has come. Such a claim gives way to a lobby that
+    /// is in use, so that no straggler can move a running match.
+    pub is_lone: bool,
+    /// If it is public.
+    pub listing: Option<Listing>,
 }
 
 pub struct Renewal {

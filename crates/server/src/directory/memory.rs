@@ -9,12 +9,12 @@ use instep::time::Time;
 use super::{Directory, Entry, LEASE, NODE};
 
 /// It has no clock, so leases run out when any node renews its own.
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub struct MemoryDirectory {
     nodes: BTreeMap<String, Lease>,
 }
 
-#[derive(Default)]
+#[derive(Default, Clone)]
 struct Lease {
     until: Time,
     entries: BTreeMap<String, Bytes>,
@@ -37,7 +37,7 @@ impl Directory for MemoryDirectory {
 
     fn read(&mut self, key: &str) -> Result<Vec<Entry>> {
         let entries = self.nodes.iter().filter_map(|(node, lease)| {
-            Some(Entry { node: node.clone(), value: lease.entries.get(key)?.clone() })
+            Some(Entry { node: node.clone().into(), value: lease.entries.get(key)?.clone() })
         });
         Ok(entries.collect())
     }
@@ -49,7 +49,7 @@ impl Directory for MemoryDirectory {
             for (key, value) in &lease.entries {
                 if key.starts_with(prefix) && taken < bytes {
                     taken += value.len();
-                    found.push(Entry { node: node.clone(), value: value.clone() });
+                    found.push(Entry { node: node.clone().into(), value: value.clone() });
                 }
             }
         }

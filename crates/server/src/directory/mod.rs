@@ -23,9 +23,9 @@ pub(crate) const NODE: &str = "node";
 /// What one node has under one key.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Entry {
-    /// The node's name.
-    pub node: String,
-    /// Anything at all, since others can write to the store.
+    /// The node's name. Like the value it may be anything, since others can write to the store.
+    pub node: Bytes,
+    /// What it has there.
     pub value: Bytes,
 }
 

@@ -64,10 +64,8 @@ impl RedisDirectory {
 
     fn entries(&mut self, arguments: impl ToRedisArgs) -> Result<Vec<Entry>> {
         let pairs: Vec<(Vec<u8>, Vec<u8>)> = self.call(arguments)?;
-        let entries = pairs.into_iter().map(|(node, value)| Entry {
-            node: String::from_utf8_lossy(&node).into(),
-            value: value.into(),
-        });
+        let entries =
+            pairs.into_iter().map(|(node, value)| Entry { node: node.into(), value: value.into() });
         Ok(entries.collect())
     }
 }
@@ -96,7 +94,7 @@ impl Directory for RedisDirectory {
         seen: &[Entry],
         value: Option<&[u8]>,
     ) -> Result<bool> {
-        let seen = Vec::from_iter(seen.iter().map(|entry| (&entry.node, &entry.value[..])));
+        let seen = Vec::from_iter(seen.iter().map(|entry| (&entry.node[..], &entry.value[..])));
         self.call(("swap", node, key, value.is_some(), value.unwrap_or_default(), seen))
     }
 }

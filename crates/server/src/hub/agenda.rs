@@ -4,16 +4,19 @@
 //! a slow directory gets fewer of them, and an empty one is filled by raising every topic again.
 
 use std::collections::{BTreeSet, VecDeque};
+use std::time::Duration;
 
 use instep::LobbyId;
 use instep::quic::LinkId;
+use instep::time::Time;
 
 use super::Hub;
 use super::client::Place;
 use crate::clerk::{Outcome, Outcomes, Task, Tasks};
 
-/// Few enough that the lease is renewed in time between two batches.
-const TASKS_PER_BATCH: usize = 32;
+const LARGEST_BATCH: usize = 32;
+/// A batch is sized to take this long, so that the lease is renewed in time between two.
+const BATCH_TIME: Duration = Duration::from_millis(250);
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Topic {
@@ -28,8 +31,10 @@ pub enum Topic {
 pub struct Agenda {
     order: VecDeque<Topic>,
     topics: BTreeSet<Topic>,
-    /// The clerk has a batch.
-    is_busy: bool,
+    /// While the clerk has a batch: since when, and its size.
+    batch: Option<(Time, usize)>,
+    /// What each task of the last batch took.
+    task_time: Duration,
 }
 
 impl Agenda {
@@ -41,8 +46,13 @@ impl Agenda {
         }
     }
 
-    pub fn len(&self) -> usize {
-        self.order.len()
+    /// Drops all its topics if it has more than `most`, and says whether it did.
+    pub fn shed(&mut self, most: usize) -> bool {
+        let is_swamped = self.order.len() > most;
+        if is_swamped {
+            (self.order, self.topics) = Default::default();
+        }
+        is_swamped
     }
 
     fn pop(&mut self) -> Option<Topic> {
@@ -53,9 +63,10 @@ impl Agenda {
 impl Hub {
     /// Work for the [`Clerk`](crate::Clerk). There is no more until its outcomes are back.
     pub fn poll_tasks(&mut self) -> Option<Tasks> {
+        let size = BATCH_TIME.div_duration_f32(self.agenda.task_time) as usize;
         let mut tasks = Vec::new();
-        while !self.agenda.is_busy
-            && tasks.len() < TASKS_PER_BATCH
+        while self.agenda.batch.is_none()
+            && tasks.len() < size.clamp(1, LARGEST_BATCH)
             && let Some(topic) = self.agenda.pop()
         {
             tasks.extend(match topic {
@@ -67,13 +78,19 @@ impl Hub {
                 Topic::Queue(name) => Some(self.queue_task(name)),
             });
         }
-        self.agenda.is_busy |= !tasks.is_empty();
-        (!tasks.is_empty()).then_some(Tasks(tasks))
+        if tasks.is_empty() {
+            return None;
+        }
+        self.agenda.batch = Some((self.now, tasks.len()));
+        Some(Tasks(tasks))
     }
 
     /// Takes what came of the last tasks.
     pub fn handle_outcomes(&mut self, Outcomes { outcomes, is_cut_off, operations }: Outcomes) {
-        (self.agenda.is_busy, self.metrics.directory_operations) = (false, operations);
+        if let Some((since, size)) = self.agenda.batch.take() {
+            self.agenda.task_time = (self.now - since) / size as u32;
+        }
+        self.metrics.directory_operations = operations;
         self.cluster.set_cut_off(self.now, is_cut_off);
         for outcome in outcomes {
             match outcome {
@@ -90,8 +107,6 @@ impl Hub {
 
     /// For a directory that has none of our entries.
     pub(super) fn raise_everything(&mut self) {
-        self.agenda.order.retain(|topic| *topic == Topic::Lease);
-        self.agenda.topics.retain(|topic| *topic == Topic::Lease);
         let joiners = self.clients.iter().filter(|(_, it)| matches!(it.place, Place::Finding(_)));
         let topics = (self.rooms.keys().map(|&lobby| Topic::Room(lobby)))
             .chain(joiners.map(|(&link, _)| Topic::Join(link)))

@@ -61,13 +61,15 @@ impl Cluster {
 }
 
 impl Hub {
-    pub(super) fn lease_task(&self) -> Task {
+    pub(super) fn lease_task(&mut self) -> Task {
         if self.is_stopping {
             return Task::Resign;
         }
         // That many topics are mostly of what is gone, and it is quicker to start again.
         let limits = &self.settings.limits;
-        let afresh = self.agenda.len() > 4 * (limits.max_rooms + limits.max_clients);
+        let afresh = self.agenda.shed(4 * (limits.max_rooms + limits.max_clients));
+        afresh.then(|| self.raise_everything());
+        self.timers.insert((self.now + RENEWAL_INTERVAL, Timer::Lease));
         Task::Renew { now: self.now, load: self.load(self.logins), afresh }
     }
 
@@ -78,9 +80,7 @@ impl Hub {
         share(clients, limits.max_clients).max(share(self.rooms.len(), limits.max_rooms))
     }
 
-    pub(super) fn handle_renewal(&mut self, renewal: Option<Renewal>) {
-        self.timers.insert((self.now + RENEWAL_INTERVAL, Timer::Lease));
-        let Some(Renewal { own, mut others, is_fresh }) = renewal else { return };
+    pub(super) fn handle_renewal(&mut self, Renewal { own, mut others, is_fresh }: Renewal) {
         if is_fresh {
             self.cluster.doubted_until = self.now + REFILL;
             self.raise_everything();

@@ -14,6 +14,8 @@ use super::{Hub, Timer, bad};
 use crate::bucket::Bucket;
 
 const LOGIN_PATIENCE: Duration = Duration::from_secs(10);
+/// After this long the lease has run out by itself.
+const RESIGNING_PATIENCE: Duration = crate::directory::LEASE;
 /// In this time any of an address's buckets fills up.
 const REFILL: Duration = Duration::from_secs(60);
 
@@ -40,6 +42,7 @@ impl Hub {
     pub fn stop(&mut self) {
         self.is_stopping = true;
         self.agenda.raise(Topic::Lease);
+        self.timers.insert((self.now + RESIGNING_PATIENCE, Timer::Resigned));
         let links = Vec::from_iter(self.clients.keys().copied());
         self.see_out(&links, &Ending::new(Reason::ServerBusy, STOPPING));
     }

@@ -98,7 +98,7 @@ impl Hub {
     pub(super) fn raise_changed_listings(&mut self) {
         self.listings.next_publish_at = self.now + INTERVAL;
         for lobby in std::mem::take(&mut self.listings.changed) {
-            if self.rooms.get(&lobby).is_some_and(|room| room.listing(lobby) != room.published) {
+            if self.rooms.get(&lobby).is_some_and(|room| room.claim(lobby) != room.published) {
                 self.agenda.raise(Topic::Room(lobby));
             }
         }

@@ -64,7 +64,9 @@ impl Hub {
     /// Puts a client in a lobby, which it opens if need be.
     pub(super) fn occupy(&mut self, link: LinkId, lobby: LobbyId, standing: Standing) {
         let occupant = Occupant::new(self.clients[&link].id, self.next_serial(), standing);
-        self.rooms.entry(lobby).or_default().occupants.insert(link, occupant);
+        let room = self.rooms.entry(lobby).or_default();
+        room.lone.take_if(|(first, _)| *first != occupant.id);
+        room.occupants.insert(link, occupant);
         let place = match standing {
             Standing::Calling => Place::Joining(lobby, self.now + JOIN_PATIENCE),
             _ => Place::Inside(lobby),

@@ -96,6 +96,7 @@ pub struct Hub {
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 enum Timer {
     Lease,
+    Resigned,
     Publish,
     Scan,
     Login(LinkId),
@@ -105,7 +106,7 @@ enum Timer {
     LastWords(LinkId, WireId),
     Founder(LinkId),
     Queue(String),
-    Lonely(LinkId),
+    Lone(LobbyId),
     Sequencer(LinkId),
     Upload(LinkId),
 }
@@ -181,6 +182,12 @@ impl Hub {
     }
 
     fn handle_message(&mut self, link: LinkId, lane: Lane, message: Up) -> Result<(), Ending> {
+        let changes_queue = match &message {
+            Up::Advertise(advert) | Up::Host(advert) => {
+                self.occupant(link).is_some_and(|it| it.changes_queue(advert))
+            }
+            _ => false,
+        };
         let Some(client) = self.clients.get_mut(&link) else { return Ok(()) };
         client.is_deaf = false;
         let cost = match message {
@@ -195,6 +202,7 @@ impl Hub {
             Up::Create(_) | Up::Join(_) | Up::Return(..) | Up::Queue(_) | Up::Search(..) => {
                 Limits::ERRAND
             }
+            _ if changes_queue => Limits::ERRAND,
             _ => 1,
         };
         if !client.requests.spend(self.now, Limits::REQUESTS, cost) {
@@ -228,6 +236,7 @@ impl Hub {
     fn fire(&mut self, timer: Timer) {
         match timer {
             Timer::Lease => self.agenda.raise(Topic::Lease),
+            Timer::Resigned => self.cluster.has_resigned = true,
             Timer::Publish => self.raise_changed_listings(),
             Timer::Scan => self.agenda.raise(Topic::Searches),
             Timer::Login(link) => self.check_login(link),
@@ -237,7 +246,7 @@ impl Hub {
             Timer::LastWords(link, wire) => self.purge(link, wire, Lane::Control),
             Timer::Founder(link) => self.check_founder(link),
             Timer::Queue(name) => self.agenda.raise(Topic::Queue(name)),
-            Timer::Lonely(link) => self.check_lonely(link),
+            Timer::Lone(lobby) => self.check_lone(lobby),
             Timer::Sequencer(link) => self.run_sequencer(link),
             Timer::Upload(link) => self.check_upload(link),
         }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use instep::link::{Advert, RoomCode};
 use instep::platform::server::protocol::{News, Ticket};
 use instep::quic::LinkId;
-use instep::{Ending, LobbyId, Reason, keys};
+use instep::{Ending, LobbyId, MemberId, Reason, keys};
 use tracing::info;
 
 use super::agenda::Topic;
@@ -16,8 +16,9 @@ use super::room::Standing;
 use super::{Hub, Timer};
 use crate::clerk::Task;
 
-/// With no directory, one who has reopened a lobby waits for the others from this long to twice it.
-const LONELINESS: Duration = Duration::from_secs(6);
+/// While one member is alone in a lobby that it has reopened, we look for the rest this often, or up
+/// to half as often.
+const LONELINESS: Duration = Duration::from_secs(4);
 
 impl Hub {
     pub(super) fn create(&mut self, link: LinkId, advert: Advert) -> Result<(), Ending> {
@@ -27,7 +28,9 @@ impl Hub {
         let limit = self.settings.limits.max_rooms;
         let is_full = self.rooms.len() >= limit;
         if (is_full || !is_founder) && self.pass_up(link) {
-        } else if is_full {
+            return Ok(());
+        }
+        if is_full {
             let detail = format_args!("the server has {limit} lobbies, and takes no more");
             self.refuse(link, Ending::new(Reason::ServerBusy, detail));
         } else {
@@ -68,15 +71,39 @@ impl Hub {
         }
         self.occupy(link, lobby, Standing::Insider);
         if !is_open {
-            self.agenda.raise(Topic::Room(lobby));
+            info!(%lobby, member = %id, "lobby reopened");
+            self.watch_lone(lobby, id);
         }
+        self.review(lobby);
         Ok(())
+    }
+
+    /// The rest of a lobby that one member has reopened may be on another node.
+    fn watch_lone(&mut self, lobby: LobbyId, member: MemberId) {
+        // The times differ, or two who have missed each other would go on doing so.
+        let due_at = self.now + LONELINESS.mul_f64(1.0 + self.random.below(100) as f64 / 100.0);
+        self.rooms.entry(lobby).and_modify(|room| room.lone = Some((member, due_at)));
+        self.timers.insert((due_at, Timer::Lone(lobby)));
+        self.agenda.raise(Topic::Room(lobby));
+    }
+
+    /// With no directory its link is ended. It then tries the next node, and so in the end comes to
+    /// the others.
+    pub(super) fn check_lone(&mut self, lobby: LobbyId) {
+        let Some(room) = self.rooms.get(&lobby) else { return };
+        let Some((member, _)) = room.lone.filter(|(_, due_at)| *due_at <= self.now) else { return };
+        if room.is_of_several() && self.cluster.is_cut_off && self.cluster.others() > 0 {
+            let detail = "its directory is down, and the rest of the lobby may be on another node";
+            let links = Vec::from_iter(room.occupants.keys().copied());
+            return self.see_out(&links, &Ending::new(Reason::ServerBusy, detail));
+        }
+        self.watch_lone(lobby, member);
     }
 
     pub(super) fn room_task(&mut self, lobby: LobbyId) -> Task {
         let Some(room) = self.rooms.get_mut(&lobby) else { return Task::Release(lobby) };
-        room.published = room.listing(lobby);
-        Task::Claim(lobby, room.published.clone())
+        room.published = room.claim(lobby);
+        Task::Claim { lobby, claim: room.published.clone(), is_new: room.is_new }
     }
 
     /// `holder` is the other node that has the lobby, if one does.
@@ -84,7 +111,6 @@ impl Hub {
         let Some(room) = self.rooms.get_mut(&lobby) else { return };
         let links = Vec::from_iter(room.occupants.keys().copied());
         let founder = room.leader().filter(|_| room.is_new).map(|(link, it)| (link, it.clone()));
-        let is_first = !std::mem::replace(&mut room.is_claimed, true);
         room.is_new = false;
         match (founder, holder) {
             (Some((link, advert)), Some(_)) => {
@@ -99,25 +125,7 @@ impl Hub {
                 self.review(lobby);
             }
             (None, Some(node)) => self.send_on(&links, node),
-            (None, None) if is_first => {
-                info!(%lobby, "lobby reopened");
-                // The times differ, or two who have missed each other would go on doing so.
-                let patience = LONELINESS.mul_f64(1.0 + self.random.below(100) as f64 / 100.0);
-                self.timers.insert((self.now + patience, Timer::Lonely(links[0])));
-            }
             (None, None) => {}
-        }
-    }
-
-    /// A client that loses its link tries the next node, so in the end it comes to the others.
-    pub(super) fn check_lonely(&mut self, link: LinkId) {
-        let room = self.room_of(link).map(|(_, room)| room);
-        if room.is_some_and(|room| room.has_one_of_several())
-            && self.cluster.is_cut_off
-            && self.cluster.others() > 0
-        {
-            let detail = "its directory is down, and the rest of the lobby may be on another node";
-            self.doomed.push((link, Ending::new(Reason::ServerBusy, detail)));
         }
     }
 }

@@ -8,19 +8,20 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use instep::link::Advert;
 use instep::quic::LinkId;
+use instep::time::Time;
 use instep::{Listing, LobbyId, MemberId, Visibility, keys};
 
-use crate::clerk::Offer;
+use crate::clerk::{Claim, Offer};
 
 #[derive(Default)]
 pub struct Room {
     pub occupants: BTreeMap<LinkId, Occupant>,
     /// Its host has yet to be told of it.
     pub is_new: bool,
-    /// The directory has answered for it once.
-    pub is_claimed: bool,
-    /// The listing that the directory was last given.
-    pub published: Option<Listing>,
+    /// While only the member who opened it again has been in it: that one, and when we next look.
+    pub lone: Option<(MemberId, Time)>,
+    /// What the directory was last given.
+    pub published: Claim,
     /// The queue that knows of it.
     pub queue: Option<String>,
 }
@@ -54,6 +55,12 @@ pub struct Hosting {
 impl Occupant {
     pub fn new(id: MemberId, since: u64, standing: Standing) -> Self {
         Self { id, since, standing, admitted: None, hosting: None, follows: None }
+    }
+
+    /// Whether `advert` names a queue that its last one did not.
+    pub fn changes_queue(&self, advert: &Advert) -> bool {
+        let old = self.hosting.as_ref().and_then(|it| it.advert.data.get(keys::QUEUE));
+        advert.data.get(keys::QUEUE).is_some_and(|new| Some(new) != old)
     }
 
     fn lists(&self, id: MemberId) -> bool {
@@ -111,10 +118,13 @@ impl Room {
         Some((link, &leader.hosting.as_ref()?.advert))
     }
 
-    /// Whether it has one occupant, who takes others to be in the lobby too.
-    pub fn has_one_of_several(&self) -> bool {
-        let misses_others = |it: &Occupant| it.admitted.iter().flatten().any(|&id| id != it.id);
-        self.occupants.len() == 1 && self.occupants.values().all(misses_others)
+    /// Whether anyone in it takes others to be in the lobby too.
+    pub fn is_of_several(&self) -> bool {
+        self.occupants.values().any(|it| it.admitted.iter().flatten().any(|&id| id != it.id))
+    }
+
+    pub fn claim(&self, lobby: LobbyId) -> Claim {
+        Claim { is_lone: self.lone.is_some(), listing: self.listing(lobby) }
     }
 
     /// How searches see it, if they do.

@@ -2,7 +2,7 @@
 
 use std::net::SocketAddr;
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
 use std::thread;
 
 use anyhow::{Context, Result, ensure};
@@ -65,6 +65,9 @@ impl Desk {
     }
 
     pub fn collect(&self, hub: &mut Hub) {
-        self.done.try_iter().for_each(|outcomes| hub.handle_outcomes(outcomes));
+        match self.done.try_recv() {
+            Ok(outcomes) => hub.handle_outcomes(outcomes),
+            Err(cause) => assert!(cause == TryRecvError::Empty, "the clerk has panicked"),
+        }
     }
 }

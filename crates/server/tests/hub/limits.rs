@@ -185,3 +185,19 @@ fn a_transfer_past_the_rate_costs_its_sender_no_datagram() {
     rig.settle();
     assert_eq!(rig.hub.metrics().relayed_bytes, 10 * PIECE_BYTES as u64 + 9);
 }
+
+#[test]
+fn a_host_that_keeps_changing_its_queue_is_flooding() {
+    let mut rig = Rig::new(|_| {});
+    let [(steady, _), (fickle, _)] = [rig.host(), rig.host()];
+    for round in 0..60 {
+        for (host, pool) in [(steady, 0), (fickle, round)] {
+            let mut advert = advert();
+            advert.data.insert(instep::keys::QUEUE.into(), format!("2-{pool}"));
+            rig.queue(host, Lane::Control, codec::encode(&Up::Advertise(advert)));
+        }
+    }
+    rig.settle();
+    assert_dropped(&rig, fickle, Reason::Flooding, "too many requests");
+    assert_eq!(rig.clients[steady].ending, None);
+}
