@@ -46,7 +46,7 @@ impl RoomCode {
     }
 
     /// The code of a lobby whose id was made by [`generate`](Self::generate).
-    pub(crate) fn of(lobby: LobbyId) -> Self {
+    pub fn of(lobby: LobbyId) -> Self {
         Self(lobby)
     }
 

@@ -134,8 +134,10 @@ impl Connection {
                 message => return Ok(Some(Heard::Message(lane, message))),
             }
         }
-        if self.silent_at().is_some_and(|at| at <= self.now) {
-            let detail = format_args!("its node was silent for {SILENCE:?}");
+        if let Some(Route { address, .. }) = self.route
+            && self.silent_at().is_some_and(|at| at <= self.now)
+        {
+            let detail = format_args!("its node at {address} was silent for {SILENCE:?}");
             return Err(self.give_up(link, Ending::new(Reason::TimedOut, detail)));
         }
         Ok(None)

@@ -81,13 +81,15 @@ impl Served {
     /// The session. If there is none, one starts now by saying all that stands or is unanswered.
     fn session(&mut self) -> &mut Session {
         self.connection.session.get_or_insert_with(|| {
-            let mut session = Session::new(&self.connection.token, self.connection.itinerary.hops);
             self.submission.iter_mut().for_each(|it| it.rest.clear());
             let place = match &self.place {
                 Place::Outside => Vec::new(),
                 Place::Asking(request) => vec![request.clone()],
                 Place::Inside(stay) => stay.comeback(),
             };
+            let (hops, is_returning) =
+                (self.connection.itinerary.hops, matches!(place[..], [Up::Return(..), ..]));
+            let mut session = Session::new(&self.connection.token, hops, is_returning);
             let errands = self.search.iter().chain(self.submission.iter().map(|it| &it.request));
             place.into_iter().chain(errands.cloned()).for_each(|word| session.say(word));
             session

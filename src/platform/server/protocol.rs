@@ -92,6 +92,8 @@ pub enum Up {
         token: String,
         /// As [`Down::Go`] said, or 0.
         hops: u8,
+        /// [`Up::Return`] comes next, for which even a full node has room.
+        is_returning: bool,
     },
     Piece(Piece),
     Create(Advert),

@@ -46,12 +46,17 @@ struct Closing {
 }
 
 impl Session {
-    pub fn new(token: &str, hops: u8) -> Self {
+    pub fn new(token: &str, hops: u8, is_returning: bool) -> Self {
         let (link, is_open, leaves, outboxes, circuits, by_member, newest, early) =
             Default::default();
         let mut session =
             Self { link, is_open, leaves, outboxes, circuits, by_member, newest, early };
-        session.say(Up::Login { version: protocol::VERSION, token: token.into(), hops });
+        session.say(Up::Login {
+            version: protocol::VERSION,
+            token: token.into(),
+            hops,
+            is_returning,
+        });
         session.open(Circuit::SERVER, SEQUENCER);
         session
     }

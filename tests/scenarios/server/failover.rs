@@ -45,7 +45,7 @@ fn a_match_and_its_code_outlive_one_node_after_another() {
         assert_nothing_was_lost(table);
         table.run(secs(3));
     }
-    assert_ending(&losses(&table[1])[..1], Reason::TimedOut, "its node was silent for 5s");
+    assert_ending(&losses(&table[1])[..1], Reason::TimedOut, "was silent for 5s");
 
     table.crash(2);
     home(table).take_next_client();
@@ -65,6 +65,17 @@ fn every_node_can_be_drained_and_started_again_in_turn() {
         assert_nothing_was_lost(table);
         table.run(secs(2));
     }
+}
+
+#[test]
+fn a_match_moves_whole_to_a_node_that_has_just_started_and_is_full() {
+    let table = &mut Cluster::playing(3);
+    [1, 2].into_iter().for_each(|index| table.server().node(index).kill());
+    table.run(secs(5));
+    table.server().node(1).start(|settings| settings.limits.max_clients = 1);
+    table.server().hub().stop();
+    assert!(until_together(table) < secs(3));
+    assert_nothing_was_lost(table);
 }
 
 #[test]

@@ -87,7 +87,7 @@ fn two_hundred_are_matched_once_and_finish_after_a_node_and_then_the_directory_d
     until_sum(&nodes, "directory_up", 0);
     finish(&mut players, 6);
 
-    let redis = wait_for(|| Redis::start_at(port));
+    let redis = wait_for(|| Redis::start_at(port, &[]));
     wait_for(|| (redis.rooms() == 50).then_some(()));
     assert!(nodes.iter().all(|node| !node.log().contains(PASSWORD)));
 }

@@ -86,17 +86,20 @@ fn a_bad_directory_exits_with_the_cause_and_no_password_is_shown() {
     let (folder, redis) = (TempDir::new().unwrap(), Redis::start());
     let mute = TcpListener::bind("127.0.0.1:0").unwrap();
     let (mute, port) = (mute.local_addr().unwrap(), redis.port);
+    let forgetful = Redis::start_with(&["--requirepass", "", "--rename-command", "AUTH", ""]);
     let gone = folder.path().join("gone");
     for (url, words) in [
-        (String::new(), "URL is malformed; give it as redis://"),
+        (String::new(), "malformed; give the URL as redis://"),
         (format!("127.0.0.1:{port} {PASSWORD}"), "URL is malformed"),
         (format!("http://:{PASSWORD}@127.0.0.1:{port}"), "URL is malformed"),
         (format!("redis://:{PASSWORD}@127.0.0.1:99999"), "URL is malformed"),
-        (format!("redis://127.0.0.1:{port}#{PASSWORD}@127.0.0.1"), "# before its @"),
+        (format!("redis://127.0.0.1:{port}#{PASSWORD}@127.0.0.1"), "# out of place"),
+        (format!("redis+unix://{}&pass={PASSWORD}", gone.display()), "# out of place"),
+        (format!("redis://:{PASSWORD}@127.0.0.1:{}", forgetful.port), "'(the password)'"),
         (format!("rediss://:{PASSWORD}@127.0.0.1:{port}"), "asks for TLS"),
         (format!("{}/first", redis.url()), "wrong host, database or option"),
         (format!("redis://:{PASSWORD}x@127.0.0.1:{port}"), "invalid username-password pair"),
-        (format!("redis://127.0.0.1:{port}"), "Authentication required"),
+        (format!("redis://127.0.0.1:{port}"), "it wants a password"),
         (format!("redis://:{PASSWORD}@{mute}"), &format!("at {mute}: it gave no answer within 1s")),
         (format!("redis+unix://{}?pass={PASSWORD}", gone.display()), "No such file"),
     ] {

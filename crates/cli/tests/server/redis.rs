@@ -16,15 +16,26 @@ pub struct Redis {
 
 impl Redis {
     pub fn start() -> Self {
+        Self::start_with(&[])
+    }
+
+    pub fn start_with(settings: &[&str]) -> Self {
         let free_port = || TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
-        (0..5).find_map(|_| Self::start_at(free_port())).expect("the directory did not start")
+        (0..5)
+            .find_map(|_| Self::start_at(free_port(), settings))
+            .expect("the directory did not start")
     }
 
     /// `None` if the port is taken.
-    pub fn start_at(port: u16) -> Option<Self> {
+    pub fn start_at(port: u16, settings: &[&str]) -> Option<Self> {
         let flags = ["--bind", "127.0.0.1", "--save", "", "--requirepass", PASSWORD, "--port"];
         let start = |program| {
-            Command::new(program).args(flags).arg(port.to_string()).stdout(Stdio::piped()).spawn()
+            Command::new(program)
+                .args(flags)
+                .arg(port.to_string())
+                .args(settings)
+                .stdout(Stdio::piped())
+                .spawn()
         };
         let child = start("valkey-server").or_else(|_| start("redis-server"));
         let mut redis = Self { child: child.expect("install valkey-server or redis-server"), port };

@@ -17,6 +17,7 @@ use std::net::SocketAddr;
 
 use anyhow::{Result, anyhow, bail};
 use bytes::Bytes;
+use instep::link::RoomCode;
 use instep::quic::Fingerprint;
 use instep::time::Time;
 use instep::{LobbyId, codec};
@@ -98,9 +99,10 @@ impl Clerk {
                 let renewal = self.renew(now, load, afresh || self.is_cut_off);
                 Outcome::Renewed(renewal.map_err(|cause| self.cut_off(&cause)).ok()?)
             }
-            Task::Resign => {
+            Task::Resign(now) => {
+                let last = (!self.is_cut_off).then(|| self.renew(now, Load::MAX, false).ok());
                 self.call("lease", |directory, node| directory.resign(node));
-                Outcome::Resigned
+                Outcome::Resigned(last.flatten())
             }
             Task::Claim { lobby, claim, is_new } => {
                 let gives_way = |other: &Claim| is_new || claim.is_lone || !other.is_lone;
@@ -150,7 +152,10 @@ impl Clerk {
         let is_fresh = afresh || held != Some(&last);
         if is_fresh {
             self.start_lease(now)?;
-            info!("filling the directory again");
+            match self.is_cut_off {
+                true => info!("the directory is back; filling it again"),
+                false => warn!("the directory is not as this node left it; filling it again"),
+            }
         }
         self.is_cut_off = false;
 
@@ -245,13 +250,12 @@ impl Clerk {
         let (name, mut others) = (self.address.to_string(), Vec::new());
         for Entry { node, value } in entries.iter().filter(|entry| entry.node != name) {
             let node = &String::from_utf8_lossy(node);
-            let read = || -> Result<_> { Ok((node.parse()?, codec::decode(value)?)) };
-            match read() {
-                Ok(entry) => others.push(entry),
-                Err(cause) if self.is_new_complaint(node, key) => {
-                    warn!(?node, ?key, %cause, "skipped an entry of the directory that cannot be read");
+            match node.parse().ok().zip(codec::decode(value).ok()) {
+                Some(entry) => others.push(entry),
+                None if self.is_new_complaint(node, key) => {
+                    warn!(?node, ?key, "skipped an entry of the directory that cannot be read");
                 }
-                Err(_) => {}
+                None => {}
             }
         }
         others
@@ -266,7 +270,7 @@ impl Clerk {
 }
 
 fn room_key(lobby: LobbyId) -> String {
-    format!("{ROOM}{}", instep::platform::server::entrance(lobby).room_code)
+    format!("{ROOM}{}", RoomCode::of(lobby))
 }
 
 fn strongest(claims: Others<Claim>) -> Option<(SocketAddr, Claim)> {

@@ -29,7 +29,7 @@ pub enum Task {
         load: Load,
         afresh: bool,
     },
-    Resign,
+    Resign(Time),
     /// Makes a lobby ours, unless it is another node's.
     Claim {
         lobby: LobbyId,
@@ -45,7 +45,8 @@ pub enum Task {
 
 pub enum Outcome {
     Renewed(Renewal),
-    Resigned,
+    /// With a last look at the other nodes.
+    Resigned(Option<Renewal>),
     /// With the other node that has the lobby, if one does.
     Claimed(LobbyId, Option<SocketAddr>),
     Found(LinkId, LobbyId, Option<SocketAddr>),

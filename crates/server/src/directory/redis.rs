@@ -5,10 +5,14 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use instep::time::Time;
-use redis::{Client, Connection, FromRedisValue, RedisResult, Script, ToRedisArgs};
+use redis::{
+    Client, Connection, ErrorKind, FromRedisValue, RedisError, RedisResult, Script, ToRedisArgs,
+};
 
 use super::{Directory, Entry, LEASE, NODE};
 
+const FORM: &str = "give the URL as redis://[[USER]:PASSWORD@]HOST[:PORT][/DATABASE] or \
+    redis+unix:///PATH[?pass=PASSWORD], with a password's punctuation percent-encoded";
 /// For connecting, and for each answer.
 const PATIENCE: Duration = Duration::from_secs(1);
 
@@ -22,15 +26,13 @@ pub struct RedisDirectory {
 impl RedisDirectory {
     /// No error shows any of `url`, since it may hold a password.
     pub fn new(url: &str) -> Result<Self> {
-        const FORM: &str = "give it as redis://[[USER]:PASSWORD@]HOST[:PORT][/DATABASE], with a \
-            password's punctuation percent-encoded";
         let url = redis::parse_redis_url(url.trim());
         let url = url.with_context(|| format!("the directory's URL is malformed; {FORM}"))?;
-        // Part of such a password would be taken for the host, and shown.
+        // Part of such a password would be taken for the host or the path, and shown.
         let rest = [Some(url.path()), url.query(), url.fragment()];
         ensure!(
-            !rest.iter().flatten().any(|part| part.contains('@')),
-            "the directory's URL has a /, ? or # before its @; {FORM}"
+            !url.path().contains('=') && !rest.iter().flatten().any(|part| part.contains('@')),
+            "the directory's URL has a /, ? or # out of place; {FORM}"
         );
         ensure!(
             !["rediss", "valkeys"].contains(&url.scheme()),
@@ -49,10 +51,19 @@ impl RedisDirectory {
             self.connection = Some(connection);
             Ok(answer)
         };
-        call().map_err(|cause| match cause.is_timeout() {
-            true => anyhow!("it gave no answer within {PATIENCE:?}"),
-            false => anyhow!("{cause}"),
-        })
+        call().map_err(|cause| anyhow!(self.explain(&cause)))
+    }
+
+    /// An error may quote the command that it refuses, and so the password.
+    fn explain(&self, cause: &RedisError) -> String {
+        let password = self.client.get_connection_info().redis_settings().password();
+        match (cause.kind(), cause.code(), password) {
+            _ if cause.is_timeout() => format!("it gave no answer within {PATIENCE:?}"),
+            (ErrorKind::Parse, ..) => "what answers there is no Valkey or Redis".into(),
+            (_, Some("NOAUTH"), _) => format!("it wants a password; {FORM}"),
+            (_, _, Some(password)) => cause.to_string().replace(password, "(the password)"),
+            _ => cause.to_string(),
+        }
     }
 
     fn connect(&self) -> RedisResult<Connection> {

@@ -95,7 +95,7 @@ impl Hub {
         for outcome in outcomes {
             match outcome {
                 Outcome::Renewed(renewal) => self.handle_renewal(renewal),
-                Outcome::Resigned => self.cluster.has_resigned = true,
+                Outcome::Resigned(renewal) => self.handle_resigned(renewal),
                 Outcome::Claimed(lobby, holder) => self.handle_claim(lobby, holder),
                 Outcome::Found(link, lobby, holder) => self.handle_found(link, lobby, holder),
                 Outcome::Scanned(listings) => self.answer_searches(&listings),

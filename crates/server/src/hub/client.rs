@@ -21,6 +21,8 @@ pub struct Client {
     /// Its address, or for IPv6 its network.
     pub ip: IpAddr,
     pub is_logged_in: bool,
+    /// It was let in past the limit, and has yet to show its ticket.
+    pub owes_ticket: bool,
     /// How often its present request has been sent on from node to node.
     pub hops: u8,
     /// It let a call ring out, and has said nothing since.
@@ -69,14 +71,24 @@ struct Parcel {
 
 impl Client {
     pub fn new(id: MemberId, ip: IpAddr) -> Self {
-        let (is_logged_in, hops, is_deaf, leaves, place, wires, circuits, last_circuit) =
-            Default::default();
+        let (
+            is_logged_in,
+            owes_ticket,
+            hops,
+            is_deaf,
+            leaves,
+            place,
+            wires,
+            circuits,
+            last_circuit,
+        ) = Default::default();
         let (requests, relayed, datagrams, sequencing, upload, outboxes, held_bytes) =
             Default::default();
         Self {
             id,
             ip,
             is_logged_in,
+            owes_ticket,
             hops,
             is_deaf,
             leaves,

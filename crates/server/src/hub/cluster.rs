@@ -63,7 +63,7 @@ impl Cluster {
 impl Hub {
     pub(super) fn lease_task(&mut self) -> Task {
         if self.is_stopping {
-            return Task::Resign;
+            return Task::Resign(self.now);
         }
         // That many topics are mostly of what is gone, and it is quicker to start again.
         let limits = &self.settings.limits;

@@ -12,6 +12,7 @@ use super::agenda::Topic;
 use super::client::Client;
 use super::{Hub, Timer, bad};
 use crate::bucket::Bucket;
+use crate::clerk::Renewal;
 
 const LOGIN_PATIENCE: Duration = Duration::from_secs(10);
 /// After this long the lease has run out by itself.
@@ -43,6 +44,12 @@ impl Hub {
         self.is_stopping = true;
         self.agenda.raise(Topic::Lease);
         self.timers.insert((self.now + RESIGNING_PATIENCE, Timer::Resigned));
+    }
+
+    /// The clients first hear of any node that has just started, such as our replacement.
+    pub(super) fn handle_resigned(&mut self, last: Option<Renewal>) {
+        last.into_iter().for_each(|renewal| self.handle_renewal(renewal));
+        self.cluster.has_resigned = true;
         let links = Vec::from_iter(self.clients.keys().copied());
         self.see_out(&links, &Ending::new(Reason::ServerBusy, STOPPING));
     }
@@ -84,7 +91,7 @@ impl Hub {
         &mut self,
         link: LinkId,
         (version, token): (u32, &str),
-        hops: u8,
+        (hops, is_returning): (u8, bool),
     ) -> Result<(), Ending> {
         let Some(client) = self.clients.get_mut(&link) else { return Ok(()) };
         if version != VERSION {
@@ -96,11 +103,10 @@ impl Hub {
         }
         self.settings.tokens.iter().try_for_each(|tokens| tokens.check(token, client.id))?;
         client.hops = hops;
-        let limit = self.settings.limits.max_clients;
-        if self.logins >= limit {
-            let ending =
-                Ending::new(Reason::ServerBusy, format_args!("it is full, with {limit} clients"));
-            return self.pass_up(link).then_some(()).ok_or(ending);
+        // A lobby whose node is lost must fit whole on the next, or its match would split.
+        client.owes_ticket = self.logins >= self.settings.limits.max_clients;
+        if client.owes_ticket && !is_returning {
+            return self.pass_up(link).then_some(()).ok_or_else(|| self.full());
         }
         (client.is_logged_in, self.logins) = (true, self.logins + 1);
         info!(member = %client.id, address = %client.ip, "logged in");
@@ -109,8 +115,14 @@ impl Hub {
         Ok(())
     }
 
+    pub(super) fn full(&self) -> Ending {
+        let limit = self.settings.limits.max_clients;
+        Ending::new(Reason::ServerBusy, format_args!("it is full, with {limit} clients"))
+    }
+
     pub(super) fn check_login(&mut self, link: LinkId) {
         match self.clients.get_mut(&link) {
+            Some(client) if client.owes_ticket => self.doomed.push((link, self.full())),
             Some(client) if client.is_logged_in => client.hops = 0,
             _ => self.doomed.push((link, Ending::new(Reason::TimedOut, "no login came"))),
         }

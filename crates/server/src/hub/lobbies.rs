@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use instep::link::Advert;
+use instep::link::{Advert, RoomCode};
 use instep::platform::server::protocol::{Circuit, News, Ticket};
 use instep::quic::LinkId;
 use instep::{Ending, LobbyId, MemberId, Reason};
@@ -27,7 +27,7 @@ pub(super) fn check(advert: &Advert) -> Result<(), Ending> {
 }
 
 pub(super) fn no_lobby(lobby: LobbyId) -> Ending {
-    let code = instep::platform::server::entrance(lobby).room_code;
+    let code = RoomCode::of(lobby);
     Ending::new(Reason::NoSuchLobby, format_args!("no lobby on this server has the code {code}"))
 }
 
@@ -197,7 +197,7 @@ impl Hub {
         let Some(room) = self.rooms.remove(&lobby) else { return };
         self.offer(lobby, room.queue, None);
         self.agenda.raise(Topic::Room(lobby));
-        info!(%lobby, "lobby closed");
+        info!(lobby = %RoomCode::of(lobby), "lobby closed");
         for (link, occupant) in room.occupants {
             self.set_place(link, Place::Nowhere);
             // The others hear of it from those whom they are linked to, after their last words.

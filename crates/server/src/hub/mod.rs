@@ -195,13 +195,13 @@ impl Hub {
             // It may have overtaken the login.
             Up::Piece(_) if lane == Lane::Unreliable => return Ok(()),
             _ if lane != Lane::Control => return Err(bad("a request came on the wrong lane")),
-            Up::Login { version, token, hops } => {
-                return self.log_in(link, (version, &token), hops);
+            Up::Login { version, token, hops, is_returning } => {
+                return self.log_in(link, (version, &token), (hops, is_returning));
             }
             _ if !client.is_logged_in => return Err(bad("the first message was not a login")),
-            Up::Create(_) | Up::Join(_) | Up::Return(..) | Up::Queue(_) | Up::Search(..) => {
-                Limits::ERRAND
-            }
+            Up::Return(..) => Limits::ERRAND,
+            _ if client.owes_ticket => return Err(self.full()),
+            Up::Create(_) | Up::Join(_) | Up::Queue(_) | Up::Search(..) => Limits::ERRAND,
             _ if changes_queue => Limits::ERRAND,
             _ => 1,
         };
@@ -236,7 +236,7 @@ impl Hub {
     fn fire(&mut self, timer: Timer) {
         match timer {
             Timer::Lease => self.agenda.raise(Topic::Lease),
-            Timer::Resigned => self.cluster.has_resigned = true,
+            Timer::Resigned => self.handle_resigned(None),
             Timer::Publish => self.raise_changed_listings(),
             Timer::Scan => self.agenda.raise(Topic::Searches),
             Timer::Login(link) => self.check_login(link),

@@ -64,14 +64,14 @@ impl Hub {
             self.refuse(link, Ending::new(Reason::NoSuchLobby, detail));
             return Ok(());
         }
-        let is_open = self.rooms.contains_key(&lobby);
-        if !((is_open || self.rooms.len() < self.settings.limits.max_rooms) && self.make_way(lobby))
-        {
-            return Err(Ending::new(Reason::ServerBusy, "it has no room for this client's lobby"));
+        self.clients.entry(link).and_modify(|client| client.owes_ticket = false);
+        if !self.make_way(lobby) {
+            return Err(Ending::new(Reason::ServerBusy, "this client's lobby has no room for it"));
         }
+        let is_open = self.rooms.contains_key(&lobby);
         self.occupy(link, lobby, Standing::Insider);
         if !is_open {
-            info!(%lobby, member = %id, "lobby reopened");
+            info!(lobby = %RoomCode::of(lobby), member = %id, "lobby reopened");
             self.watch_lone(lobby, id);
         }
         self.review(lobby);
@@ -118,8 +118,9 @@ impl Hub {
                 self.open(link, advert);
             }
             (Some((link, advert)), None) => {
-                let member = self.clients[&link].id;
-                info!(%lobby, %member, game = ?advert.data.get(keys::GAME), "lobby opened");
+                let (member, game) = (self.clients[&link].id, advert.data.get(keys::GAME));
+                let game = game.map_or("", String::as_str);
+                info!(lobby = %RoomCode::of(lobby), %member, ?game, "lobby opened");
                 self.tell(link, News::Created(lobby));
                 self.give_ticket(link, lobby);
                 self.review(lobby);

@@ -201,3 +201,19 @@ fn a_host_that_keeps_changing_its_queue_is_flooding() {
     assert_dropped(&rig, fickle, Reason::Flooding, "too many requests");
     assert_eq!(rig.clients[steady].ending, None);
 }
+
+#[test]
+fn only_a_ticket_gets_a_client_past_the_limit() {
+    let mut rig = Rig::new(|limits| limits.max_clients = 1);
+    let (_, lobby) = rig.host();
+    for request in [None, Some(Up::Join(lobby)), Some(Up::Return(lobby, Ticket::default()))] {
+        let liar = rig.connect("10.2.0.1");
+        rig.say(
+            liar,
+            Up::Login { version: VERSION, token: String::new(), hops: 0, is_returning: true },
+        );
+        request.into_iter().for_each(|request| rig.say(liar, request));
+        rig.run(Duration::from_secs(10));
+        assert_dropped(&rig, liar, Reason::ServerBusy, "it is full");
+    }
+}

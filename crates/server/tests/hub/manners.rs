@@ -10,7 +10,7 @@ fn a_login_comes_first_and_soon_and_is_of_this_version() {
     let mut rig = Rig::new(|_| {});
     let [hasty, old, mute] = [(); 3].map(|()| rig.connect("10.1.0.1"));
     rig.say(hasty, Up::Create(advert()));
-    rig.say(old, Up::Login { version: 0, token: String::new(), hops: 0 });
+    rig.say(old, Up::Login { version: 0, token: String::new(), hops: 0, is_returning: false });
     rig.run(Duration::from_secs(11));
     assert_dropped(&rig, hasty, Reason::BadMessage, "not a login");
     assert_dropped(&rig, old, Reason::OtherProtocol, "and the client 0");

@@ -79,7 +79,10 @@ impl Rig {
 
     fn log_in_as(&mut self, ip: &str, identity: Identity) -> usize {
         let client = self.connect_as(ip, identity);
-        self.say(client, Up::Login { version: VERSION, token: String::new(), hops: 0 });
+        self.say(
+            client,
+            Up::Login { version: VERSION, token: String::new(), hops: 0, is_returning: false },
+        );
         self.clients[client].heard.clear();
         client
     }

@@ -32,7 +32,10 @@ fn advert() -> Advert {
 fn a_clients_messages() {
     let query = Query { game: "A".into(), text: "B".into(), include_playing: true };
     for (message, golden) in [
-        (Up::Login { version: 1, token: "A".into(), hops: 2 }, "00 01 0141 02"),
+        (
+            Up::Login { version: 1, token: "A".into(), hops: 2, is_returning: true },
+            "00 01 0141 02 01",
+        ),
         (Up::Piece(piece()), "01 03 01 0141"),
         (Up::Create(advert()), "02 00 01 04 01 0141 0142"),
         (Up::Join(LOBBY), "03 07"),
