@@ -128,4 +128,5 @@ pub use self::{
     formats::replay::{Cursor, Item, Join, Keyframe, Recorded},
     formats::{AnyFile, Listed, Rows},
     lockstep::Delegate,
+    store::pack::probe,
 };

@@ -21,6 +21,7 @@ use bytes::Bytes;
 pub use self::authorities::Authorities;
 pub use self::config::Config;
 pub use self::endpoint::Endpoint;
+pub use self::frames::Reader as FrameReader;
 pub use self::identity::{Fingerprint, Identity};
 pub use self::link::HANDSHAKE_TIMEOUT;
 use crate::link::{Ending, Lane};

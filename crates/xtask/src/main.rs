@@ -6,6 +6,7 @@ mod cross;
 mod csharp;
 mod demo;
 mod dotnet;
+mod fuzz;
 mod generate;
 mod harness;
 mod lint;
@@ -44,6 +45,8 @@ enum Task {
     Package(package::Options),
     /// Play simulated matches under faults
     Sim(sim::Options),
+    /// Feed made-up bytes to the decoders, or made-up calls to the C ABI
+    Fuzz(fuzz::Options),
     /// Measure Instep beside its baselines
     Bench(bench::Options),
 }
@@ -56,6 +59,7 @@ fn main() -> ExitCode {
         Task::Gen => generate::run(),
         Task::Package(options) => package::run(&options),
         Task::Sim(options) => return sim::run(&options),
+        Task::Fuzz(options) => fuzz::run(&options),
         Task::Bench(options) => bench::run(&options),
     };
     match outcome {

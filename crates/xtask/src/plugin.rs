@@ -51,6 +51,13 @@ pub fn build(package: &str, target: &str, profile: &str) -> Result<String> {
     shell::read(&mut cargo(&format!("build {scope} {target} --profile {profile} {format}")))
 }
 
+/// The program that a build made, from its messages.
+pub fn executable(lines: &str) -> Result<PathBuf> {
+    let messages = parse_messages(lines)?;
+    let built = messages.iter().rev().find_map(|it| it["executable"].as_str());
+    built.map(Into::into).context("cargo did not report building a program")
+}
+
 /// What cargo writes with `--message-format json`.
 pub fn parse_messages(lines: &str) -> Result<Vec<Value>> {
     let messages = lines.lines().map(serde_json::from_str).collect::<Result<_, _>>();

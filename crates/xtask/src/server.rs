@@ -25,9 +25,7 @@ pub struct Server {
 
 /// Builds the `instep` command with a cargo profile.
 pub fn build(profile: &str) -> Result<PathBuf> {
-    let messages = plugin::parse_messages(&plugin::build("instep-cli", "--bin instep", profile)?)?;
-    let built = messages.iter().rev().find_map(|it| it["executable"].as_str());
-    built.map(Into::into).context("cargo did not report building the command")
+    plugin::executable(&plugin::build("instep-cli", "--bin instep", profile)?)
 }
 
 impl Server {

@@ -17,7 +17,10 @@ mod udp;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::time::{Duration, Instant};
 
+pub use self::contact::Whereabouts;
+pub use self::lan::{Answer, Datagram};
 use self::platform::Direct;
+pub use self::route::{parse_target, seal};
 pub use self::sockets::Sockets;
 pub use self::udp::UdpSockets;
 use super::Platform;

@@ -77,7 +77,8 @@ pub fn invite(address: SocketAddr, pin: Pin) -> String {
     seal(bytes)
 }
 
-fn seal(mut bytes: Vec<u8>) -> String {
+/// The text of an invite that has these bytes.
+pub fn seal(mut bytes: Vec<u8>) -> String {
     bytes.put_slice(&blake3::hash(&bytes).as_bytes()[..CHECKSUM_BYTES]);
     format!("{PREFIX}{}", BASE32_DNSSEC.encode(&bytes))
 }

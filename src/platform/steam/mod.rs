@@ -17,9 +17,11 @@ mod target;
 use std::path::PathBuf;
 use std::time::Duration;
 
+pub use self::api::Callback;
 use self::api::{Settings, Steam};
 use self::invites::Invites;
 pub use self::platform::SteamPlatform;
+pub use self::target::parse as parse_target;
 use crate::error::{Result, ensure};
 
 /// How to set up the Steam platform.

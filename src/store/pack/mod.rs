@@ -3,6 +3,7 @@
 //! `docs/protocol.md` describes the bytes. Saves hold the whole form, so it must stay readable.
 
 mod packer;
+pub mod probe;
 #[cfg(test)]
 mod tests;
 mod unpacker;

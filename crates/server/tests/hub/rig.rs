@@ -159,6 +159,13 @@ impl Rig {
         }
     }
 
+    /// Like [`Self::run`], with only a few pumps at the start and at the end.
+    pub fn leap(&mut self, span: Duration) {
+        self.run(Duration::from_millis(6));
+        self.now += span;
+        self.run(Duration::from_millis(4));
+    }
+
     fn pump(&mut self) {
         let Self { hub, clerk, clients, now, .. } = self;
         for Client { address, endpoint, link, unsent, heard, ending, .. } in &mut *clients {
