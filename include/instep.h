@@ -440,7 +440,8 @@ enum InstepEventKind
   INSTEP_EVENT_KIND_MATCH_FOUND = 47,
   // Server: our replay has a `verdict`, with the verifier's sentence in the buffer.
   INSTEP_EVENT_KIND_REPLAY_JUDGED = 48,
-  // Server: our replay gets no verdict, for `reason`, with a sentence in the buffer.
+  // Server: our replay gets no verdict, for `reason`, with a sentence in the buffer. `verdict` is
+  // INCOMPLETE.
   INSTEP_EVENT_KIND_REPLAY_UNJUDGED = 49,
 };
 #ifndef __cplusplus
@@ -1460,7 +1461,7 @@ typedef struct InstepByteRange {
 } InstepByteRange;
 
 // How to record a match. Only `struct_size` is needed.
-typedef struct InstepRecordOptions {
+typedef struct InstepRecordingOptions {
   uint32_t struct_size;
   // A keyframe is written at the first checkpoint this many entries after the last, and at the
   // end. Fewer make seeking quicker, and the file larger. 0 is 500.
@@ -1469,7 +1470,7 @@ typedef struct InstepRecordOptions {
   // restarted. The new one begins with its entries up to there. It may be the path that is
   // recorded to.
   struct InstepText continues;
-} InstepRecordOptions;
+} InstepRecordingOptions;
 
 // A recorded match, as far as its file is whole. It belongs to no peer and never changes. Several
 // peers may play it at once, and it may be destroyed while they do.
@@ -1830,7 +1831,7 @@ InstepStatus instep_lobby_invite(InstepPeer peer, char *buffer, uint32_t capacit
 // Host: sets a key of the lobby's public data, or with an empty value removes it. A key has at
 // most 255 bytes, a value 8,191, and all together 14 KiB, counting 6 bytes more for each key. The
 // library writes `Game`, `Owner`, `Version`, `RoomName`, `RoomCode`, `GameState` and `disbanded`;
-// of those, only `RoomName` can be set.
+// of those, only `RoomName` can be set. `instep`, and keys that start with `instep.`, are its too.
 InstepStatus instep_lobby_set_data(InstepPeer peer,
                                    const char *key,
                                    uint32_t key_len,
@@ -2015,7 +2016,8 @@ InstepStatus instep_request_begin(InstepPeer peer, const void *action, uint32_t 
 // Host: accepts the choice just taken. Everyone gets CHOICE_CHANGED.
 InstepStatus instep_request_accept_choice(InstepPeer peer);
 
-// Host: rejects the request just taken. Its sender gets `game_code`.
+// Host: rejects the request just taken. Its sender gets `game_code`. Codes from 0xFFFFFF00 up are
+// those of Instep's C# loops.
 InstepStatus instep_request_reject(InstepPeer peer, uint32_t game_code);
 
 // Host: begins an action of its own: its player's, the AI's, or with `INSTEP_NO_SEAT` a follow-up
@@ -2383,7 +2385,7 @@ InstepStatus instep_report_content(InstepReport report,
                                    uint32_t *len);
 
 // Host: has one member, or with `INSTEP_TO_OTHERS` all, load the latest checkpoint.
-InstepStatus instep_match_force_update(InstepPeer peer, uint64_t member);
+InstepStatus instep_match_push_force_update(InstepPeer peer, uint64_t member);
 
 // Member: stops applying entries, and asks the host for its latest checkpoint. Asking again before
 // the LOAD event changes nothing. After REPAIR_FAILED this is one more attempt.
@@ -2408,10 +2410,10 @@ InstepStatus instep_snapshot_begin(InstepPeer peer);
 // Ends a snapshot, and forgets what was written.
 InstepStatus instep_snapshot_cancel(InstepPeer peer);
 
-// The development check: ends a snapshot by comparing it with the store. EMPTY means that they are
-// the same. OK means that the game has changed its state outside an entry, or has not written a
-// record that it changed; `report` says where, and the caller destroys it. Refused if an action
-// has been applied since the last checkpoint, and even then the snapshot is over.
+// The development check: ends a snapshot by comparing it with the store. `report` is 0 if they are
+// the same. Otherwise the game has changed its state outside an entry, or has not written a record
+// that it changed; the report says where, and the caller destroys it. Refused if an action has been
+// applied since the last checkpoint, and even then the snapshot is over.
 InstepStatus instep_snapshot_check(InstepPeer peer, InstepReport *report);
 
 // Gives the match as of the last entry applied, for the caller to export and destroy. Any peer can
@@ -2448,7 +2450,7 @@ InstepStatus instep_match_begin_imported(InstepPeer peer,
 InstepStatus instep_recording_start(InstepPeer peer,
                                     const char *path,
                                     uint32_t path_len,
-                                    const struct InstepRecordOptions *options);
+                                    const struct InstepRecordingOptions *options);
 
 // Ends any recording, and waits until the disk has it all, as destroying the peer does. If
 // the latest recording has failed, now or earlier, this returns its error once.
@@ -2900,7 +2902,7 @@ InstepStatus instep_steam_callback(InstepPeer peer,
 // Steam: asks for the player's friends. FRIENDS_CHANGED follows, and comes again whenever one of
 // them changes. This call and the next ones that ask Steam for something are carried out in the
 // next update, and are busy while 256 wait for it.
-InstepStatus instep_friends_list(InstepPeer peer);
+InstepStatus instep_friends_watch(InstepPeer peer);
 
 // Reads one of the friends, counted from 0. The list changes only during an update.
 InstepStatus instep_friend_info(InstepPeer peer, uint32_t index, struct InstepFriendInfo *info);
@@ -2925,7 +2927,7 @@ InstepStatus instep_invite_open_overlay(InstepPeer peer);
 
 // Steam: invites any user who is running this game, friend or not. Its game gets INVITED if it has
 // set `steam_game_invites`, at most once in 20 s from one sender. Nothing says whether it did.
-InstepStatus instep_invite_send(InstepPeer peer, uint64_t member);
+InstepStatus instep_invite_in_game(InstepPeer peer, uint64_t member);
 
 // Replaces the token that a login shows, as when the last has expired. Unless the peer is online,
 // it tries to log in now.
@@ -2934,15 +2936,15 @@ InstepStatus instep_server_use_token(InstepPeer peer, const char *token, uint32_
 // Enters the server's queue. LOBBY_ENTERED follows, as the host or as a member, and MATCH_FOUND
 // when that lobby is full. Otherwise there is LOBBY_FAILED or LOBBY_LEFT, with the reason TIMED_OUT
 // if the time ran out. `instep_lobby_leave` cancels.
-InstepStatus instep_queue_enter(InstepPeer peer, const struct InstepQueueOptions *options);
+InstepStatus instep_lobby_find_match(InstepPeer peer, const struct InstepQueueOptions *options);
 
 // Host: has the queue for this room size and pool fill its lobby, up to `max_members`, until the
 // match starts. If `max_members` is not the size, it is filled again after each match: a dedicated
 // host's is one more. A size of 0 stops that.
-InstepStatus instep_queue_fill_lobby(InstepPeer peer,
-                                     uint32_t room_size,
-                                     const char *pool,
-                                     uint32_t pool_len);
+InstepStatus instep_lobby_fill_from_queue(InstepPeer peer,
+                                          uint32_t room_size,
+                                          const char *pool,
+                                          uint32_t pool_len);
 
 // Sends a replay's bytes to the server's verifier. One REPLAY_JUDGED or REPLAY_UNJUDGED follows,
 // and until then another is busy.

@@ -60,7 +60,7 @@ pub struct Config {
     /// draws. A game that updates too seldom for this to reach the match's rate cannot keep up.
     pub frames_per_update: u32,
     /// How long things may take.
-    pub timings: Timings,
+    pub timeouts: Timeouts,
     /// How large things may be.
     pub limits: Limits,
 }
@@ -68,7 +68,7 @@ pub struct Config {
 /// How long things may take.
 #[derive(Debug, Clone, Copy)]
 #[non_exhaustive]
-pub struct Timings {
+pub struct Timeouts {
     /// Between heartbeats.
     pub heartbeat: Duration,
     /// Silence until a member's state is Timeout, or until a member has lost its host.
@@ -77,22 +77,22 @@ pub struct Timings {
     pub link: Duration,
     /// Joining a lobby, all attempts together.
     pub connect: Duration,
-    /// How often an unreachable host is tried again.
-    pub connect_retries: u32,
+    /// How often an unreachable host is tried in all.
+    pub connect_attempts: u32,
     /// A load without progress, or a game that makes no call, until its state is Timeout.
     pub stall: Duration,
     /// A member's state of Timeout, Disconnected or Error, until its seats pass to the AI.
     pub takeover: Duration,
 }
 
-impl Default for Timings {
+impl Default for Timeouts {
     fn default() -> Self {
         Self {
             heartbeat: Duration::from_secs(1),
             silence: Duration::from_secs(5),
             link: Duration::from_secs(30),
             connect: Duration::from_secs(30),
-            connect_retries: 3,
+            connect_attempts: 4,
             stall: Duration::from_secs(120),
             takeover: Duration::from_secs(10),
         }
@@ -174,7 +174,7 @@ impl Config {
             reloads_all: true,
             salted_rolls: false,
             frames_per_update: 16,
-            timings: Timings::default(),
+            timeouts: Timeouts::default(),
             limits: Limits::default(),
         }
     }
@@ -194,7 +194,7 @@ impl Config {
             );
         }
         ensure!(self.frames_per_update > 0, BadArgument, "frames_per_update is 0");
-        let Timings { heartbeat, silence, link, .. } = self.timings;
+        let Timeouts { heartbeat, silence, link, .. } = self.timeouts;
         ensure!(
             Duration::from_millis(10) <= heartbeat && heartbeat < silence && silence <= link,
             BadArgument,

@@ -5,6 +5,9 @@
 //! the [`Peer`] inside; the library never calls back. Most games use the C ABI in
 //! `include/instep.h`, which has the same calls. `docs/concepts.md` explains the model.
 //!
+//! What these pages show is stable. Of the serde forms, only those of the ids, the fixed-point types,
+//! [`FrameTimer`] and [`FrameMove`] are.
+//!
 //! ```
 //! use instep::{CheckpointChoice, Config, Driver, Event, LobbyOptions, Seat, Turn};
 //!
@@ -32,14 +35,14 @@
 //! # Ok::<(), instep::Error>(())
 //! ```
 
-// A module imports only from those in the groups below its own. The hidden ones are public for our
-// own tests and benchmarks, and are no part of the API.
+// A module imports only from those in the groups below its own, as `tests/layers.rs` checks. The
+// hidden ones are public for our own crates and tests, and are no part of the API.
 
 mod ffi;
 
 mod driver;
-mod files;
 
+mod files;
 mod node;
 
 mod peer;
@@ -60,6 +63,7 @@ mod health;
 mod lobby;
 mod sequence;
 
+mod event;
 mod formats;
 #[doc(hidden)]
 pub mod wire;
@@ -68,27 +72,32 @@ pub mod wire;
 pub mod action_log;
 mod store;
 
-#[doc(hidden)]
-pub mod codec;
-#[doc(hidden)]
-pub mod codes;
 mod config;
 #[doc(hidden)]
-pub mod error;
-mod event;
-#[doc(hidden)]
-pub mod ids;
-mod job;
-#[doc(hidden)]
 pub mod link;
-mod math;
+
 #[doc(hidden)]
 pub mod random;
 mod smooth;
 mod step;
+
+mod math;
+
+#[doc(hidden)]
+pub mod error;
+
+#[doc(hidden)]
+pub mod codec;
+#[doc(hidden)]
+pub mod codes;
+#[doc(hidden)]
+pub mod ids;
+mod job;
 #[doc(hidden)]
 pub mod time;
 mod typed;
+
+pub use bytes::Bytes;
 
 #[cfg(feature = "steam")]
 #[doc(inline)]
@@ -97,8 +106,11 @@ pub use self::platform::steam::SteamConfig;
 pub use self::{
     action_log::{Entry, Frame, Input, Tempo, Turn, Waivers},
     codes::*,
-    config::{Config, Limits, MAX_FRAME_INPUTS, MAX_INPUT_BYTES, Timings},
-    driver::{Driver, Network, PeerGuard, RecordOptions},
+    config::{
+        Config, GAME_STATE_MENU, GAME_STATE_PLAYING, Limits, MAX_FRAME_INPUTS, MAX_INPUT_BYTES,
+        MAX_MEMBERS, MAX_SEATS, Timeouts,
+    },
+    driver::{Driver, Network, PeerGuard, RecordingOptions},
     error::{Error, Result},
     event::Event,
     formats::{DesyncReport, Replay, ReportedAction, Save, Witness},

@@ -2,7 +2,7 @@
 
 use crate::config::Config;
 use crate::error::Result;
-use crate::peer::Peer;
+use crate::peer::{Features, Peer};
 use crate::platform::Platform;
 use crate::time::Time;
 
@@ -14,7 +14,11 @@ pub(crate) struct Node {
 impl Node {
     /// `seed` feeds the draws that the game makes outside any entry.
     pub fn new(config: Config, platform: Box<dyn Platform>, seed: u64, now: Time) -> Result<Self> {
-        let features = (platform.is_online(), platform.has_friends(), platform.has_server());
+        let features = Features {
+            is_online: platform.is_online(),
+            has_friends: platform.has_friends(),
+            has_server: platform.has_server(),
+        };
         let peer = Peer::new(config.checked()?, platform.id(), features, seed, now);
         Ok(Self { peer, platform })
     }

@@ -79,7 +79,7 @@ fn catch_up(peer: &mut Peer) {
 
 fn record(path: &Path, actions: u64) {
     let driver = player();
-    driver.start_recording(path, &RecordOptions::default()).unwrap();
+    driver.start_recording(path, &RecordingOptions::default()).unwrap();
     driver.peer().create_lobby(&LobbyOptions::default()).unwrap();
     driver.peer().begin_match(1, [(Seat(0), None)].into()).unwrap();
     driver.peer().commit(turn(), CheckpointChoice::Yes).unwrap();

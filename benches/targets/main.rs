@@ -31,11 +31,14 @@ mod peak_memory;
 #[expect(unsafe_code, reason = "calls the C ABI")]
 mod peer;
 mod replay_seek;
+#[path = "../../tests/scaling/mod.rs"]
+mod scaling;
 mod script;
 mod server_players;
 #[expect(dead_code, reason = "it only records here")]
 #[path = "../../tests/scenarios/support/tap.rs"]
 mod tap;
+mod ten_times;
 mod timing;
 mod transfer_lossy;
 
@@ -69,6 +72,13 @@ const BENCHMARKS: &[Benchmark] = &[
         target: "with a member far behind, at most 2x one BLAKE3 pass and one copy",
         is_met: |ours, baseline| ours <= baseline * 2.0,
         run: deltas::lagging,
+    },
+    Benchmark {
+        name: "ten_times",
+        unit: "x",
+        target: "ten times the size takes about ten times as long: at most 15",
+        is_met: |ours, baseline| ours <= baseline * 1.5,
+        run: ten_times::run,
     },
     Benchmark {
         name: "action_overhead",

@@ -56,7 +56,7 @@ pub fn run() -> Figures {
 /// Gives the final state hash.
 fn record(path: &Path) -> [u8; 32] {
     let (mut game, turn) = (Game::new(), Turn { id: 0, active: vec![Seat(0)] });
-    game.driver.start_recording(path, &RecordOptions::default()).unwrap();
+    game.driver.start_recording(path, &RecordingOptions::default()).unwrap();
     game.driver.peer().create_lobby(&LobbyOptions::default()).unwrap();
     let mut peer = game.driver.peer();
     peer.begin_match(0, [(Seat(0), None)].into()).unwrap();

@@ -37,9 +37,9 @@ namespace Instep.Editor
                 return report.GetText();
             }
             string host = report.GetSideName(ReportSide.Host), member = report.GetSideName(ReportSide.Member);
-            string sides = report.Host == report.Member
+            string sides = report.HostId == report.MemberId
                 ? $"{host}'s, then {member}'s"
-                : Invariant($"{host}'s ({report.Host}), then {member}'s ({report.Member})");
+                : Invariant($"{host}'s ({report.HostId}), then {member}'s ({report.MemberId})");
             string what = report.Cause switch
             {
                 DesyncCause.SyncTest => "A reload changes what the action does",

@@ -34,15 +34,15 @@ namespace Instep
             : "libinstep.so";
 
         /// <summary>The plain BLAKE3 hash.</summary>
-        public static Digest Hash(ReadOnlySpan<byte> data)
+        public static Hash256 Hash(ReadOnlySpan<byte> data)
         {
             Load();
-            byte* hash = stackalloc byte[Digest.Size];
+            byte* hash = stackalloc byte[Hash256.Size];
             fixed (byte* input = data)
             {
                 Check(instep_hash(input, (uint)data.Length, hash));
             }
-            return new Digest(hash);
+            return new Hash256(hash);
         }
 
         /// <summary>

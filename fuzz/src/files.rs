@@ -111,7 +111,7 @@ pub fn report_seeds() -> Vec<Vec<u8>> {
 pub fn replay_seeds() -> Vec<Vec<u8>> {
     let (driver, mut bot) = (offline("Fuzz", "1").unwrap(), Bot::opening());
     let folder = tempfile::tempdir().unwrap();
-    let (path, mut options) = (folder.path().join("replay"), RecordOptions::default());
+    let (path, mut options) = (folder.path().join("replay"), RecordingOptions::default());
     options.keyframe_entries = 3;
     driver.start_recording(&path, &options).unwrap();
     driver.peer().create_lobby(&LobbyOptions::default()).unwrap();

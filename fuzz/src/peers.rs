@@ -102,7 +102,7 @@ impl Story {
         let (wires, clock) =
             (MemoryNetwork::new(1, Conditions::default()), VirtualClock::default());
         let mut config = Config::new("Fuzz", "1", "Player");
-        let Timings { heartbeat, silence, takeover, .. } = &mut config.timings;
+        let Timeouts { heartbeat, silence, takeover, .. } = &mut config.timeouts;
         (*heartbeat, *silence, *takeover) = (3 * FRAME, 7 * FRAME, 3 * FRAME);
         let player = |_| {
             let tap = Tap::default();
@@ -176,7 +176,7 @@ impl Story {
 
     fn act(&mut self, frames: usize) {
         for frame in 0..frames {
-            let (seat, waivers) = (frame % 3, Waivers { out_of_turn: false, any_version: true });
+            let (seat, waivers) = (frame % 3, Waivers { turn: false, version: true });
             _ = self.peer(seat).propose(Seat(seat as u32), waivers, b"move");
             _ = self.peer(seat).send_input(Seat(seat as u32), b"tap");
             self.run(1);

@@ -80,10 +80,10 @@ pub struct Origin {
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Waivers {
     /// The seat need not be active, as for a surrender.
-    pub out_of_turn: bool,
+    pub turn: bool,
     /// The sender need not have applied the latest action, as in simultaneous turns. Unless the
     /// request is also out of turn, it must still be for the present turn.
-    pub any_version: bool,
+    pub version: bool,
 }
 
 /// Who may act next.

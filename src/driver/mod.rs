@@ -8,6 +8,7 @@ mod server;
 #[cfg(feature = "steam")]
 mod steam;
 mod thread;
+mod virtual_clock;
 
 use std::any::Any;
 use std::ops::{Deref, DerefMut};
@@ -17,10 +18,11 @@ use std::sync::{Arc, OnceLock};
 use parking_lot::{Mutex, MutexGuard};
 
 use self::clock::Clock;
-pub use self::network::{Network, VirtualClock};
-pub use self::scribe::RecordOptions;
+pub use self::network::Network;
+pub use self::scribe::RecordingOptions;
 use self::scribe::Scribe;
 use self::thread::{Sleep, Thread};
+pub use self::virtual_clock::VirtualClock;
 use crate::config::Config;
 use crate::error::{Error, Result, error};
 use crate::link::Target;
@@ -79,7 +81,7 @@ impl Driver {
         let config = config.checked()?;
         let (poll, epoch) = (thread::poll()?, clock::epoch());
 
-        let platform = direct::open(direct, config.timings.link, poll.registry(), epoch)?;
+        let platform = direct::open(direct, config.timeouts.link, poll.registry(), epoch)?;
         let clock = Clock::Real(epoch);
         let node = Node::new(config, Box::new(platform), entropy()?, clock.now())?;
         let mut driver = Self::new(node, clock);

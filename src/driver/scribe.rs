@@ -20,7 +20,7 @@ const ENTRY_BACKLOG_BYTES: usize = 64 << 20;
 /// How to record a match.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
-pub struct RecordOptions {
+pub struct RecordingOptions {
     /// A keyframe is written at the first checkpoint this many entries after the last, and at the
     /// end. Fewer make seeking quicker, and the file larger.
     pub keyframe_entries: u32,
@@ -29,7 +29,7 @@ pub struct RecordOptions {
     pub continues: Option<PathBuf>,
 }
 
-impl Default for RecordOptions {
+impl Default for RecordingOptions {
     fn default() -> Self {
         Self { keyframe_entries: 500, continues: None }
     }
@@ -132,7 +132,11 @@ impl Driver {
     /// file at `path` is replaced only once there is a match to put there.
     ///
     /// This and [`Driver::stop_recording`] lock the peer themselves, so do not hold it.
-    pub fn start_recording(&self, path: impl AsRef<Path>, options: &RecordOptions) -> Result<()> {
+    pub fn start_recording(
+        &self,
+        path: impl AsRef<Path>,
+        options: &RecordingOptions,
+    ) -> Result<()> {
         ensure!(options.keyframe_entries > 0, BadArgument, "`keyframe_entries` is 0");
         let _turn = self.recording.lock();
         let config =

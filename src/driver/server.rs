@@ -14,7 +14,7 @@ impl Driver {
     pub fn server(config: Config, server: ServerConfig) -> Result<Self> {
         let config = config.checked()?;
         let (poll, epoch) = (thread::poll()?, clock::epoch());
-        let platform = server::open(server, config.timings.link, poll.registry(), epoch)?;
+        let platform = server::open(server, config.timeouts.link, poll.registry(), epoch)?;
         let clock = Clock::Real(epoch);
         let mut driver =
             Self::new(Node::new(config, Box::new(platform), entropy()?, clock.now())?, clock);

@@ -6,8 +6,10 @@
 #![warn(unsafe_op_in_unsafe_fn)]
 
 use std::ffi::{c_char, c_void};
+use std::mem::MaybeUninit;
 use std::{ptr, slice};
 
+use super::growth::Growing;
 use crate::error::{Result, ensure, error};
 
 /// No struct of ours will ever be larger. A `struct_size` past this was never set.
@@ -88,17 +90,17 @@ pub fn variant<T>(name: &str, value: u32, decode: fn(u32) -> Option<T>) -> Resul
         .ok_or_else(|| error!(BadArgument, "`{name}` is {value}, which is not in its enum"))
 }
 
-/// Checks the `struct_size` that a `T` starts with. A caller built against a later header may have
-/// a larger one.
+/// Checks the `struct_size` that a `T` starts with. A caller that was built against another header
+/// may have a smaller or a larger one.
 ///
 /// # Safety
 /// `pointer` is null, or points to a readable `u32`.
-unsafe fn struct_size<T>(name: &str, pointer: *const T) -> Result<usize> {
+unsafe fn struct_size<T: Growing>(name: &str, pointer: *const T) -> Result<usize> {
     check_pointer(name, pointer)?;
     // SAFETY: the pointer is not null, and is aligned for a struct that starts with a `u32`.
     let size = unsafe { pointer.cast::<u32>().read() } as usize;
     ensure!(
-        (size_of::<T>()..=MAX_STRUCT_BYTES).contains(&size),
+        (T::FIRST_BYTES..=MAX_STRUCT_BYTES).contains(&size),
         BadArgument,
         "`{name}->struct_size` is {size}; set it to the struct's size, {}",
         size_of::<T>()
@@ -106,15 +108,18 @@ unsafe fn struct_size<T>(name: &str, pointer: *const T) -> Result<usize> {
     Ok(size)
 }
 
-/// Reads a struct that starts with `struct_size`.
+/// Reads a struct that starts with `struct_size`. Fields that the caller does not know are 0.
 ///
 /// # Safety
 /// `pointer` is null, or points to as many bytes as its `struct_size` says. Any bits make a `T`.
-pub unsafe fn sized<T>(name: &str, pointer: *const T) -> Result<T> {
-    // SAFETY: the caller vouches for `size` bytes, which is at least a `T`.
+pub unsafe fn sized<T: Growing>(name: &str, pointer: *const T) -> Result<T> {
+    let mut value = MaybeUninit::<T>::zeroed();
+    // SAFETY: the caller vouches for `size` bytes, and no more than a `T` is copied.
     let (value, newer) = unsafe {
-        let size = struct_size(name, pointer)?;
-        (pointer.read(), slice::from_raw_parts(pointer.add(1).cast::<u8>(), size - size_of::<T>()))
+        let (size, bytes) = (struct_size(name, pointer)?, pointer.cast::<u8>());
+        let known = size.min(size_of::<T>());
+        bytes.copy_to_nonoverlapping(value.as_mut_ptr().cast(), known);
+        (value.assume_init(), slice::from_raw_parts(bytes.add(known), size - known))
     };
     ensure!(
         newer.iter().all(|&byte| byte == 0),
@@ -139,11 +144,14 @@ impl<T> Out<T> {
     }
 
     /// For a struct that starts with `struct_size`, which keeps the caller's value. Fields that we
-    /// do not know become 0.
+    /// do not know become 0, and those that the caller does not know are left out.
     ///
     /// # Safety
     /// As for [`Out::new`], for as many bytes as `struct_size` says.
-    pub unsafe fn sized(name: &str, pointer: *mut T) -> Result<Self> {
+    pub unsafe fn sized(name: &str, pointer: *mut T) -> Result<Self>
+    where
+        T: Growing,
+    {
         // SAFETY: the caller vouches for the struct.
         Ok(Self { pointer, struct_size: Some(unsafe { struct_size(name, pointer) }?) })
     }
@@ -152,11 +160,11 @@ impl<T> Out<T> {
         // SAFETY: the constructor checked the pointer and the size, and its caller vouched for
         // them.
         unsafe {
-            self.pointer.write(value);
-            if let Some(size) = self.struct_size {
-                self.pointer.cast::<u32>().write(size as u32);
-                self.pointer.add(1).cast::<u8>().write_bytes(0, size - size_of::<T>());
-            }
+            let Some(size) = self.struct_size else { return self.pointer.write(value) };
+            let (bytes, known) = (self.pointer.cast::<u8>(), size.min(size_of::<T>()));
+            bytes.copy_from_nonoverlapping((&raw const value).cast(), known);
+            bytes.add(known).write_bytes(0, size - known);
+            self.pointer.cast::<u32>().write(size as u32);
         }
     }
 }

@@ -218,14 +218,14 @@ impl InstepConfig {
             ensure!(older.is_none(), BadArgument, "`content` has {name:?} twice");
         }
 
-        let (timings, millis) = (&mut config.timings, |ms: u32| Duration::from_millis(ms.into()));
-        set(&mut timings.heartbeat, self.heartbeat_ms, millis);
-        set(&mut timings.silence, self.silence_ms, millis);
-        set(&mut timings.link, self.link_ms, millis);
-        set(&mut timings.connect, self.connect_ms, millis);
-        set(&mut timings.connect_retries, self.connect_attempts, |attempts| attempts - 1);
-        set(&mut timings.stall, self.stall_ms, millis);
-        set(&mut timings.takeover, self.takeover_ms, millis);
+        let (timeouts, millis) = (&mut config.timeouts, |ms: u32| Duration::from_millis(ms.into()));
+        set(&mut timeouts.heartbeat, self.heartbeat_ms, millis);
+        set(&mut timeouts.silence, self.silence_ms, millis);
+        set(&mut timeouts.link, self.link_ms, millis);
+        set(&mut timeouts.connect, self.connect_ms, millis);
+        set(&mut timeouts.connect_attempts, self.connect_attempts, |attempts| attempts);
+        set(&mut timeouts.stall, self.stall_ms, millis);
+        set(&mut timeouts.takeover, self.takeover_ms, millis);
 
         let (limits, size) = (&mut config.limits, |count| count as usize);
         set(&mut limits.payload_bytes, self.payload_bytes, size);
@@ -272,8 +272,9 @@ impl InstepConfig {
     pub(super) unsafe fn direct(&self) -> Result<DirectConfig> {
         let mut direct =
             DirectConfig { identity: Some(self.key_pair()?), ..DirectConfig::default() };
-        direct.listen = self.listen_address.address("listen_address")?.unwrap_or(direct.listen);
-        direct.advertise = self.invite_address.address("invite_address")?;
+        direct.listen_address =
+            self.listen_address.address("listen_address")?.unwrap_or(direct.listen_address);
+        direct.invite_address = self.invite_address.address("invite_address")?;
 
         let port = self.search_port;
         ensure!(port <= u16::MAX.into(), BadArgument, "`search_port` is {port}, which is no port");
@@ -303,7 +304,7 @@ impl InstepConfig {
         );
         set(&mut steam.virtual_port, port, |port| port as u16);
         set(&mut steam.bytes_per_second, self.steam_bytes_per_second, |rate| rate);
-        Driver::steam(config, &steam)
+        Driver::steam(config, steam)
     }
 
     #[cfg(not(feature = "steam"))]

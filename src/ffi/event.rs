@@ -138,7 +138,8 @@ pub enum EventKind {
     MatchFound = 47,
     /// Server: our replay has a `verdict`, with the verifier's sentence in the buffer.
     ReplayJudged = 48,
-    /// Server: our replay gets no verdict, for `reason`, with a sentence in the buffer.
+    /// Server: our replay gets no verdict, for `reason`, with a sentence in the buffer. `verdict` is
+    /// INCOMPLETE.
     ReplayUnjudged = 49,
 }
 
@@ -248,7 +249,11 @@ fn flatten(event: &Event) -> (InstepEvent, &[u8]) {
         Event::LobbyLeft(ref ending) => return ended(Kind::LobbyLeft, 0, ending),
         Event::HostLost(ref ending) => return ended(Kind::HostLost, 0, ending),
         Event::ServerLost(ref ending) => return ended(Kind::ServerLost, 0, ending),
-        Event::ReplayJudged(Err(ref ending)) => return ended(Kind::ReplayUnjudged, 0, ending),
+        Event::ReplayJudged(Err(ref ending)) => {
+            let (flat, detail) = ended(Kind::ReplayUnjudged, 0, ending);
+            // 0 would be VERIFIED.
+            return (Flat { verdict: crate::codes::Verdict::Incomplete as u32, ..flat }, detail);
+        }
         Event::ReplayJudged(Ok((verdict, ref sentence))) => {
             return (
                 Flat { verdict: verdict as u32, ..of(Kind::ReplayJudged) },

@@ -143,7 +143,7 @@ layout! {
     report::InstepByteRange: 16 {
         host_start: 0..4, host_end: 4..8, member_start: 8..12, member_end: 12..16,
     }
-    recording::InstepRecordOptions: 24 {
+    recording::InstepRecordingOptions: 24 {
         struct_size: 0..4, keyframe_entries: 4..8, continues: 8..24,
     }
     replay::InstepReplayInfo: 96 {

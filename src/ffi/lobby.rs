@@ -171,7 +171,7 @@ pub unsafe extern "C" fn instep_lobby_invite(
 /// Host: sets a key of the lobby's public data, or with an empty value removes it. A key has at
 /// most 255 bytes, a value 8,191, and all together 14 KiB, counting 6 bytes more for each key. The
 /// library writes `Game`, `Owner`, `Version`, `RoomName`, `RoomCode`, `GameState` and `disbanded`;
-/// of those, only `RoomName` can be set.
+/// of those, only `RoomName` can be set. `instep`, and keys that start with `instep.`, are its too.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn instep_lobby_set_data(
     peer: InstepPeer,

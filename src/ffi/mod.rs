@@ -17,6 +17,7 @@ mod entry;
 mod event;
 mod file;
 mod fixed;
+mod growth;
 mod guard;
 mod handles;
 mod input;

@@ -7,11 +7,11 @@ use super::config::{InstepText, set};
 use super::guard::with_player;
 use super::peer::InstepPeer;
 use crate::codes::Status;
-use crate::driver::RecordOptions;
+use crate::driver::RecordingOptions;
 
 /// How to record a match. Only `struct_size` is needed.
 #[repr(C)]
-pub struct InstepRecordOptions {
+pub struct InstepRecordingOptions {
     pub struct_size: u32,
     /// A keyframe is written at the first checkpoint this many entries after the last, and at the
     /// end. Fewer make seeking quicker, and the file larger. 0 is 500.
@@ -31,10 +31,10 @@ pub unsafe extern "C" fn instep_recording_start(
     peer: InstepPeer,
     path: *const c_char,
     path_len: u32,
-    options: *const InstepRecordOptions,
+    options: *const InstepRecordingOptions,
 ) -> Status {
     with_player(peer, |player| {
-        let (given, mut options) = (args::sized("options", options)?, RecordOptions::default());
+        let (given, mut options) = (args::sized("options", options)?, RecordingOptions::default());
         set(&mut options.keyframe_entries, given.keyframe_entries, |entries| entries);
         let continues = Some(given.continues.get("continues")?).filter(|path| !path.is_empty());
         options.continues = continues.map(Into::into);

@@ -10,9 +10,9 @@ use crate::ids::MemberId;
 
 /// Host: has one member, or with `INSTEP_TO_OTHERS` all, load the latest checkpoint.
 #[unsafe(no_mangle)]
-pub extern "C" fn instep_match_force_update(peer: InstepPeer, member: u64) -> Status {
+pub extern "C" fn instep_match_push_force_update(peer: InstepPeer, member: u64) -> Status {
     with_peer(peer, |peer| {
-        peer.force_update((member != INSTEP_TO_OTHERS).then_some(MemberId(member)))
+        peer.push_force_update((member != INSTEP_TO_OTHERS).then_some(MemberId(member)))
     })
 }
 

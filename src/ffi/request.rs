@@ -54,8 +54,8 @@ pub unsafe extern "C" fn instep_action_propose(
             "`waivers` is {waivers:#x}, which has an unknown flag"
         );
         let waivers = Waivers {
-            out_of_turn: waivers & INSTEP_WAIVE_TURN != 0,
-            any_version: waivers & INSTEP_WAIVE_VERSION != 0,
+            turn: waivers & INSTEP_WAIVE_TURN != 0,
+            version: waivers & INSTEP_WAIVE_VERSION != 0,
         };
         request.set(peer.propose(Seat(seat), waivers, action)?.0);
         Ok(())
@@ -124,12 +124,13 @@ pub extern "C" fn instep_request_accept_choice(peer: InstepPeer) -> Status {
     with_peer(peer, |peer| peer.accept_choice())
 }
 
-/// Host: rejects the request just taken. Its sender gets `game_code`.
+/// Host: rejects the request just taken. Its sender gets `game_code`. Codes from 0xFFFFFF00 up are
+/// those of Instep's C# loops.
 #[unsafe(no_mangle)]
 pub extern "C" fn instep_request_reject(peer: InstepPeer, game_code: u32) -> Status {
     with_peer(peer, |peer| peer.reject_request(game_code))
 }
 
-pub(super) fn waiver_flags(Waivers { out_of_turn, any_version }: Waivers) -> u32 {
-    (u32::from(out_of_turn) * INSTEP_WAIVE_TURN) | (u32::from(any_version) * INSTEP_WAIVE_VERSION)
+pub(super) fn waiver_flags(Waivers { turn, version }: Waivers) -> u32 {
+    (u32::from(turn) * INSTEP_WAIVE_TURN) | (u32::from(version) * INSTEP_WAIVE_VERSION)
 }

@@ -38,7 +38,7 @@ pub unsafe extern "C" fn instep_server_use_token(
 /// when that lobby is full. Otherwise there is LOBBY_FAILED or LOBBY_LEFT, with the reason TIMED_OUT
 /// if the time ran out. `instep_lobby_leave` cancels.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn instep_queue_enter(
+pub unsafe extern "C" fn instep_lobby_find_match(
     peer: InstepPeer,
     options: *const InstepQueueOptions,
 ) -> Status {
@@ -56,7 +56,7 @@ pub unsafe extern "C" fn instep_queue_enter(
 /// match starts. If `max_members` is not the size, it is filled again after each match: a dedicated
 /// host's is one more. A size of 0 stops that.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn instep_queue_fill_lobby(
+pub unsafe extern "C" fn instep_lobby_fill_from_queue(
     peer: InstepPeer,
     room_size: u32,
     pool: *const c_char,

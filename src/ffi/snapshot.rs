@@ -25,10 +25,10 @@ pub extern "C" fn instep_snapshot_cancel(peer: InstepPeer) -> Status {
     with_peer(peer, |peer| peer.cancel_snapshot())
 }
 
-/// The development check: ends a snapshot by comparing it with the store. EMPTY means that they are
-/// the same. OK means that the game has changed its state outside an entry, or has not written a
-/// record that it changed; `report` says where, and the caller destroys it. Refused if an action
-/// has been applied since the last checkpoint, and even then the snapshot is over.
+/// The development check: ends a snapshot by comparing it with the store. `report` is 0 if they are
+/// the same. Otherwise the game has changed its state outside an entry, or has not written a record
+/// that it changed; the report says where, and the caller destroys it. Refused if an action has been
+/// applied since the last checkpoint, and even then the snapshot is over.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn instep_snapshot_check(
     peer: InstepPeer,
@@ -36,8 +36,8 @@ pub unsafe extern "C" fn instep_snapshot_check(
 ) -> Status {
     with_peer(peer, |peer| {
         let out = Out::new("report", report)?;
-        let handle = peer.check_snapshot()?.map(report::insert).transpose()?;
-        Ok(handle.map(|handle| out.set(handle)))
+        out.set(peer.check_snapshot()?.map_or(Ok(0), report::insert)?);
+        Ok(())
     })
 }
 

@@ -43,8 +43,8 @@ pub unsafe extern "C" fn instep_steam_callback(
 /// them changes. This call and the next ones that ask Steam for something are carried out in the
 /// next update, and are busy while 256 wait for it.
 #[unsafe(no_mangle)]
-pub extern "C" fn instep_friends_list(peer: InstepPeer) -> Status {
-    with_peer(peer, |peer| peer.list_friends())
+pub extern "C" fn instep_friends_watch(peer: InstepPeer) -> Status {
+    with_peer(peer, |peer| peer.watch_friends())
 }
 
 /// Reads one of the friends, counted from 0. The list changes only during an update.
@@ -107,8 +107,8 @@ pub extern "C" fn instep_invite_open_overlay(peer: InstepPeer) -> Status {
 /// Steam: invites any user who is running this game, friend or not. Its game gets INVITED if it has
 /// set `steam_game_invites`, at most once in 20 s from one sender. Nothing says whether it did.
 #[unsafe(no_mangle)]
-pub extern "C" fn instep_invite_send(peer: InstepPeer, member: u64) -> Status {
-    with_peer(peer, |peer| peer.send_invite(MemberId(member)))
+pub extern "C" fn instep_invite_in_game(peer: InstepPeer, member: u64) -> Status {
+    with_peer(peer, |peer| peer.invite_in_game(MemberId(member)))
 }
 
 fn friend(peer: &Peer, index: u32) -> Result<&Friend> {

@@ -132,7 +132,7 @@ pub unsafe extern "C" fn instep_store_hash_text(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn instep_store_digest(peer: InstepPeer, out32: *mut u8) -> Status {
     with_peer(peer, |peer| {
-        Out::new("out32", out32.cast::<[u8; 32]>())?.set(peer.state_digest()?);
+        Out::new("out32", out32.cast::<[u8; 32]>())?.set(peer.store_digest()?);
         Ok(())
     })
 }

@@ -26,6 +26,7 @@ pub struct Save {
     /// The seed of the shared randomness.
     pub seed: u64,
     /// How many actions the match has had, from which its rolls go on.
+    #[doc(hidden)]
     pub actions: u64,
     /// The last entry that the records include.
     pub version: Version,

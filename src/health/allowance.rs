@@ -27,7 +27,7 @@ impl Allowance {
     /// Has room for heartbeats too, and for all that a stalled link may deliver at once.
     pub fn for_receiving(config: &Config) -> Self {
         let bytes_per_second = 2 * config.limits.send_bytes_per_second as u32;
-        Self { bytes_per_second, depth: BURST + config.timings.link / 2, full_at: Time::ZERO }
+        Self { bytes_per_second, depth: BURST + config.timeouts.link / 2, full_at: Time::ZERO }
     }
 
     /// Spends `bytes` if they are there.

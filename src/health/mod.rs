@@ -6,7 +6,7 @@ use std::time::Duration;
 
 pub(crate) use self::allowance::Allowance;
 use crate::codes::Reason;
-use crate::config::Timings;
+use crate::config::Timeouts;
 use crate::link::Ending;
 use crate::time::Time;
 
@@ -47,24 +47,24 @@ impl Pulse {
         self.round_trip.as_millis().try_into().unwrap_or(u32::MAX)
     }
 
-    pub fn is_silent(&self, now: Time, timings: &Timings) -> bool {
-        now >= self.heard_at + timings.silence
+    pub fn is_silent(&self, now: Time, timeouts: &Timeouts) -> bool {
+        now >= self.heard_at + timeouts.silence
     }
 
     /// Refuses a link that has been silent for too long to keep.
-    pub fn check(&self, now: Time, timings: &Timings) -> Result<(), Ending> {
-        match now >= self.heard_at + timings.link {
+    pub fn check(&self, now: Time, timeouts: &Timeouts) -> Result<(), Ending> {
+        match now >= self.heard_at + timeouts.link {
             true => Err(Ending::new(
                 Reason::TimedOut,
-                format_args!("nothing was heard for {:?}", timings.link),
+                format_args!("nothing was heard for {:?}", timeouts.link),
             )),
             false => Ok(()),
         }
     }
 
     /// When more silence will change one of the answers above.
-    pub fn poll_timeout(&self, now: Time, timings: &Timings) -> Time {
-        self.heard_at + if self.is_silent(now, timings) { timings.link } else { timings.silence }
+    pub fn poll_timeout(&self, now: Time, timeouts: &Timeouts) -> Time {
+        self.heard_at + if self.is_silent(now, timeouts) { timeouts.link } else { timeouts.silence }
     }
 }
 
@@ -79,10 +79,10 @@ impl Heartbeat {
     }
 
     /// Whether one is due. Those that were missed are not made up for.
-    pub fn beat(&mut self, now: Time, timings: &Timings) -> bool {
+    pub fn beat(&mut self, now: Time, timeouts: &Timeouts) -> bool {
         let is_due = now >= self.due_at;
         if is_due {
-            self.due_at = now + timings.heartbeat;
+            self.due_at = now + timeouts.heartbeat;
         }
         is_due
     }

@@ -12,7 +12,7 @@ use crate::typed;
 /// Public text that a host attaches to its lobby.
 pub type LobbyData = BTreeMap<String, String>;
 
-/// The keys of [`LobbyData`] that the library writes.
+/// The keys of [`LobbyData`] that the library writes. Any that starts with `instep.` is its too.
 pub mod keys {
     /// The game's name.
     pub const GAME: &str = "Game";
@@ -30,7 +30,8 @@ pub mod keys {
     pub const DISBANDED: &str = "disbanded";
     /// The queue that fills the lobby between matches: the size of its rooms, a dash, and a hash of
     /// all that their players must share.
-    pub const QUEUE: &str = "Queue";
+    #[doc(hidden)]
+    pub const QUEUE: &str = "instep.queue";
     /// For a platform's own use. No game sees it.
     pub(crate) const MARK: &str = "instep";
 

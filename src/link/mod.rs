@@ -9,23 +9,22 @@
 //! end of a link; the peer decides whom to believe, and closes what it does not want. Two peers may
 //! both think that they host one lobby, for a while or for good.
 
+mod ending;
 mod listing;
 mod room_code;
 mod service;
 mod social;
 
-use std::fmt;
-
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
+pub use self::ending::Ending;
 pub use self::listing::{Listing, LobbyData, Query, keys};
 pub use self::room_code::RoomCode;
-pub use self::service::{SEQUENCER, Service, ServiceNews};
+pub(crate) use self::service::checked_token;
+pub use self::service::{MAX_TOKEN_BYTES, SEQUENCER, Service, ServiceNews};
 pub use self::social::{Avatar, Friend, Social, SocialNews};
-use crate::codec::Malformed;
-use crate::codes::{LinkState, PlatformState, Reason, Visibility};
-use crate::error::Error;
+use crate::codes::{LinkState, PlatformState, Visibility};
 use crate::ids::{LobbyId, MemberId};
 
 /// How a message travels. Order holds within a reliable lane, and not between lanes.
@@ -65,99 +64,14 @@ pub trait Links {
     fn send(&mut self, to: MemberId, lane: Lane, message: &Bytes) -> Result<(), Full>;
 }
 
-/// Why something ended: a reason for the game to act on, and a sentence for a person to read.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(from = "(Reason, String)")]
-pub struct Ending {
-    /// The kind of ending.
-    pub reason: Reason,
-    /// What happened, on one line. It may come from another player: show it as plain text.
-    pub detail: String,
-}
-
-impl Ending {
-    /// The longest detail that every platform carries.
-    pub const MAX_DETAIL_BYTES: usize = 512;
-
-    /// An ending whose detail is cut to length and has no control characters. Details from the
-    /// network pass through here too.
-    pub fn new(reason: Reason, detail: impl fmt::Display) -> Self {
-        let is_break = |c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}');
-        let mut detail = detail.to_string().replace(is_break, " ");
-        detail.truncate(detail.floor_char_boundary(Self::MAX_DETAIL_BYTES));
-        Self { reason, detail }
-    }
-
-    /// What we are told of a link whose place a newer one took.
-    #[doc(hidden)]
-    pub fn reconnected() -> Self {
-        Self::new(Reason::Reconnected, "the other side has connected again")
-    }
-
-    /// What the far end of that link is told. Nobody dials a peer that it has a link to, so two
-    /// links that both came in are from two logins.
-    #[doc(hidden)]
-    pub fn superseded(both_came_in: bool) -> Self {
-        match both_came_in {
-            true => Self::new(Reason::Replaced, "the same identity connected again"),
-            false => Self::reconnected(),
-        }
-    }
-
-    /// Whether the two sides lost each other, and neither chose to part.
-    pub(crate) fn is_loss(&self) -> bool {
-        use Reason::*;
-        matches!(
-            self.reason,
-            Unknown
-                | TimedOut
-                | Unreachable
-                | Overwhelmed
-                | PlatformFailed
-                | Reconnected
-                | HostChanged
-        )
-    }
-
-    /// Whether a member that its host tells this is out of the lobby, and looks for no host.
-    pub(crate) fn is_final(&self) -> bool {
-        !self.is_loss() && self.reason != Reason::HostLeft
-    }
-
-    pub(crate) fn platform_gone() -> Self {
-        Self::new(
-            Reason::PlatformFailed,
-            "the platform's client has quit, or the game has shut it down",
-        )
-    }
-}
-
-impl From<(Reason, String)> for Ending {
-    fn from((reason, detail): (Reason, String)) -> Self {
-        Self::new(reason, detail)
-    }
-}
-
-/// Bytes that do not parse cost their sender its link.
-impl From<Malformed> for Ending {
-    fn from(fault: Malformed) -> Self {
-        Self::new(Reason::BadMessage, fault)
-    }
-}
-
-/// So does a message that the sender's own library would have refused.
-impl From<Error> for Ending {
-    fn from(error: Error) -> Self {
-        Self::new(Reason::BadMessage, error)
-    }
-}
-
 /// A lobby to join, as its platform read it from what a player typed.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Target {
     /// A lobby that the platform has to look up.
     Lobby(LobbyId),
     /// A way to a host, in bytes that only the platform understands.
+    #[doc(hidden)]
     Route(Bytes),
 }
 
@@ -174,6 +88,7 @@ impl Contact {
 
 /// The ways into a lobby, which any of its members may pass on.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Entrance {
     /// The lobby's id.
     pub lobby: LobbyId,
@@ -314,16 +229,5 @@ impl Notice {
             }
             _ => matches!(self, Self::Found(_) | Self::State(_) | Self::Social(_)),
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_detail_stays_on_one_line_and_is_cut_between_characters() {
-        assert_eq!(Ending::new(Reason::Kicked, "a\r\nb\u{1b}[2J").detail, "a  b [2J");
-        assert_eq!(Ending::new(Reason::Kicked, "语".repeat(500)).detail, "语".repeat(170));
     }
 }

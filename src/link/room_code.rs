@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::Entrance;
 use crate::error::{Result, ensure, error};
 use crate::ids::LobbyId;
 use crate::random::Random;
@@ -48,6 +49,11 @@ impl RoomCode {
     /// The code of a lobby whose id was made by [`generate`](Self::generate).
     pub fn of(lobby: LobbyId) -> Self {
         Self(lobby)
+    }
+
+    /// For a platform on which a code is all that a joiner needs, and so is the invite too.
+    pub fn entrance(self) -> Entrance {
+        Entrance { lobby: self.0, room_code: self.to_string(), invite: self.to_string() }
     }
 
     /// The lobby that the code names.

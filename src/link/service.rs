@@ -4,11 +4,16 @@ use bytes::Bytes;
 
 use super::Ending;
 use crate::codes::Verdict;
+use crate::error::{Result, check_size};
 use crate::ids::{LobbyId, MemberId};
+use crate::typed;
 
 /// While it hosts, a peer has a link to this member: the server's sequencer. No notice tells of
 /// that link, which is new whenever the platform comes online.
 pub const SEQUENCER: MemberId = MemberId(0);
+
+/// The longest token.
+pub const MAX_TOKEN_BYTES: usize = 4096;
 
 /// A command for the server.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -40,4 +45,9 @@ pub enum ServiceNews {
     Placed(Option<LobbyId>),
     /// The verdict and the verifier's sentence, or why there is none.
     Judged(Result<(Verdict, String), Ending>),
+}
+
+pub(crate) fn checked_token(token: &str) -> Result<String> {
+    check_size("the token", token.len(), MAX_TOKEN_BYTES)?;
+    Ok(typed::trim(token).into())
 }

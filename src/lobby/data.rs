@@ -75,5 +75,5 @@ pub(crate) fn with(data: &LobbyData, key: &str, value: &str, config: &Config) ->
 }
 
 fn is_reserved(key: &str) -> bool {
-    keys::reserved(key).is_some()
+    keys::reserved(key).is_some() || key.to_ascii_lowercase().starts_with("instep.")
 }

@@ -20,16 +20,16 @@ impl Channel {
 
     /// Refuses a link that is no longer worth keeping.
     pub fn check(&mut self, cx: &Context) -> Result<(), Ending> {
-        self.pulse.check(cx.listened_at, &cx.config.timings)?;
-        self.outbox.check(cx.listened_at, cx.config.timings.stall)
+        self.pulse.check(cx.listened_at, &cx.config.timeouts)?;
+        self.outbox.check(cx.listened_at, cx.config.timeouts.stall)
     }
 
     pub fn is_silent(&self, cx: &Context) -> bool {
-        self.pulse.is_silent(cx.listened_at, &cx.config.timings)
+        self.pulse.is_silent(cx.listened_at, &cx.config.timeouts)
     }
 
     pub fn poll_timeout(&self, cx: &Context) -> Time {
-        self.pulse.poll_timeout(cx.listened_at, &cx.config.timings)
+        self.pulse.poll_timeout(cx.listened_at, &cx.config.timeouts)
     }
 
     /// Notes a sign of life, and deals with pings and pongs. Other messages are the role's.

@@ -175,7 +175,7 @@ impl Context {
     }
 
     pub fn is_stalled(&self) -> bool {
-        self.now - self.called_at >= self.config.timings.stall
+        self.now - self.called_at >= self.config.timeouts.stall
     }
 
     pub fn is_in_match(&self) -> bool {

@@ -31,7 +31,7 @@ pub(super) struct Creating {
 impl Creating {
     pub fn new(cx: &mut Context, advert: Advert, terms: Admission) -> Self {
         cx.commands.push_back(Command::Create(advert.clone()));
-        Self { advert, terms, deadline: cx.now + cx.config.timings.connect }
+        Self { advert, terms, deadline: cx.now + cx.config.timeouts.connect }
     }
 
     pub fn handle_notice(&self, cx: &mut Context, notice: Notice) -> Result<Option<Role>, Parting> {
@@ -79,8 +79,9 @@ impl Joining {
     pub fn new(cx: &mut Context, target: Target, password_key: Hash) -> Self {
         cx.commands.push_back(Command::Join(target.clone()));
         cx.set_link_state(LinkState::Connecting);
-        let timings = &cx.config.timings;
-        let (retries_left, deadline) = (timings.connect_retries, cx.now + timings.connect);
+        let timeouts = &cx.config.timeouts;
+        let (retries_left, deadline) =
+            (timeouts.connect_attempts.saturating_sub(1), cx.now + timeouts.connect);
         Self { target, password_key, retries_left, failure: None, step: Step::Reaching, deadline }
     }
 
@@ -215,7 +216,7 @@ fn check_deadline(
     if cx.now < deadline {
         return Ok(());
     }
-    let limit = cx.config.timings.connect;
+    let limit = cx.config.timeouts.connect;
     let cause = failure.map_or(String::new(), |failure| format!(": {}", failure.detail));
     Err(Ending::new(reason, format_args!("there was no answer within {limit:?}{cause}")).into())
 }

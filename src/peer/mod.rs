@@ -10,6 +10,7 @@ mod channel;
 mod context;
 mod entering;
 mod host;
+mod leaving;
 mod member;
 mod quest;
 mod realtime;
@@ -23,13 +24,14 @@ use std::mem;
 
 use self::calls::Keepsake;
 pub use self::calls::{MatchInfo, QueueOptions, Seats, Timing};
-use self::context::{Context, Play};
+use self::context::Context;
 use self::entering::{Creating, Joining};
 use self::host::{Host, Mandate};
+use self::leaving::{Parting, closed_state};
 use self::member::Member;
 use self::quest::Quest;
 use self::viewer::Viewer;
-use crate::codes::{LinkState, MatchEnd, PlatformState, Reason, Rejection, RequestKind};
+use crate::codes::{MatchEnd, PlatformState};
 use crate::config::Config;
 use crate::event::Event;
 use crate::ids::MemberId;
@@ -61,6 +63,13 @@ pub struct Peer {
     /// A call has left something for the platform.
     wants_pump: bool,
     is_lingering: bool,
+}
+
+/// What a peer's platform has, as its methods of these names say.
+pub(crate) struct Features {
+    pub is_online: bool,
+    pub has_friends: bool,
+    pub has_server: bool,
 }
 
 enum Role {
@@ -105,26 +114,12 @@ impl Role {
     }
 }
 
-/// How a link to a host ended.
-enum Parting {
-    /// The platform says so.
-    Reported(Ending),
-    /// We end it, because of something that we found.
-    Found(Ending),
-}
-
-impl<T: Into<Ending>> From<T> for Parting {
-    fn from(fault: T) -> Self {
-        Self::Found(fault.into())
-    }
-}
-
 impl Peer {
     /// `config` has been checked.
     pub(crate) fn new(
         config: Config,
         id: MemberId,
-        (is_online, has_friends, has_server): (bool, bool, bool),
+        Features { is_online, has_friends, has_server }: Features,
         seed: u64,
         now: Time,
     ) -> Self {
@@ -324,55 +319,6 @@ impl Peer {
         mem::take(&mut self.wants_pump)
     }
 
-    fn part(&mut self, parting: Parting) {
-        let (ending, link_state) = match parting {
-            Parting::Found(ending) => (ending, LinkState::ProblemDetected),
-            Parting::Reported(ending) => (ending.clone(), closed_state(&ending)),
-        };
-        if self.queue_again(&ending) {
-            return;
-        }
-        if self.cx.link_state != LinkState::None {
-            self.cx.set_link_state(link_state);
-        }
-        if self.is_awaiting_checkpoint() || !self.cx.can_finish_alone() {
-            self.cx.end_match(MatchEnd::LeftLobby);
-        }
-        if let Some(lobby) = self.exit(ending.clone(), ending) {
-            self.role = Role::Parted(Box::new(lobby));
-        }
-    }
-
-    /// Gives up the lobby or the way to it. Our game hears `ours`, and the other ends `theirs`.
-    /// Gives a member's last copy of the lobby.
-    fn exit(&mut self, ours: Ending, theirs: Ending) -> Option<Lobby> {
-        if let Ok(lobby) = self.lobby() {
-            self.last_lobby = Some(Keepsake::of(lobby));
-        }
-        self.quest = None;
-        let cx = &mut self.cx;
-        let (outboxes, lobby, event) = match mem::replace(&mut self.role, Role::Alone) {
-            Role::Alone | Role::Parted(_) | Role::Viewer(_) => return None,
-            Role::Queued | Role::Creating(_) | Role::Joining(_) => {
-                (Vec::new(), None, Event::LobbyFailed(ours))
-            }
-            Role::Host(host) => {
-                if let Play::Opening(_) = cx.play {
-                    cx.play = Play::None;
-                }
-                (host.into_outboxes(cx), None, Event::LobbyLeft(ours))
-            }
-            Role::Member(member) => {
-                let (outboxes, lobby) = member.into_parts();
-                (outboxes, Some(lobby), Event::LobbyLeft(ours))
-            }
-        };
-        cx.leave(outboxes, theirs);
-        cx.pending.reject_all(RequestKind::Choice, Rejection::Abandoned, &mut cx.events);
-        cx.events.push(event);
-        lobby
-    }
-
     /// Whether the match that we hold is about to be replaced, so that applying more is wasted.
     fn is_awaiting_checkpoint(&self) -> bool {
         matches!(&self.role, Role::Member(member) if member.is_awaiting_checkpoint())
@@ -414,17 +360,5 @@ impl Peer {
             Role::Member(member) => member.poll_timeout(&self.cx),
         };
         Time::earliest([own, self.quest.as_ref().map(Quest::poll_timeout)])
-    }
-}
-
-/// The state of a link that the platform says has ended like this.
-fn closed_state(ending: &Ending) -> LinkState {
-    match ending.reason {
-        Reason::TimedOut
-        | Reason::Unreachable
-        | Reason::NoSuchLobby
-        | Reason::WrongIdentity
-        | Reason::PlatformFailed => LinkState::ProblemDetected,
-        _ => LinkState::ClosedByPeer,
     }
 }

@@ -182,7 +182,7 @@ impl Sides {
         if self.links.is_empty() {
             return;
         }
-        let (word, is_beat) = (word(), self.heartbeat.beat(cx.now, &cx.config.timings));
+        let (word, is_beat) = (word(), self.heartbeat.beat(cx.now, &cx.config.timeouts));
         for side in self.links.values_mut().filter(|side| side.is_talking) {
             if side.told.replace(word.clone()).as_ref() != Some(&word) || is_beat {
                 side.channel.outbox.push(Message::Word(word.clone()));

@@ -90,6 +90,7 @@ impl Identity {
     }
 
     /// What others check this identity against.
+    #[doc(hidden)]
     pub fn fingerprint(&self) -> Fingerprint {
         self.fingerprint
     }

@@ -25,7 +25,7 @@ pub struct VerifyOptions {
     pub max_steps: u64,
     /// The match's seed. Its rolls must then start at the first, unless the chain hash is given too.
     pub seed: Option<u64>,
-    /// The digest of its opening state, as from [`crate::Peer::state_digest`].
+    /// The digest of its opening state, as from [`crate::Peer::store_digest`].
     pub opening_digest: Option<[u8; 32]>,
     /// The chain hash of its last entry, as a peer that is trusted had it.
     pub chain_hash: Option<[u8; 32]>,
@@ -196,7 +196,7 @@ impl Verifier {
                 let what = match entry.body {
                     Body::End => "the end",
                     Body::Frame(_) => "the frame",
-                    _ if replica.waivers().out_of_turn => "the action, which is out of turn,",
+                    _ if replica.waivers().turn => "the action, which is out of turn,",
                     _ => "the action",
                 };
                 diverged(entry.version, format!("the game refuses {what} with code {code}"))
@@ -311,7 +311,7 @@ impl Verifier {
             Some(seat) if ledger.roster.is_ai(seat) => {
                 format!("member {member} acts for seat {seat}, which the AI plays")
             }
-            Some(seat) if !ledger.turn.active.contains(&seat) && !origin.waivers.out_of_turn => {
+            Some(seat) if !ledger.turn.active.contains(&seat) && !origin.waivers.turn => {
                 format!("seat {seat} acts out of turn")
             }
             Some(_) => return Ok(()),

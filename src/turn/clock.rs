@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::config::Timings;
+use crate::config::Timeouts;
 use crate::time::Time;
 use crate::wire::Reading;
 
@@ -79,8 +79,8 @@ impl TurnTimer {
     ///
     /// A step is no longer than the silence timeout, so that a machine that slept ends no turn. A
     /// turn waits no longer than the stall timeout in all, so that a player cannot load for ever.
-    pub fn tick(&mut self, now: Time, timings: &Timings, turn_id: u64, pace: Pace) -> bool {
-        let step = (now - self.read_at).min(timings.silence);
+    pub fn tick(&mut self, now: Time, timeouts: &Timeouts, turn_id: u64, pace: Pace) -> bool {
+        let step = (now - self.read_at).min(timeouts.silence);
         let Some(before) = self.read(self.read_at + step) else { return false };
         let mut left = before.left;
         if before.turn_id != Some(turn_id) {
@@ -88,7 +88,7 @@ impl TurnTimer {
         } else if self.is_waiting {
             self.waited += step;
         }
-        self.is_waiting = pace == Pace::Waiting && self.waited < timings.stall;
+        self.is_waiting = pace == Pace::Waiting && self.waited < timeouts.stall;
         let is_running = pace != Pace::Stopped && !self.is_waiting;
         let after = Reading { turn_id: Some(turn_id), left, is_running, ..before };
         self.set(now, Some(after));

@@ -87,18 +87,18 @@ impl Request {
 
     /// The library's checks on an action, made when it is the request's turn to be answered.
     pub(crate) fn check(&self, seat: Seat, ledger: &Ledger) -> Result<(), Rejection> {
-        let Waivers { out_of_turn, any_version } = self.waivers;
+        let Waivers { turn, version } = self.waivers;
         // What belongs to a turn belongs to that one alone, or a late "end turn" would end the
         // next.
         let is_fresh = (ledger.last_action..=ledger.version).contains(&self.after)
-            || any_version && (out_of_turn || self.turn_id == ledger.turn.id);
+            || version && (turn || self.turn_id == ledger.turn.id);
         if ledger.roster.holder(seat) != Some(self.member) {
             Err(Rejection::NotYourSeat)
         } else if !is_fresh {
             Err(Rejection::Stale)
         } else if ledger.roster.is_ai(seat) {
             Err(Rejection::AiPlays)
-        } else if !ledger.turn.active.contains(&seat) && !out_of_turn {
+        } else if !ledger.turn.active.contains(&seat) && !turn {
             Err(Rejection::NotYourTurn)
         } else {
             Ok(())

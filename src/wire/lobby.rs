@@ -122,6 +122,7 @@ pub struct Health {
 
 /// Who a member's talk is for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Audience {
     /// The host, which may be the sender.
     Host,

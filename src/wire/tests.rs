@@ -19,7 +19,7 @@ const EPOCH: Epoch = Epoch { number: 0, host: MemberId(9) };
 const MATCH: MatchId = MatchId { epoch: EPOCH, number: 1 };
 const MARK: Mark = Mark { version: Version(4), state: HASH };
 const SUMMARY: Summary = Summary { records: 2, bytes: 10, state: HASH };
-const WAIVERS: Waivers = Waivers { out_of_turn: true, any_version: false };
+const WAIVERS: Waivers = Waivers { turn: true, version: false };
 
 /// `golden` is in hexadecimal, with `#` for [`HASH`].
 #[track_caller]

@@ -175,7 +175,7 @@ static void the_last_error_survives_bad_attempts_to_read_it_and_good_calls(void)
 
 static void a_short_buffer_gets_the_size_of_a_steam_friends_name(void) {
     add_player(steam_config(INSTEP_PLATFORM_STEAM_OWNER, ANN));
-    OK(instep_friends_list(host->peer));
+    OK(instep_friends_watch(host->peer));
     AWAIT(host, FRIENDS_CHANGED);
     SHORT(char, instep_friend_name, host->peer, 0);
     OUT_IS("Bob");

@@ -80,6 +80,7 @@ int main(int argc, char **argv) {
     frame_tests();
     smoothing_tests();
     save_tests();
+    manual_tests();
     thread_tests();
     shutdown_tests();
 #if defined __linux__ || defined _WIN32

@@ -36,6 +36,7 @@ void frame_tests(void);
 void handle_tests(void);
 void limit_tests(void);
 void lobby_tests(void);
+void manual_tests(void);
 void match_tests(void);
 void number_tests(void);
 void phase_tests(void);

@@ -173,7 +173,8 @@ static void the_development_check_finds_a_change_outside_an_entry(void) {
     play_turn("settle");
     OK(instep_snapshot_begin(guest->peer));
     write_state(guest);
-    GIVES(instep_snapshot_check(guest->peer, &report), EMPTY);
+    OK(instep_snapshot_check(guest->peer, &report));
+    EQUAL(report, 0);
     EQUAL(report, 0);
 
     guest->state++;

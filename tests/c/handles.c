@@ -54,7 +54,7 @@ static void refuse_as_peer(uint64_t bad, const char *words) {
     BAD(instep_snapshot_check(bad, &number));
     BAD(instep_match_quit(bad));
     BAD(instep_match_loaded(bad, 1));
-    BAD(instep_match_force_update(bad, INSTEP_TO_OTHERS));
+    BAD(instep_match_push_force_update(bad, INSTEP_TO_OTHERS));
     BAD(instep_match_request_force_update(bad));
     BAD(instep_match_info(bad, SIZED(InstepMatchInfo)));
     BAD(instep_match_seats(bad, NULL, 0, &len));
@@ -96,7 +96,7 @@ static void refuse_as_peer(uint64_t bad, const char *words) {
     BAD(instep_store_hash_text(bad, OUT));
     BAD(instep_store_digest(bad, (uint8_t *)out));
 
-    BAD(instep_recording_start(bad, TEXT("no such folder/replay"), SIZED(InstepRecordOptions)));
+    BAD(instep_recording_start(bad, TEXT("no such folder/replay"), SIZED(InstepRecordingOptions)));
     BAD(instep_recording_stop(bad));
     BAD(instep_playback_start(bad, 0, SIZED(InstepPlaybackOptions)));
     BAD(instep_playback_info(bad, SIZED(InstepPlaybackInfo)));
@@ -114,13 +114,13 @@ static void refuse_as_peer(uint64_t bad, const char *words) {
     BAD(instep_sync_test_result(bad, &number, &number));
 
     BAD(instep_steam_callback(bad, 0, NULL, 0));
-    BAD(instep_friends_list(bad));
+    BAD(instep_friends_watch(bad));
     BAD(instep_friend_info(bad, 0, SIZED(InstepFriendInfo)));
     BAD(instep_friend_name(bad, 0, OUT));
     BAD(instep_avatar_fetch(bad, guest->id, INSTEP_AVATAR_SIZE_SMALL));
     BAD(instep_invite_friend(bad, guest->id));
     BAD(instep_invite_open_overlay(bad));
-    BAD(instep_invite_send(bad, guest->id));
+    BAD(instep_invite_in_game(bad, guest->id));
 }
 
 static void refuse_as_network(uint64_t bad, const char *words) {

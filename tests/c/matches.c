@@ -73,7 +73,7 @@ static void a_force_update_is_pushed_or_asked_for(void) {
     start_match_on(INSTEP_PLATFORM_MEMORY);
     AWAIT(guest, LOAD);
     guest->state++;
-    OK(instep_match_force_update(host->peer, INSTEP_TO_OTHERS));
+    OK(instep_match_push_force_update(host->peer, INSTEP_TO_OTHERS));
     EQUAL(AWAIT(guest, LOAD).load_cause, INSTEP_LOAD_CAUSE_FORCE_UPDATE);
     play_turn("settle");
     guest->state++;

@@ -18,7 +18,7 @@
      refused(instep_match_begin_end(peer)),                          \
      refused(instep_match_assign_seat(peer, 1, INSTEP_AI)),          \
      refused(instep_match_set_turn_limit(peer, 1000)),               \
-     refused(instep_match_force_update(peer, INSTEP_TO_OTHERS)),     \
+     refused(instep_match_push_force_update(peer, INSTEP_TO_OTHERS)),     \
      refused(instep_request_begin(peer, TEXT("move"))),              \
      refused(instep_request_accept_choice(peer)),                    \
      refused(instep_request_reject(peer, 0)),                        \
@@ -114,7 +114,7 @@ static void in_a_lobby_the_calls_of_a_match_are_refused(void) {
     refuse_what_needs_a_match(guest->peer);
     NO_MATCH(instep_match_begin_end(host->peer));
     NO_MATCH(instep_match_assign_seat(host->peer, 0, guest->id));
-    NO_MATCH(instep_match_force_update(host->peer, INSTEP_TO_OTHERS));
+    NO_MATCH(instep_match_push_force_update(host->peer, INSTEP_TO_OTHERS));
     NO_MATCH(instep_action_begin(host->peer, 0, TEXT("move")));
     start_match();
     check_match_goes_on();
@@ -252,11 +252,11 @@ static void a_finished_match_can_only_be_read(void) {
 static void off_steam_the_calls_of_steam_are_refused(void) {
     gather_on(INSTEP_PLATFORM_MEMORY);
     InstepPeer peer = host->peer;
-    NO_FRIENDS(instep_friends_list(peer));
+    NO_FRIENDS(instep_friends_watch(peer));
     NO_FRIENDS(instep_avatar_fetch(peer, guest->id, INSTEP_AVATAR_SIZE_SMALL));
     NO_FRIENDS(instep_invite_friend(peer, guest->id));
     NO_FRIENDS(instep_invite_open_overlay(peer));
-    NO_FRIENDS(instep_invite_send(peer, guest->id));
+    NO_FRIENDS(instep_invite_in_game(peer, guest->id));
     WRONG(instep_steam_callback(peer, 101, out, 1), "only a guest of Steam");
     EQUAL(peer_info(host).platform_state, INSTEP_PLATFORM_STATE_ONLINE);
 }

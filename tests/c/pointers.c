@@ -189,8 +189,8 @@ static void null_is_refused_when_saving_and_the_snapshot_stays(void) {
 static void null_is_refused_when_recording_or_opening_a_replay(void) {
     InstepReplay replay = record_match();
     InstepOpenOptions *any = SIZED(InstepOpenOptions);
-    InstepRecordOptions *continuing = WITH(InstepRecordOptions, .continues = {NULL, 1});
-    NULL_IS("path", instep_recording_start(host->peer, NULL, 1, SIZED(InstepRecordOptions)));
+    InstepRecordingOptions *continuing = WITH(InstepRecordingOptions, .continues = {NULL, 1});
+    NULL_IS("path", instep_recording_start(host->peer, NULL, 1, SIZED(InstepRecordingOptions)));
     NULL_IS("options", instep_recording_start(host->peer, TEXT("no such folder/a"), NULL));
     NULL_IS("continues", instep_recording_start(host->peer, TEXT("no such folder/a"), continuing));
     NULL_IS("data", instep_replay_open(NULL, 1, any, &number));

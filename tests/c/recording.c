@@ -7,8 +7,8 @@
 
 #define FILE_NAME "对局 1.replay"
 #define ANY SIZED(InstepOpenOptions)
-#define USUAL SIZED(InstepRecordOptions)
-#define CONTINUING(path) WITH(InstepRecordOptions, .continues = {TEXT(path)})
+#define USUAL SIZED(InstepRecordingOptions)
+#define CONTINUING(path) WITH(InstepRecordingOptions, .continues = {TEXT(path)})
 
 char replay_bytes[OUT_BYTES];
 uint32_t replay_len;
@@ -18,7 +18,7 @@ InstepReplay record_match(void) {
     gather_on(INSTEP_PLATFORM_MEMORY);
     OK(instep_lobby_set_settings(host->peer, TEXT("hard")));
     OK(instep_recording_start(guest->peer, TEXT(path),
-                              WITH(InstepRecordOptions, .keyframe_entries = 4)));
+                              WITH(InstepRecordingOptions, .keyframe_entries = 4)));
     start_match();
     for (int turn = 0; turn < RECORDED_ACTIONS; turn++) {
         play_ms(RECORDED_PAUSE_MS);

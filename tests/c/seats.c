@@ -93,7 +93,7 @@ static void the_clock_stands_still_while_its_player_loads(void) {
     play_turn("settle");
     OK(instep_match_set_turn_limit(host->peer, 2000));
     guest->is_manual = true;
-    OK(instep_match_force_update(host->peer, guest->id));
+    OK(instep_match_push_force_update(host->peer, guest->id));
     UNTIL(guest->load && turn_clock(guest).is_paused);
     uint32_t left_ms = turn_clock(host).left_ms;
     play_ms(3000);

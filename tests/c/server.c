@@ -19,7 +19,7 @@ static InstepConfig served(const char *name) {
 }
 
 static InstepStatus queue(const Player *player, uint32_t size, const char *pool) {
-    return instep_queue_enter(player->peer,
+    return instep_lobby_find_match(player->peer,
                               WITH(InstepQueueOptions, .room_size = size, .pool = {TEXT(pool)}));
 }
 
@@ -39,12 +39,12 @@ static void two_players_meet_by_a_servers_room_code_and_play(void) {
 static void the_servers_queue_finds_a_match_is_cancelled_and_times_out(void) {
     add_player(served("Host"));
     add_player(served("Guest"));
-    FAILS(instep_queue_enter(host->peer, &(InstepQueueOptions){0}), BAD_ARGUMENT, "struct_size");
+    FAILS(instep_lobby_find_match(host->peer, &(InstepQueueOptions){0}), BAD_ARGUMENT, "struct_size");
     FAILS(queue(host, 0, ""), BAD_ARGUMENT, "1 to 64");
     OK(queue(host, 3, "cancelled"));
     EQUAL(peer_info(host).lobby_state, INSTEP_LOBBY_STATE_QUEUED);
     OK(instep_lobby_leave(host->peer));
-    OK(instep_queue_enter(guest->peer, WITH(InstepQueueOptions, .room_size = 3, .timeout_ms = 1)));
+    OK(instep_lobby_find_match(guest->peer, WITH(InstepQueueOptions, .room_size = 3, .timeout_ms = 1)));
     EQUAL(AWAIT(guest, LOBBY_FAILED).reason, INSTEP_REASON_TIMED_OUT);
 
     OK(queue(host, 2, "duel"));
@@ -58,7 +58,7 @@ static void the_servers_queue_fills_a_hosts_lobby(void) {
     add_player(served("Host"));
     add_player(served("Guest"));
     open_lobby((InstepLobbyOptions){.max_members = 2});
-    OK(instep_queue_fill_lobby(host->peer, 4, TEXT("hosted")));
+    OK(instep_lobby_fill_from_queue(host->peer, 4, TEXT("hosted")));
     OK(queue(guest, 4, "hosted"));
     AWAIT(guest, MATCH_FOUND);
     EQUAL(lobby_info(guest).host, host->id);

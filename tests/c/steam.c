@@ -104,9 +104,9 @@ static void a_stranger_on_steam_joins_by_an_in_game_invite(void) {
     InstepConfig config = steam_config(GUEST, CY);
     config.steam_game_invites = 1;
     add_steam_guest(start_steam(CY), config);
-    FAILS(instep_invite_send(host->peer, guest->id), WRONG_PHASE, "no lobby");
+    FAILS(instep_invite_in_game(host->peer, guest->id), WRONG_PHASE, "no lobby");
     open_lobby((InstepLobbyOptions){0});
-    OK(instep_invite_send(host->peer, guest->id));
+    OK(instep_invite_in_game(host->peer, guest->id));
     InstepEvent invite = AWAIT(guest, INVITED);
     OUT_IS("Ann");
     EQUAL(invite.member, host->id);
@@ -134,7 +134,7 @@ static void steam_friends_and_their_avatars_are_read(void) {
     add_guest(ANN);
     add_guest(BOB);
     InstepPeer peer = host->peer;
-    OK(instep_friends_list(peer));
+    OK(instep_friends_watch(peer));
     EQUAL(AWAIT(host, FRIENDS_CHANGED).count, 1);
     InstepFriendInfo info = {.struct_size = sizeof info};
     OK(instep_friend_info(peer, 0, &info));
@@ -156,10 +156,10 @@ static void steam_friends_and_their_avatars_are_read(void) {
 
 static void calls_that_wait_for_steam_are_bounded(void) {
     add_guest(ANN);
-    for (int i = 0; i < 256; i++) OK(instep_friends_list(host->peer));
-    FAILS(instep_friends_list(host->peer), BUSY, "update the peer");
+    for (int i = 0; i < 256; i++) OK(instep_friends_watch(host->peer));
+    FAILS(instep_friends_watch(host->peer), BUSY, "update the peer");
     AWAIT(host, FRIENDS_CHANGED);
-    OK(instep_friends_list(host->peer));
+    OK(instep_friends_watch(host->peer));
 }
 
 static uint64_t ask_for_own_lobby(SteamGame *game) {

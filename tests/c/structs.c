@@ -98,7 +98,7 @@ static void the_structs_of_replays_go_by_their_size(void) {
     OUTPUT(InstepVerification, instep_verify_result(verifier, it, OUT));
 
     const char *path = make_folder_for("replay");
-    INPUT(InstepRecordOptions, {0}, instep_recording_start(host->peer, TEXT(path), it));
+    INPUT(InstepRecordingOptions, {0}, instep_recording_start(host->peer, TEXT(path), it));
     start_match();
     OK(instep_recording_stop(host->peer));
     remove_folder();
@@ -122,7 +122,7 @@ static void the_structs_of_real_time_go_by_their_size(void) {
 
 static void a_steam_friend_is_written_by_its_size(void) {
     add_player(steam_config(INSTEP_PLATFORM_STEAM_OWNER, ANN));
-    OK(instep_friends_list(host->peer));
+    OK(instep_friends_watch(host->peer));
     AWAIT(host, FRIENDS_CHANGED);
     OUTPUT(InstepFriendInfo, instep_friend_info(host->peer, 0, it));
 }

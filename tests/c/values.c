@@ -77,7 +77,7 @@ static void senseless_values_are_refused_in_a_lobby(void) {
     BAD(instep_avatar_fetch(peer, guest->id, 3), "`size` is 3");
     BAD(instep_avatar_fetch(peer, 0, INSTEP_AVATAR_SIZE_SMALL), "no user has the id 0");
     BAD(instep_invite_friend(peer, 0), "no user has the id 0");
-    BAD(instep_invite_send(peer, 0), "no user has the id 0");
+    BAD(instep_invite_in_game(peer, 0), "no user has the id 0");
     BAD(instep_lobby_kick(peer, host->id), "kick itself");
     BAD(instep_lobby_set_data(peer, NULL, 0, TEXT("value")), "the key is empty");
     BAD(instep_lobby_set_data(peer, TEXT("Owner"), TEXT("value")), "is the library's");
@@ -96,7 +96,7 @@ static void senseless_values_are_refused_in_a_match(void) {
     start_match_on(INSTEP_PLATFORM_MEMORY);
     InstepPeer peer = host->peer;
     BAD(instep_action_propose(peer, 0, 4, TEXT("move"), &number), "`waivers` is 0x4");
-    BAD(instep_match_force_update(peer, host->id), "on itself");
+    BAD(instep_match_push_force_update(peer, host->id), "on itself");
     OK(instep_action_begin(peer, 0, TEXT("move")));
     BAD(instep_random_range(peer, 7, 1, &(int64_t){0}), "from 7 up to 1");
     BAD(instep_random_fixed(peer, INSTEP_FIXED_ONE, 0, &(InstepFixed){0}), "from 1 up to 0 is");
@@ -125,7 +125,7 @@ static void what_does_not_exist_is_named(void) {
     MISSING(instep_friend_name(peer, 0, OUT), "no friend 0");
 
     start_match();
-    MISSING(instep_match_force_update(peer, NOBODY), "member 987654321");
+    MISSING(instep_match_push_force_update(peer, NOBODY), "member 987654321");
     MISSING(instep_match_assign_seat(peer, 1, NOBODY), "member 987654321");
     MISSING(instep_match_assign_seat(peer, 9, guest->id), "no seat 9");
     MISSING(instep_log_read(peer, 9, SIZED(InstepEntry), OUT), "not 9");

@@ -48,11 +48,10 @@ impl Rig for SeededRig {
 pub fn loopback_config() -> DirectConfig {
     // Cases run side by side, and each has search ports of its own.
     static NEXT_SEARCH_PORT: AtomicU16 = AtomicU16::new(24_000);
-    DirectConfig {
-        listen: (Ipv4Addr::LOCALHOST, 0).into(),
-        search_port: NEXT_SEARCH_PORT.fetch_add(16, Ordering::Relaxed),
-        ..DirectConfig::default()
-    }
+    let mut direct = DirectConfig::default();
+    direct.listen_address = (Ipv4Addr::LOCALHOST, 0).into();
+    direct.search_port = NEXT_SEARCH_PORT.fetch_add(16, Ordering::Relaxed);
+    direct
 }
 
 pub fn on_loopback() -> LoopbackRig {
@@ -62,7 +61,8 @@ pub fn on_loopback() -> LoopbackRig {
 /// Each platform gets these settings, with an identity of its own.
 pub fn on_loopback_with(config: DirectConfig) -> LoopbackRig {
     LoopbackRig::new(move |identity, registry, epoch| {
-        let config = DirectConfig { identity: Some(identity), ..config.clone() };
+        let mut config = config.clone();
+        config.identity = Some(identity);
         Box::new(direct::open(config, Duration::from_secs(30), registry, epoch).unwrap())
     })
 }

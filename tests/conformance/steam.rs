@@ -31,7 +31,8 @@ impl SteamRig {
 impl Rig for SteamRig {
     fn add(&mut self, identity: Option<MemberId>) -> Box<dyn Platform> {
         let user = identity.map_or_else(|| self.world.add_user("Player"), |id| id.0);
-        let config = SteamConfig { is_owner: self.is_owner, ..SteamConfig::default() };
+        let mut config = SteamConfig::default();
+        config.is_owner = self.is_owner;
         let mut client = self.world.open(user, self.flavour, config);
         client.frame = Some(Duration::from_millis(16));
         Box::new(client)

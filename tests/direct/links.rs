@@ -62,7 +62,7 @@ fn a_message_of_an_illegal_size_closes_the_link_on_both_sides() {
         let (mut machines, from, to) = pair(1, bottleneck(64 << 10));
         send(&mut machines, from, lane, &vec![0; bytes].into());
         for end in [to, from] {
-            let Ending { reason, detail } = ending(&mut machines, end.machine);
+            let Ending { reason, detail, .. } = ending(&mut machines, end.machine);
             assert_eq!(reason, Reason::BadMessage);
             assert!(detail.contains(&format!("is {bytes} bytes")), "{detail}");
         }

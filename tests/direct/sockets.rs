@@ -37,21 +37,21 @@ fn socket() -> (UdpSocket, SocketAddr) {
 #[test]
 fn a_busy_port_is_named() {
     let (_taken, address) = socket();
-    let error = refusal(|config| config.listen = address);
+    let error = refusal(|config| config.listen_address = address);
     assert_eq!(error.status(), Status::PlatformFailed);
     assert!(error.to_string().contains(&address.to_string()), "{error}");
 }
 
 #[test]
 fn an_address_that_names_no_machine_cannot_be_advertised() {
-    let error = refusal(|config| config.advertise = Some("0.0.0.0:7777".parse().unwrap()));
+    let error = refusal(|config| config.invite_address = Some("0.0.0.0:7777".parse().unwrap()));
     assert_eq!(error.status(), Status::BadArgument);
 }
 
 #[test]
 fn an_invite_leads_to_the_advertised_address() {
     let (forwarded, address) = socket();
-    let stage = &mut stage(|config| config.advertise = Some(address));
+    let stage = &mut stage(|config| config.invite_address = Some(address));
     let ((_, entrance), member) = (stage.host("Forwarded"), stage.add());
     stage.command(member, Command::Join(stage.target(member, &entrance.invite)));
     forwarded.set_read_timeout(Some(Duration::from_secs(60))).unwrap();

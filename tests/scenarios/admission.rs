@@ -120,7 +120,7 @@ fn the_largest_lobby_plays_with_everything_at_its_limit() {
 
     let mut table = table.started();
     table[HOST].act(None, &noise(350_000));
-    table[HOST].peer().force_update(Some(table[last].id)).unwrap();
+    table[HOST].peer().push_force_update(Some(table[last].id)).unwrap();
     table.until_all_in_step();
 }
 

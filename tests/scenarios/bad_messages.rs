@@ -73,7 +73,7 @@ fn leaves_over(tamper: impl FnMut(Message) -> Option<Message> + Send + 'static) 
     let mut table = Table::playing(2);
     table[HOST].tap.rewrite(tamper);
     let peak_mib = memory::peak_mib(|| {
-        table[HOST].peer().force_update(None).unwrap();
+        table[HOST].peer().push_force_update(None).unwrap();
         table.run(secs(1));
     });
     assert!(peak_mib < 3, "{peak_mib} MiB");
@@ -164,10 +164,7 @@ fn no_damaged_message_panics_or_harms_a_bystander() {
     let table = Table::lobby(3);
     let sent = [HOST, 2].map(|index| table[index].tap.record());
     let mut table = table.started();
-    table[2]
-        .peer()
-        .propose(Seat(2), Waivers { out_of_turn: true, any_version: true }, MOVE)
-        .unwrap();
+    table[2].peer().propose(Seat(2), Waivers { turn: true, version: true }, MOVE).unwrap();
     table[2].peer().send_chat("hello").unwrap();
     table[2].diverges_at = Some(Version(1));
     table.run(secs(1));

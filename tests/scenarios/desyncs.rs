@@ -47,7 +47,7 @@ fn both_sides_get_the_same_report() {
     let [difference] = &report.differences[..] else { panic!("{:?}", report.differences) };
     let ranges: Vec<_> = difference.ranges.iter().map(|range| range.host.clone()).collect();
     assert_eq!((&*difference.table, ranges), ("game", Vec::from_iter(Some(TALLY..TALLY + 1))));
-    let byte = |content: &Option<bytes::Bytes>| content.as_ref().unwrap()[TALLY as usize];
+    let byte = |content: &Option<Bytes>| content.as_ref().unwrap()[TALLY as usize];
     assert_eq!(byte(&difference.host) ^ 1, byte(&difference.member));
 }
 
@@ -135,6 +135,17 @@ fn a_hundred_entries_in_step_start_the_count_over() {
         table.run(secs(2));
     }
     assert_eq!(table[1].loads(), [LoadCause::Repair; 5]);
+}
+
+#[test]
+fn fewer_than_a_hundred_do_not() {
+    let mut table = Table::playing(2);
+    for _ in 0..2 {
+        diverge(&mut table, 1);
+        (0..98).for_each(|_| table[HOST].act(Some(Seat(0)), MOVE));
+        table.run(secs(2));
+    }
+    assert_eq!(table[1].loads(), [LoadCause::Repair, LoadCause::ReloadAll]);
 }
 
 #[test]

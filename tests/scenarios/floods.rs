@@ -28,8 +28,7 @@ fn assert_flood_is_dropped(count: u64, message: impl Fn(u64) -> ToHost) {
 }
 
 fn proposal(index: u64, bytes: usize) -> ToHost {
-    let (request, waivers) =
-        (RequestId(index + 1), Waivers { out_of_turn: true, any_version: true });
+    let (request, waivers) = (RequestId(index + 1), Waivers { turn: true, version: true });
     let bytes = vec![0; bytes].into();
     ToHost::Propose(
         FIRST_MATCH,

@@ -81,7 +81,7 @@ fn silence_is_a_timeout_on_both_sides_and_play_resumes_after_it() {
 fn a_member_in_the_menu_during_play_is_noticed_unless_it_is_loading() {
     let mut table = Table::playing(3);
     table[1].holds_loads = true;
-    table[HOST].peer().force_update(Some(table[1].id)).unwrap();
+    table[HOST].peer().push_force_update(Some(table[1].id)).unwrap();
     table.run(secs(1));
     for index in [1, 2] {
         table[index].peer().set_game_state(0);

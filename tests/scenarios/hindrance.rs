@@ -31,7 +31,7 @@ fn a_member_cannot_hold_up_the_end_by_asking_for_repairs() {
 fn a_member_whose_download_stops_is_dropped() {
     let mut table = Table::playing(2);
     pretend(&table, Stage::Receiving { bytes: 0, base: None });
-    table[HOST].peer().force_update(None).unwrap();
+    table[HOST].peer().push_force_update(None).unwrap();
     table.run(secs(125));
     let told = seen!(table[1], Event::HostLost(why) => why);
     assert_eq!(told, [Ending::new(Reason::TimedOut, "its download stopped")]);
@@ -76,7 +76,7 @@ fn a_member_that_does_not_read_cannot_silence_the_host() {
 
 #[test]
 fn a_link_that_takes_nothing_for_two_minutes_is_closed() {
-    let mut table = Table::lobby_with(2, |config| config.timings.link = secs(600));
+    let mut table = Table::lobby_with(2, |config| config.timeouts.link = secs(600));
     table.wires.set_refusing(table[HOST].id, true);
     let took = table.until(|table| !table[HOST].reasons_for(table[1].id).is_empty());
     assert_eq!(

@@ -20,10 +20,13 @@ mod replays;
 mod reports;
 mod rivals;
 mod saves;
+#[path = "../scaling/mod.rs"]
+mod scaling;
 mod seats;
 #[path = "../served/mod.rs"]
 mod served;
 mod server;
+mod sizes;
 #[cfg(all(feature = "steam", target_os = "linux"))]
 #[path = "../standin/mod.rs"]
 mod standin;

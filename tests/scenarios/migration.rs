@@ -5,7 +5,7 @@ use crate::support::HostNews::*;
 use crate::support::game::*;
 use crate::support::*;
 
-const ANYTIME: Waivers = Waivers { out_of_turn: true, any_version: true };
+const ANYTIME: Waivers = Waivers { turn: true, version: true };
 
 #[test]
 fn play_resumes_within_two_seconds_of_the_host_being_found_lost() {
@@ -139,7 +139,7 @@ fn one_that_is_loading_desynced_or_a_spectator_is_passed_over() {
     let troubles: [fn(&mut Table); 3] = [
         |table| {
             table[1].holds_loads = true;
-            table[HOST].peer().force_update(Some(table[1].id)).unwrap();
+            table[HOST].peer().push_force_update(Some(table[1].id)).unwrap();
         },
         |table| {
             table[1].tap.rewrite(|it| (!matches!(it, Message::ToHost(_))).then_some(it));

@@ -14,7 +14,7 @@ fn disturb(table: &mut Table, random: &mut Random, requests: &mut Vec<(usize, Re
     let is_ready = table[HOST].peer().is_host_ready();
     match below(40) {
         0..=11 => {
-            let waivers = Waivers { out_of_turn: below(2) == 0, any_version: below(2) == 0 };
+            let waivers = Waivers { turn: below(2) == 0, version: below(2) == 0 };
             let request = table[anyone].peer().propose(Seat(anyone as u32), waivers, action);
             requests.extend(request.map(|request| (anyone, request)));
         }
@@ -24,7 +24,7 @@ fn disturb(table: &mut Table, random: &mut Random, requests: &mut Vec<(usize, Re
         13..=17 if is_ready => table[HOST].act(None, action),
         18 | 19 => table[member].diverges_at = table[HOST].position().map(|at| at.0.next()),
         20 => drop(table[member].peer().request_force_update()),
-        21 => drop(table[HOST].peer().force_update(on.then_some(table[member].id))),
+        21 => drop(table[HOST].peer().push_force_update(on.then_some(table[member].id))),
         22 | 23 => table[anyone].holds_entries = on,
         24 | 25 => table[anyone].holds_loads = on,
         26 => table[anyone].is_blocked = on,
@@ -61,7 +61,7 @@ fn peers_converge_and_each_request_has_one_outcome() {
         println!("seed {seed}");
         let (mut random, mut requests) = (Random::from_seed(seed), Vec::new());
         // The simulator covers what happens when the host is lost.
-        let mut table = Table::lobby_with(PLAYERS, |config| config.timings.silence = secs(30));
+        let mut table = Table::lobby_with(PLAYERS, |config| config.timeouts.silence = secs(30));
         let (delay, jitter) = (ms(random.below(80)), ms(random.below(40)));
         let conditions =
             Conditions { delay, jitter, loss_per_million: 50_000, ..Conditions::default() };

@@ -47,7 +47,7 @@ fn a_double_click_and_its_retry_execute_once() {
 fn a_retry_executes_once_even_with_every_check_waived() {
     let mut table = Table::playing(2);
     let sent = table[1].tap.record();
-    let waivers = Waivers { out_of_turn: true, any_version: true };
+    let waivers = Waivers { turn: true, version: true };
     let request = table[1].peer().propose(Seat(1), waivers, MOVE).unwrap();
     let retry = sent.lock().pop().unwrap();
     assert!(matches!(retry, Message::ToHost(ToHost::Propose(_, Proposal { .. }))));
@@ -78,10 +78,10 @@ fn the_library_checks_seat_and_turn_and_the_game_checks_the_rest() {
     let mut table = Table::playing(3);
     table.pass_turn();
     let anothers_seat = table[2].propose(1, MOVE);
-    let waivers = Waivers { out_of_turn: true, any_version: true };
+    let waivers = Waivers { turn: true, version: true };
     let anothers_seat_waived = table[2].peer().propose(Seat(1), waivers, MOVE).unwrap();
     let no_such_seat = table[2].propose(99, MOVE);
-    let out_of_turn = table[2].propose(2, MOVE);
+    let turn = table[2].propose(2, MOVE);
     let illegal = table[1].propose(1, ILLEGAL);
     let legal = table[1].propose(1, MOVE);
     table.until_all_in_step();
@@ -90,7 +90,7 @@ fn the_library_checks_seat_and_turn_and_the_game_checks_the_rest() {
         assert_eq!(table[2].outcomes(request), [Some(Rejection::NotYourSeat)]);
     }
     assert!(matches!(
-        table[2].outcomes(out_of_turn)[..],
+        table[2].outcomes(turn)[..],
         [Some(Rejection::NotYourTurn | Rejection::Stale)]
     ));
     let (rejection, game_code) = (Rejection::ByGame, ILLEGAL_CODE);
@@ -99,16 +99,16 @@ fn the_library_checks_seat_and_turn_and_the_game_checks_the_rest() {
     assert_eq!(table[HOST].requests.len(), 2, "the game sees only what passed the library");
     table.assert_untroubled(0..3);
 
-    let out_of_turn = table[2].propose(2, MOVE);
+    let turn = table[2].propose(2, MOVE);
     table.run(secs(1));
-    assert_eq!(table[2].outcomes(out_of_turn), [Some(Rejection::NotYourTurn)]);
+    assert_eq!(table[2].outcomes(turn), [Some(Rejection::NotYourTurn)]);
 }
 
 #[test]
 fn a_surrender_out_of_turn_is_accepted_and_the_crossed_request_is_stale() {
     let mut table = Table::playing(3);
     table.pass_turn();
-    let waivers = Waivers { out_of_turn: true, any_version: true };
+    let waivers = Waivers { turn: true, version: true };
     let surrender = table[2].peer().propose(Seat(2), waivers, b"surrender").unwrap();
     table.clock.advance(ms(1));
     let in_flight = table[1].propose(1, MOVE);
@@ -124,7 +124,7 @@ fn simultaneous_turns_waive_the_version() {
     let mut table = Table::playing(3);
     table[HOST].holds_requests = true;
     let everyone = Turn { id: 0, active: vec![Seat(0), Seat(1), Seat(2)] };
-    let waivers = Waivers { any_version: true, ..Waivers::default() };
+    let waivers = Waivers { version: true, ..Waivers::default() };
     let requests = [0, 1, 2]
         .map(|seat| table[seat as usize].peer().propose(Seat(seat), waivers, MOVE).unwrap());
     table.players.iter_mut().for_each(|player| player.holds_entries = true);

@@ -67,7 +67,7 @@ fn it_hears_what_changed_in_the_lobby_meanwhile() {
 #[test]
 fn a_request_whose_answer_was_lost_has_its_true_outcome() {
     let mut table = Table::playing(2);
-    let anytime = Waivers { out_of_turn: true, any_version: true };
+    let anytime = Waivers { turn: true, version: true };
     table.wires.set_cut(table[HOST].id, table[1].id, true);
     let requests = [MOVE, ILLEGAL, MOVE, ILLEGAL]
         .map(|action| table[1].peer().propose(Seat(1), anytime, action).unwrap());
@@ -83,7 +83,7 @@ fn a_request_whose_answer_was_lost_has_its_true_outcome() {
 
 #[test]
 fn a_request_made_with_no_link_waits_for_the_next_and_talk_does_not() {
-    let mut table = Table::lobby_with(2, |config| config.timings.takeover = secs(600)).started();
+    let mut table = Table::lobby_with(2, |config| config.timeouts.takeover = secs(600)).started();
     table.pass_turn();
     table.set_apart(&[1], true);
     table.run(secs(35));

@@ -127,14 +127,14 @@ fn asking_for_a_force_update_many_times_is_asking_once() {
 #[test]
 fn the_host_pushes_a_force_update_to_one_or_to_all() {
     let mut table = Table::playing(3);
-    table[HOST].peer().force_update(Some(table[2].id)).unwrap();
+    table[HOST].peer().push_force_update(Some(table[2].id)).unwrap();
     table.run(secs(1));
     assert_eq!([0, 1, 2].map(|index| table[index].loads().len()), [0, 0, 1]);
-    table[HOST].peer().force_update(None).unwrap();
+    table[HOST].peer().push_force_update(None).unwrap();
     table.run(secs(1));
     assert_eq!([0, 1, 2].map(|index| table[index].loads().len()), [0, 1, 2]);
     assert_refused(
-        table[HOST].peer().force_update(Some(MemberId(99))),
+        table[HOST].peer().push_force_update(Some(MemberId(99))),
         Status::NotFound,
         "member 99",
     );
@@ -144,10 +144,10 @@ fn the_host_pushes_a_force_update_to_one_or_to_all() {
 fn a_force_update_waits_for_the_step_that_the_game_is_in() {
     let mut table = Table::playing(2);
     table[1].holds_loads = true;
-    table[HOST].peer().force_update(None).unwrap();
+    table[HOST].peer().push_force_update(None).unwrap();
     table.run(secs(1));
     table[HOST].act(Some(Seat(0)), MOVE);
-    table[HOST].peer().force_update(None).unwrap();
+    table[HOST].peer().push_force_update(None).unwrap();
     table.run(secs(1));
     assert_eq!(Game::read(&table[1].peer()).actions, 0, "the store holds still during a load");
 
@@ -243,7 +243,7 @@ fn an_action_chosen_on_the_old_state_during_a_load_is_stale() {
     table.pass_turn();
     (table[1].holds_entries, table[1].holds_loads) = (true, true);
     table[HOST].act(Some(Seat(1)), MOVE);
-    table[HOST].peer().force_update(None).unwrap();
+    table[HOST].peer().push_force_update(None).unwrap();
     table.until(|table| !table[1].loads().is_empty());
     let request = table[1].propose(1, MOVE);
     table.run(secs(1));

@@ -105,7 +105,7 @@ impl Match {
         let table = Table::lobby_with(1 + MEMBERS, |config| {
             (config.repair_attempts, config.reloads_all) = (ROUNDS as u32, false);
             // Repairs in quick succession wait ever longer, and no seat is to change meanwhile.
-            config.timings.takeover = secs(3600);
+            config.timeouts.takeover = secs(3600);
         });
         let seats = table.seats();
         let mut host = table[HOST].peer();

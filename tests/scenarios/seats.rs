@@ -38,7 +38,7 @@ fn the_ai_takes_over_ten_seconds_after_a_timeout_and_hands_back() {
 fn it_takes_over_at_once_from_one_who_leaves_and_never_from_one_who_loads() {
     let mut table = Table::playing(3);
     table[2].holds_loads = true;
-    table[HOST].peer().force_update(Some(table[2].id)).unwrap();
+    table[HOST].peer().push_force_update(Some(table[2].id)).unwrap();
     table[1].peer().leave_lobby();
     assert!(table.until(|table| table[HOST].is_ai(1)) < ms(100));
     table.run(secs(100));
@@ -86,7 +86,7 @@ fn everyone_sees_the_time_left_and_the_host_is_told_once_when_it_is_up() {
 
 #[test]
 fn an_end_turn_that_crosses_the_expiry_ends_no_later_turn() {
-    for any_version in [false, true] {
+    for version in [false, true] {
         // Player 1 holds every seat, so the next turn is its own too.
         let mut table = Table::lobby(2);
         table[HOST].peer().set_turn_limit(Some(secs(60))).unwrap();
@@ -94,7 +94,7 @@ fn an_end_turn_that_crosses_the_expiry_ends_no_later_turn() {
         table[HOST].start_match(7, seats, Vec::new());
         table.until(|table| !expiries(&table[HOST]).is_empty());
 
-        let waivers = Waivers { any_version, ..Waivers::default() };
+        let waivers = Waivers { version, ..Waivers::default() };
         let request = table[1].peer().propose(Seat(0), waivers, END_TURN).unwrap();
         table[HOST].act(Some(Seat(0)), END_TURN);
         table.until_all_in_step();
@@ -111,7 +111,7 @@ fn the_clock_stands_while_its_player_loads_and_not_while_another_does() {
     table.pass_turn();
     for (loader, expected) in [(1, secs(60)), (2, secs(30))] {
         table[loader].holds_loads = true;
-        table[HOST].peer().force_update(Some(table[loader].id)).unwrap();
+        table[HOST].peer().push_force_update(Some(table[loader].id)).unwrap();
         table.run(secs(30));
         assert!(left(&table[2]).abs_diff(expected) < secs(1), "{:?}", left(&table[2]));
         assert_eq!(table[2].peer().turn_clock().unwrap().is_paused, loader == 1);

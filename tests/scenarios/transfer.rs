@@ -108,14 +108,14 @@ pub fn play_through_refused_sends(mut table: Table, set_refusing: impl Fn(&Table
     table.start(noise(300_000));
     table.until_started();
     table.pass_turn();
-    table[HOST].peer().force_update(Some(table[2].id)).unwrap();
+    table[HOST].peer().push_force_update(Some(table[2].id)).unwrap();
     table.run(ms(40));
     table.forget();
 
     for index in [HOST, 1] {
         set_refusing(&table, table[index].id, true);
     }
-    let waivers = Waivers { any_version: true, ..Waivers::default() };
+    let waivers = Waivers { version: true, ..Waivers::default() };
     let mut requests = Vec::new();
     for round in 0..10u8 {
         table[HOST].act(Some(Seat(1)), MOVE);

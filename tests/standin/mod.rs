@@ -42,11 +42,11 @@ impl World {
         user
     }
 
-    pub fn open(self: &Arc<Self>, user: u64, flavour: Flavour, config: SteamConfig) -> Client {
+    pub fn open(self: &Arc<Self>, user: u64, flavour: Flavour, mut config: SteamConfig) -> Client {
         let library = self.hub.install(user, flavour);
         let game =
             (!config.is_owner).then(|| Arc::new(Mutex::new((Game::start(&library), Vec::new()))));
-        let config = SteamConfig { library: Some(library), ..config };
+        config.library = Some(library);
         let platform = steam::open(&config, "Tally", Duration::from_secs(30)).unwrap();
         Client { platform, game, frame: None, now: Time::ZERO, world: self.clone() }
     }

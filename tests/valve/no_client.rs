@@ -36,8 +36,9 @@ fn load(library: &Path) -> Library {
 
 #[track_caller]
 fn assert_refused(library: Option<&Path>, is_owner: bool, cause: &str) {
-    let steam = SteamConfig { is_owner, library: library.map(Into::into), ..Default::default() };
-    let error = Driver::steam(Config::new("Dice", "1.0", "Ann"), &steam).err().expect("it opened");
+    let mut steam = SteamConfig::default();
+    (steam.is_owner, steam.library) = (is_owner, library.map(Into::into));
+    let error = Driver::steam(Config::new("Dice", "1.0", "Ann"), steam).err().expect("it opened");
     assert_eq!(error.status(), Status::PlatformFailed);
     assert!(error.to_string().contains(cause), "{error}");
 }

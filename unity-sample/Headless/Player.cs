@@ -102,7 +102,7 @@ namespace Frontier.Headless
                     untilRound = argument == "" ? int.MaxValue : int.Parse(argument, CultureInfo.InvariantCulture);
                     break;
                 case "SAY":
-                    say(peer.Lobby.TryChat(argument) ? "said" : "error say: the line cannot be sent now");
+                    say(peer.Lobby.TrySendChat(argument) ? "said" : "error say: the line cannot be sent now");
                     break;
                 case "SAVE":
                     say($"saved {session.Save()}");

@@ -55,7 +55,7 @@ Exit codes: 0 verified, 10 diverged, 11 another build, 12 incomplete, 13 unreada
                 Thread.Sleep(10);
                 peer.Update();
             }
-            return (answer.Result.Verdict, answer.Result.Text);
+            return (answer.Result.Verdict, answer.Result.Detail);
         }
 
         private static (string, VerifyOptions) Parse(string[] args, PeerConfig remote)
@@ -71,8 +71,8 @@ Exit codes: 0 verified, 10 diverged, 11 another build, 12 incomplete, 13 unreada
                 {
                     case "--max-steps": options.MaxSteps = (int)Number(word, Value(), 1, int.MaxValue); break;
                     case "--seed": options.Seed = Number(word, Value(), 0, ulong.MaxValue); break;
-                    case "--opening": options.OpeningDigest = Digest.Parse(Value()); break;
-                    case "--chain": options.ChainHash = Digest.Parse(Value()); break;
+                    case "--opening": options.OpeningDigest = Hash256.Parse(Value()); break;
+                    case "--chain": options.ChainHash = Hash256.Parse(Value()); break;
                     case "--server": remote.ServerAddress = Value(); break;
                     case "--fingerprint": remote.ServerFingerprint = Value(); break;
                     case var _ when word.StartsWith('-'): throw new FormatException($"There is no option {word}.");

@@ -13,7 +13,7 @@ namespace Instep
         {
             Member = member;
             Reason = reason;
-            Text = text;
+            Detail = text;
         }
 
         /// <summary>Who left or was refused. For what happens to us, that is us.</summary>
@@ -23,7 +23,7 @@ namespace Instep
         public Reason Reason { get; }
 
         /// <summary>Why, as a sentence of English. It may come from another player: show it as plain text.</summary>
-        public string Text { get; }
+        public string Detail { get; }
     }
 
     /// <summary>A chat line or a debug string.</summary>
@@ -64,7 +64,7 @@ namespace Instep
         internal Invitation(PeerEvent raw)
         {
             LobbyId = raw.Native.lobby;
-            Sender = raw.Member;
+            SenderId = raw.MemberId;
             SenderName = raw.GetText();
         }
 
@@ -72,7 +72,7 @@ namespace Instep
         public ulong LobbyId { get; }
 
         /// <summary>Who invites or is being joined, or 0 if the game was started for it.</summary>
-        public ulong Sender { get; }
+        public ulong SenderId { get; }
 
         /// <summary>For an in-game invite, the name that the sender gives. Show it as plain text.</summary>
         public string SenderName { get; }

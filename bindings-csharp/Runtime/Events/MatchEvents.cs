@@ -10,7 +10,7 @@ namespace Instep
         internal TransferProgress(in InstepEvent native) => this.native = native;
 
         /// <summary>Who receives it.</summary>
-        public ulong Member => native.member;
+        public ulong MemberId => native.member;
 
         /// <summary>How many bytes have arrived.</summary>
         public long Bytes => (long)native.count;

@@ -25,7 +25,7 @@ namespace Instep
         public EventKind Kind => Native.kind;
 
         /// <summary>Whom it is about, or from.</summary>
-        public ulong Member => Native.member;
+        public ulong MemberId => Native.member;
 
         /// <summary>The entry that it is about.</summary>
         public ulong Version => Native.version;

@@ -83,7 +83,7 @@ namespace Instep
             }
         }
 
-        private Member MemberOf(PeerEvent raw) => peer.Lobby.GetMember(raw.Member == 0 ? peer.Id : raw.Member);
+        private Member MemberOf(PeerEvent raw) => peer.Lobby.GetMember(raw.MemberId == 0 ? peer.Id : raw.MemberId);
 
         private Parting PartingOf(PeerEvent raw) => new Parting(MemberOf(raw), raw.Native.reason, raw.GetText());
 
@@ -127,7 +127,7 @@ namespace Instep
             {
                 try
                 {
-                    ((MessageCallback)handler)(raw.Member, raw.Bytes, raw.Native.reliable != 0);
+                    ((MessageCallback)handler)(raw.MemberId, raw.Bytes, raw.Native.reliable != 0);
                 }
                 catch (Exception error)
                 {

@@ -126,7 +126,7 @@ namespace Instep
 
         /// <summary>
         /// We can reach neither the host nor enough players to replace it, and keep trying. The game may wait, save,
-        /// leave, or call <see cref="Lobby.GoOnAlone"/>.
+        /// leave, or call <see cref="Lobby.TryGoOnAlone"/>.
         /// </summary>
         public event Action? Stranded;
 

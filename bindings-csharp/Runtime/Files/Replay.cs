@@ -19,7 +19,7 @@ namespace Instep
             var native = new InstepReplayInfo { struct_size = (uint)sizeof(InstepReplayInfo) };
             Check(instep_replay_info(handle, &native));
             info = native;
-            ChainHash = new Digest(native.chain_hash);
+            ChainHash = new Hash256(native.chain_hash);
             Game = ReadText((to, capacity, length) => instep_replay_game(handle, (byte*)to, capacity, length))!;
             GameVersion =
                 ReadText((to, capacity, length) => instep_replay_game_version(handle, (byte*)to, capacity, length))!;
@@ -64,7 +64,7 @@ namespace Instep
         public bool HasGaps => info.has_gaps != 0;
 
         /// <summary>The hash of the entries up to <see cref="LastVersion"/>.</summary>
-        public Digest ChainHash { get; }
+        public Hash256 ChainHash { get; }
 
         /// <summary>
         /// Why it cannot be read past <see cref="LastVersion"/>, or null if the file is whole. One that is still being
@@ -92,7 +92,7 @@ namespace Instep
                 instep_replay_seats(Handle.Value, (InstepSeat*)to, capacity, length))!;
 
         /// <summary>Reads what a member was called, or gives null if the replay has no name for it.</summary>
-        public string? GetName(ulong member) =>
+        public string? GetMemberName(ulong member) =>
             ReadText((to, capacity, length) =>
                 instep_replay_member_name(Handle.Value, member, (byte*)to, capacity, length));
 

@@ -51,13 +51,13 @@ namespace Instep
         public ulong Agreed => info.agreed;
 
         /// <summary>The host. In a development check or a sync test, the peer that ran it.</summary>
-        public ulong Host => info.host;
+        public ulong HostId => info.host;
 
         /// <summary>Who disagreed. In a development check or a sync test, the peer that ran it.</summary>
-        public ulong Member => info.member;
+        public ulong MemberId => info.member;
 
         /// <summary>Who asked for the action at <see cref="Version"/>, or 0.</summary>
-        public ulong ActionMember => info.action_member;
+        public ulong ActionMemberId => info.action_member;
 
         /// <summary>The seat that acted, or <see cref="Seat.None"/>.</summary>
         public uint ActionSeat => info.action_seat;
@@ -101,7 +101,7 @@ namespace Instep
                 DesyncCause.Check => ("the store", "the game"),
                 DesyncCause.SyncTest => ("the original run", "the reloaded run"),
                 DesyncCause.Reload => ("the loaded state", "the rewritten state"),
-                DesyncCause.Failure when Host == Member => ("the last good state", "the failed state"),
+                DesyncCause.Failure when HostId == MemberId => ("the last good state", "the failed state"),
                 _ => ("the host", "the member"),
             };
             return side == ReportSide.Host ? host : member;

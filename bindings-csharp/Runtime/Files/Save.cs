@@ -23,8 +23,8 @@ namespace Instep
             TurnLeft = TimeSpan.FromMilliseconds(info.turn_left_ms);
             RecordCount = (int)info.record_count;
             RecordBytes = (long)info.record_bytes;
-            StateHash = new Digest(info.state_hash);
-            ChainHash = new Digest(info.chain_hash);
+            StateHash = new Hash256(info.state_hash);
+            ChainHash = new Hash256(info.chain_hash);
             Game = ReadText((to, capacity, length) => instep_save_game(handle, (byte*)to, capacity, length))!;
             GameVersion =
                 ReadText((to, capacity, length) => instep_save_game_version(handle, (byte*)to, capacity, length))!;
@@ -58,10 +58,10 @@ namespace Instep
         public long RecordBytes { get; }
 
         /// <summary>The hash of the records.</summary>
-        public Digest StateHash { get; }
+        public Hash256 StateHash { get; }
 
         /// <summary>The hash of the entries up to <see cref="Version"/>.</summary>
-        public Digest ChainHash { get; }
+        public Hash256 ChainHash { get; }
 
         internal Handle Handle { get; }
 
@@ -103,7 +103,7 @@ namespace Instep
                 instep_save_active_seats(Handle.Value, (uint*)to, capacity, length))!;
 
         /// <summary>Reads what a seat's holder was called, or gives null if the save has no name for it.</summary>
-        public string? GetName(ulong member) =>
+        public string? GetMemberName(ulong member) =>
             ReadText((to, capacity, length) =>
                 instep_save_member_name(Handle.Value, member, (byte*)to, capacity, length));
 

@@ -9,19 +9,19 @@ namespace Instep
     {
         private Witness(InstepWitness native, string name)
         {
-            Member = native.member;
+            MemberId = native.member;
             Name = name;
-            StateHash = native.has_hash != 0 ? new Digest(native.state_hash) : (Digest?)null;
+            StateHash = native.has_hash != 0 ? new Hash256(native.state_hash) : (Hash256?)null;
         }
 
         /// <summary>Its member id.</summary>
-        public ulong Member { get; }
+        public ulong MemberId { get; }
 
         /// <summary>What it called itself. Show it as plain text.</summary>
         public string Name { get; }
 
         /// <summary>Its state hash, or null if it had not executed that version.</summary>
-        public Digest? StateHash { get; }
+        public Hash256? StateHash { get; }
 
         internal static Witness Read(ulong report, uint index)
         {

@@ -15,7 +15,7 @@ namespace Instep
         /// <summary>
         /// Asks for the list. <see cref="PeerEvents.FriendsChanged"/> follows, and again on each change.
         /// </summary>
-        public void Watch() => Check(instep_friends_list(peer.Handle));
+        public void Watch() => Check(instep_friends_watch(peer.Handle));
 
         /// <summary>Reads the latest list, which is empty until <see cref="Watch"/> has been answered.</summary>
         public Friend[] GetAll()
@@ -48,6 +48,6 @@ namespace Instep
         /// Invites any user who is running this game with <see cref="PeerConfig.SteamGameInvites"/>, friend or not.
         /// Nothing says whether it arrived.
         /// </summary>
-        public void InviteInGame(ulong user) => Check(instep_invite_send(peer.Handle, user));
+        public void InviteInGame(ulong user) => Check(instep_invite_in_game(peer.Handle, user));
     }
 }

@@ -8,7 +8,7 @@ namespace Instep
     {
         internal SteamAvatar(PeerEvent raw)
         {
-            User = raw.Member;
+            User = raw.MemberId;
             Width = (int)raw.Native.width;
             Height = (int)raw.Native.height;
             Pixels = raw.Bytes.ToArray();

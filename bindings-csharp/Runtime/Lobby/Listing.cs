@@ -20,7 +20,7 @@ namespace Instep
         public ulong LobbyId => native.lobby;
 
         /// <summary>The host's member id.</summary>
-        public ulong Host => native.host;
+        public ulong HostId => native.host;
 
         /// <summary>The host's name.</summary>
         public string HostName => Own("Owner");

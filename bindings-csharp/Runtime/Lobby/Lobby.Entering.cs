@@ -52,7 +52,7 @@ namespace Instep
         {
             using var pins = new Pins();
             InstepQueueOptions native = options.ToNative(pins);
-            return Await(instep_queue_enter(Handle, &native), cancellation, awaitsMatch: true);
+            return Await(instep_lobby_find_match(Handle, &native), cancellation, awaitsMatch: true);
         }
 
         /// <summary>
@@ -64,7 +64,7 @@ namespace Instep
         {
             using var pins = new Pins();
             InstepText text = pins.Text(pool);
-            Check(instep_queue_fill_lobby(Handle, Count(roomSize, nameof(roomSize)), text.data, text.len));
+            Check(instep_lobby_fill_from_queue(Handle, Count(roomSize, nameof(roomSize)), text.data, text.len));
         }
 
         /// <summary>

@@ -18,7 +18,7 @@ namespace Instep
         /// lines a second and while the host is lost. A line past <see cref="PeerConfig.ChatBytes"/> throws: see
         /// <see cref="PlayerText.Fit"/>.
         /// </summary>
-        public bool TryChat(string line)
+        public bool TrySendChat(string line)
         {
             byte[] text = Utf8(line);
             fixed (byte* data = text)
@@ -27,7 +27,7 @@ namespace Instep
             }
         }
 
-        /// <summary>Sends a string that is meant for a log. Returns false as <see cref="TryChat"/> does.</summary>
+        /// <summary>Sends a string that is meant for a log. Returns false as <see cref="TrySendChat"/> does.</summary>
         /// <param name="to">A member id, <see cref="ToHost"/> or <see cref="ToOthers"/>.</param>
         /// <param name="line">What to send.</param>
         public bool TrySendDebug(ulong to, string line)
@@ -46,7 +46,7 @@ namespace Instep
         /// <param name="to">A member id, <see cref="ToHost"/> or <see cref="ToOthers"/>.</param>
         /// <param name="message">What to send.</param>
         /// <param name="isReliable">If false, it has at most 1,024 bytes, and may be lost or overtaken.</param>
-        public bool TrySend(ulong to, ReadOnlySpan<byte> message, bool isReliable = true)
+        public bool TrySendMessage(ulong to, ReadOnlySpan<byte> message, bool isReliable = true)
         {
             fixed (byte* data = message)
             {

@@ -13,7 +13,7 @@ namespace Instep
     public sealed unsafe partial class Lobby
     {
         /// <summary>The most members that a lobby can hold.</summary>
-        public const int MaxMembers = (int)INSTEP_MAX_MEMBERS;
+        public static readonly int MemberLimit = (int)INSTEP_MAX_MEMBERS;
 
         private readonly Peer peer;
 
@@ -133,7 +133,7 @@ namespace Instep
         /// With the host lost, becomes the host of a separate match that never merges back. The AI plays for everyone
         /// else. Returns false if we have a host, as we may at any moment.
         /// </summary>
-        public bool GoOnAlone() => Check(instep_lobby_go_on_alone(Handle));
+        public bool TryGoOnAlone() => Check(instep_lobby_go_on_alone(Handle));
 
         /// <summary>Raises the peer's events, and finishes the tasks that they settle.</summary>
         internal void Update()

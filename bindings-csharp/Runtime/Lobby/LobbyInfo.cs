@@ -13,7 +13,7 @@ namespace Instep
         public ulong Id => native.lobby;
 
         /// <summary>The host's member id.</summary>
-        public ulong Host => native.host;
+        public ulong HostId => native.host;
 
         /// <summary>Who can find it.</summary>
         public Visibility Visibility => native.visibility;

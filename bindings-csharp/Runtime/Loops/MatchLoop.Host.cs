@@ -4,7 +4,7 @@ using System;
 namespace Instep
 {
     /// <summary>Whether a member may have a choice, such as a civilisation. If not, it gets the reason.</summary>
-    public delegate bool ChoiceCheck(ulong member, ReadOnlySpan<byte> choice, out uint reason);
+    public delegate bool ChoiceCheck(ulong member, ReadOnlySpan<byte> choice, out uint gameCode);
 
     public abstract partial class MatchLoop
     {
@@ -77,7 +77,7 @@ namespace Instep
         /// <summary>Accepts or rejects the choice just taken.</summary>
         private protected void AnswerChoice(ulong member, ReadOnlySpan<byte> choice)
         {
-            bool isAllowed = IsAllowed(member, choice, out uint reason);
+            bool isAllowed = IsAllowed(member, choice, out uint gameCode);
             if (!Peer.Info.IsHost)
             {
                 // The game left the lobby from inside its check.
@@ -89,23 +89,23 @@ namespace Instep
             }
             else
             {
-                Match.Reject(reason);
+                Match.Reject(gameCode);
             }
         }
 
         // Refused only if the game has left the lobby meanwhile.
         private protected void Abort() => _ = NativeMethods.instep_entry_abort(Peer.Handle);
 
-        private bool IsAllowed(ulong member, ReadOnlySpan<byte> choice, out uint reason)
+        private bool IsAllowed(ulong member, ReadOnlySpan<byte> choice, out uint gameCode)
         {
-            reason = CheckThrew;
+            gameCode = CheckThrew;
             try
             {
-                return CheckChoice == null || CheckChoice(member, choice, out reason);
+                return CheckChoice == null || CheckChoice(member, choice, out gameCode);
             }
             catch (Exception error) when (!Peer.IsDisposed)
             {
-                reason = CheckThrew;
+                gameCode = CheckThrew;
                 Peer.ReportFault($"CheckChoice threw over a choice of member {member}, which was rejected.", error);
                 return false;
             }

@@ -105,7 +105,7 @@ namespace Instep
             switch (entry.Kind)
             {
                 case EntryKind.Action when game is ITurnGame turns:
-                    turns.Execute(new GameAction(entry.Seat, bytes, entry.Member));
+                    turns.Execute(new GameAction(entry.Seat, bytes, entry.MemberId));
                     break;
                 case EntryKind.Frame when game is ILockstepGame lockstep:
                     lockstep.Simulate(peer.Match.ReadFrame());

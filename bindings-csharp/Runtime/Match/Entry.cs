@@ -18,7 +18,7 @@ namespace Instep
         /// <summary>
         /// Who asked for the action, or whom the entry is about. 0 for an action that the host began.
         /// </summary>
-        public ulong Member => native.member;
+        public ulong MemberId => native.member;
 
         /// <summary>The request of <see cref="Member"/> that the action answers, or 0.</summary>
         public ulong Request => native.request;

@@ -8,7 +8,7 @@ namespace Instep
     public sealed unsafe partial class Match
     {
         /// <summary>The most bytes in one input.</summary>
-        public const int MaxInputBytes = (int)INSTEP_MAX_INPUT_BYTES;
+        public static readonly int MaxInputBytes = (int)INSTEP_MAX_INPUT_BYTES;
 
         private readonly InputBuffer frameBytes = new InputBuffer();
         private readonly InputBuffer unconfirmedBytes = new InputBuffer();
@@ -72,7 +72,7 @@ namespace Instep
                 uint span, length;
                 fixed (byte* to = unconfirmedBytes.Reserve())
                 {
-                    Status status = instep_input_unconfirmed(Handle, seat, (uint)count, &span, to, MaxInputBytes, &length);
+                    Status status = instep_input_unconfirmed(Handle, seat, (uint)count, &span, to, (uint)MaxInputBytes, &length);
                     if (!Check(OrEmpty(status)))
                     {
                         return unconfirmed.AsSpan(0, count);
@@ -109,7 +109,7 @@ namespace Instep
                 uint seat, length;
                 fixed (byte* to = frameBytes.Reserve())
                 {
-                    Check(instep_frame_input(Handle, (uint)count, &seat, to, MaxInputBytes, &length));
+                    Check(instep_frame_input(Handle, (uint)count, &seat, to, (uint)MaxInputBytes, &length));
                 }
                 Append(ref frameInputs, ref count, new FrameInput(seat, frameBytes.Take(length)));
             }

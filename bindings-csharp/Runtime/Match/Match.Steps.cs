@@ -150,7 +150,8 @@ namespace Instep
         public Report? CheckSnapshot()
         {
             ulong report;
-            return Check(instep_snapshot_check(Handle, &report)) ? new Report(report) : null;
+            Check(instep_snapshot_check(Handle, &report));
+            return report != 0 ? new Report(report) : null;
         }
 
         /// <summary>

@@ -13,7 +13,7 @@ namespace Instep
     public sealed unsafe partial class Match
     {
         /// <summary>The most seats in a match.</summary>
-        public const int MaxSeats = (int)INSTEP_MAX_SEATS;
+        public static readonly int MaxSeats = (int)INSTEP_MAX_SEATS;
 
         /// <summary>Three minutes, for a game that wants a turn limit.</summary>
         public static readonly TimeSpan UsualTurnLimit = TimeSpan.FromMilliseconds(INSTEP_USUAL_TURN_LIMIT_MS);
@@ -37,7 +37,7 @@ namespace Instep
         }
 
         /// <summary>The present turn's clock, or null if there is no turn limit.</summary>
-        public TurnClock? Clock
+        public TurnClock? TurnClock
         {
             get
             {
@@ -47,7 +47,7 @@ namespace Instep
         }
 
         /// <summary>Whether the present turn's time is up. It is for the host's game to end the turn.</summary>
-        public bool IsTurnExpired => Clock is TurnClock clock && clock.Left == TimeSpan.Zero;
+        public bool IsTurnExpired => TurnClock is TurnClock clock && clock.Left == TimeSpan.Zero;
 
         private ulong Handle => peer.Handle;
 
@@ -66,7 +66,7 @@ namespace Instep
         {
             InstepSeat* seats = stackalloc InstepSeat[MaxSeats];
             uint count = 0;
-            Check(OrEmpty(instep_match_seats(Handle, seats, MaxSeats, &count)));
+            Check(OrEmpty(instep_match_seats(Handle, seats, (uint)MaxSeats, &count)));
             for (int index = 0; index < count; index++)
             {
                 if (seats[index].seat == number)
@@ -85,7 +85,7 @@ namespace Instep
         {
             uint* seats = stackalloc uint[MaxSeats];
             uint count = 0;
-            Check(OrEmpty(instep_match_active_seats(Handle, seats, MaxSeats, &count)));
+            Check(OrEmpty(instep_match_active_seats(Handle, seats, (uint)MaxSeats, &count)));
             return new ReadOnlySpan<uint>(seats, (int)count).IndexOf(seat) >= 0;
         }
 
@@ -141,7 +141,7 @@ namespace Instep
         /// <summary>
         /// Host: a force update. Has one member, or by default all the others, load the latest checkpoint.
         /// </summary>
-        public void PushForceUpdate(ulong member = Lobby.ToOthers) => Check(instep_match_force_update(Handle, member));
+        public void PushForceUpdate(ulong member = Lobby.ToOthers) => Check(instep_match_push_force_update(Handle, member));
 
         /// <summary>
         /// Member: stops applying entries, and asks the host for its latest checkpoint. Returns false if we are in no

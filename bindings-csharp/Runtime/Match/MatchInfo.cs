@@ -15,8 +15,8 @@ namespace Instep
             Received = native.received;
             Epoch = native.epoch;
             RetainedBytes = native.retained_bytes;
-            StateHash = new Digest(native.state_hash);
-            ChainHash = new Digest(native.chain_hash);
+            StateHash = new Hash256(native.state_hash);
+            ChainHash = new Hash256(native.chain_hash);
         }
 
         /// <summary>The seed of the shared randomness.</summary>
@@ -49,9 +49,9 @@ namespace Instep
         public long RetainedBytes { get; }
 
         /// <summary>The hash of the store.</summary>
-        public Digest StateHash { get; }
+        public Hash256 StateHash { get; }
 
         /// <summary>The hash of the entries up to the last applied.</summary>
-        public Digest ChainHash { get; }
+        public Hash256 ChainHash { get; }
     }
 }

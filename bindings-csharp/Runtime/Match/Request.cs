@@ -13,7 +13,7 @@ namespace Instep
         public RequestKind Kind => native.kind;
 
         /// <summary>Who asks, as the platform proved it. It may be the host.</summary>
-        public ulong Member => native.member;
+        public ulong MemberId => native.member;
 
         /// <summary>The sender's number for it.</summary>
         public ulong Id => native.request;

@@ -240,7 +240,7 @@ namespace Instep
         ///  Host: sets a key of the lobby's public data, or with an empty value removes it. A key has at
         ///  most 255 bytes, a value 8,191, and all together 14 KiB, counting 6 bytes more for each key. The
         ///  library writes `Game`, `Owner`, `Version`, `RoomName`, `RoomCode`, `GameState` and `disbanded`;
-        ///  of those, only `RoomName` can be set.
+        ///  of those, only `RoomName` can be set. `instep`, and keys that start with `instep.`, are its too.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_lobby_set_data", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_lobby_set_data(ulong peer, byte* key, uint key_len, byte* value, uint value_len);
@@ -457,7 +457,8 @@ namespace Instep
         internal static extern Status instep_request_accept_choice(ulong peer);
 
         /// <summary>
-        ///  Host: rejects the request just taken. Its sender gets `game_code`.
+        ///  Host: rejects the request just taken. Its sender gets `game_code`. Codes from 0xFFFFFF00 up are
+        ///  those of Instep's C# loops.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_request_reject", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_request_reject(ulong peer, uint game_code);
@@ -865,8 +866,8 @@ namespace Instep
         /// <summary>
         ///  Host: has one member, or with `INSTEP_TO_OTHERS` all, load the latest checkpoint.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "instep_match_force_update", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status instep_match_force_update(ulong peer, ulong member);
+        [DllImport(__DllName, EntryPoint = "instep_match_push_force_update", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_match_push_force_update(ulong peer, ulong member);
 
         /// <summary>
         ///  Member: stops applying entries, and asks the host for its latest checkpoint. Asking again before
@@ -907,10 +908,10 @@ namespace Instep
         internal static extern Status instep_snapshot_cancel(ulong peer);
 
         /// <summary>
-        ///  The development check: ends a snapshot by comparing it with the store. EMPTY means that they are
-        ///  the same. OK means that the game has changed its state outside an entry, or has not written a
-        ///  record that it changed; `report` says where, and the caller destroys it. Refused if an action
-        ///  has been applied since the last checkpoint, and even then the snapshot is over.
+        ///  The development check: ends a snapshot by comparing it with the store. `report` is 0 if they are
+        ///  the same. Otherwise the game has changed its state outside an entry, or has not written a record
+        ///  that it changed; the report says where, and the caller destroys it. Refused if an action has been
+        ///  applied since the last checkpoint, and even then the snapshot is over.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_snapshot_check", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_snapshot_check(ulong peer, ulong* report);
@@ -951,7 +952,7 @@ namespace Instep
         ///  `path` is replaced only once there is a match to put there.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_recording_start", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status instep_recording_start(ulong peer, byte* path, uint path_len, InstepRecordOptions* options);
+        internal static extern Status instep_recording_start(ulong peer, byte* path, uint path_len, InstepRecordingOptions* options);
 
         /// <summary>
         ///  Ends any recording, and waits until the disk has it all, as destroying the peer does. If
@@ -1661,8 +1662,8 @@ namespace Instep
         ///  them changes. This call and the next ones that ask Steam for something are carried out in the
         ///  next update, and are busy while 256 wait for it.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "instep_friends_list", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status instep_friends_list(ulong peer);
+        [DllImport(__DllName, EntryPoint = "instep_friends_watch", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_friends_watch(ulong peer);
 
         /// <summary>
         ///  Reads one of the friends, counted from 0. The list changes only during an update.
@@ -1700,8 +1701,8 @@ namespace Instep
         ///  Steam: invites any user who is running this game, friend or not. Its game gets INVITED if it has
         ///  set `steam_game_invites`, at most once in 20 s from one sender. Nothing says whether it did.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "instep_invite_send", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status instep_invite_send(ulong peer, ulong member);
+        [DllImport(__DllName, EntryPoint = "instep_invite_in_game", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_invite_in_game(ulong peer, ulong member);
 
         /// <summary>
         ///  Replaces the token that a login shows, as when the last has expired. Unless the peer is online,
@@ -1715,16 +1716,16 @@ namespace Instep
         ///  when that lobby is full. Otherwise there is LOBBY_FAILED or LOBBY_LEFT, with the reason TIMED_OUT
         ///  if the time ran out. `instep_lobby_leave` cancels.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "instep_queue_enter", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status instep_queue_enter(ulong peer, InstepQueueOptions* options);
+        [DllImport(__DllName, EntryPoint = "instep_lobby_find_match", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_lobby_find_match(ulong peer, InstepQueueOptions* options);
 
         /// <summary>
         ///  Host: has the queue for this room size and pool fill its lobby, up to `max_members`, until the
         ///  match starts. If `max_members` is not the size, it is filled again after each match: a dedicated
         ///  host's is one more. A size of 0 stops that.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "instep_queue_fill_lobby", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status instep_queue_fill_lobby(ulong peer, uint room_size, byte* pool, uint pool_len);
+        [DllImport(__DllName, EntryPoint = "instep_lobby_fill_from_queue", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_lobby_fill_from_queue(ulong peer, uint room_size, byte* pool, uint pool_len);
 
         /// <summary>
         ///  Sends a replay's bytes to the server's verifier. One REPLAY_JUDGED or REPLAY_UNJUDGED follows,
@@ -2598,7 +2599,7 @@ namespace Instep
     ///  How to record a match. Only `struct_size` is needed.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
-    internal unsafe partial struct InstepRecordOptions
+    internal unsafe partial struct InstepRecordingOptions
     {
         public uint struct_size;
         /// <summary>
@@ -4126,7 +4127,8 @@ namespace Instep
         /// </summary>
         ReplayJudged = 48,
         /// <summary>
-        ///  Server: our replay gets no verdict, for `reason`, with a sentence in the buffer.
+        ///  Server: our replay gets no verdict, for `reason`, with a sentence in the buffer. `verdict` is
+        ///  INCOMPLETE.
         /// </summary>
         ReplayUnjudged = 49,
     }

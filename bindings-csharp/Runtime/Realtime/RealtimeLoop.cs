@@ -43,7 +43,7 @@ namespace Instep
             {
                 return false;
             }
-            AnswerChoice(request.Member, choice);
+            AnswerChoice(request.MemberId, choice);
             return true;
         }
 

@@ -43,9 +43,9 @@ namespace Instep
         {
             using var pins = new Pins();
             InstepText name = pins.Text(path);
-            var options = new InstepRecordOptions
+            var options = new InstepRecordingOptions
             {
-                struct_size = (uint)sizeof(InstepRecordOptions),
+                struct_size = (uint)sizeof(InstepRecordingOptions),
                 keyframe_entries = Count(keyframeEntries, nameof(keyframeEntries)),
                 continues = pins.Text(continues),
             };

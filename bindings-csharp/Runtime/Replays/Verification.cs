@@ -18,9 +18,9 @@ namespace Instep
             Version = native->version;
             Steps = (long)native->steps;
             Seed = native->seed;
-            OpeningDigest = new Digest(native->opening_digest);
-            FinalDigest = new Digest(native->final_digest);
-            ChainHash = new Digest(native->chain_hash);
+            OpeningDigest = new Hash256(native->opening_digest);
+            FinalDigest = new Hash256(native->final_digest);
+            ChainHash = new Hash256(native->chain_hash);
         }
 
         /// <summary>What was found. Its number suits a verifier's exit code.</summary>
@@ -39,13 +39,13 @@ namespace Instep
         public ulong Seed { get; }
 
         /// <summary>The digest of the opening state, which is the file's word unless it was required.</summary>
-        public Digest OpeningDigest { get; }
+        public Hash256 OpeningDigest { get; }
 
         /// <summary>The digest of the final state, if it is verified.</summary>
-        public Digest FinalDigest { get; }
+        public Hash256 FinalDigest { get; }
 
         /// <summary>The chain hash of the last entry, if it is verified.</summary>
-        public Digest ChainHash { get; }
+        public Hash256 ChainHash { get; }
 
         /// <summary>Gives <see cref="Detail"/>.</summary>
         public override string ToString() => Detail;

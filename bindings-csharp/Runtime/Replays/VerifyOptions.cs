@@ -17,10 +17,10 @@ namespace Instep
         /// <summary>
         /// The <see cref="Store.Digest"/> of its opening state. Without it, the match may open with any state at all.
         /// </summary>
-        public Digest? OpeningDigest { get; set; }
+        public Hash256? OpeningDigest { get; set; }
 
         /// <summary>The <see cref="MatchInfo.ChainHash"/> that a peer which is trusted had at the end.</summary>
-        public Digest? ChainHash { get; set; }
+        public Hash256? ChainHash { get; set; }
 
         internal unsafe InstepVerifyOptions ToNative(Pins pins) => new InstepVerifyOptions
         {

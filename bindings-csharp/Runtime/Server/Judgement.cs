@@ -9,7 +9,7 @@ namespace Instep
         {
             Verdict = raw.Kind == EventKind.ReplayJudged ? (Verdict)raw.Native.verdict : (Verdict?)null;
             Reason = raw.Native.reason;
-            Text = raw.GetText();
+            Detail = raw.GetText();
         }
 
         /// <summary>The verifier's verdict, or null if there is none.</summary>
@@ -19,6 +19,6 @@ namespace Instep
         public Reason Reason { get; }
 
         /// <summary>The verifier's sentence, or why there is no verdict. Show it as plain text.</summary>
-        public string Text { get; }
+        public string Detail { get; }
     }
 }

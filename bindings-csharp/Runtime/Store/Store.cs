@@ -23,13 +23,13 @@ namespace Instep
         /// A hash of the latest checkpoint's records that, unlike the state hash, resists crafted ones. A
         /// <see cref="Verification"/> names states by it. It costs in proportion to the number of records.
         /// </summary>
-        public Digest Digest
+        public Hash256 Digest
         {
             get
             {
-                byte* digest = stackalloc byte[Digest.Size];
+                byte* digest = stackalloc byte[Hash256.Size];
                 Check(instep_store_digest(peer.Handle, digest));
-                return new Digest(digest);
+                return new Hash256(digest);
             }
         }
 

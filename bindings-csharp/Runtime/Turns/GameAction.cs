@@ -11,7 +11,7 @@ namespace Instep
         {
             Seat = seat;
             Bytes = bytes;
-            Member = member;
+            MemberId = member;
             Waivers = waivers;
         }
 
@@ -22,7 +22,7 @@ namespace Instep
         public ReadOnlySpan<byte> Bytes { get; }
 
         /// <summary>Who proposed it, or 0 if the host owed it or executed it directly.</summary>
-        public ulong Member { get; }
+        public ulong MemberId { get; }
 
         /// <summary>The checks that its request asked to pass. Only <see cref="ITurnGame.IsLegal"/> is told.</summary>
         public Waivers Waivers { get; }

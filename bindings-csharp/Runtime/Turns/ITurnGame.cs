@@ -17,8 +17,8 @@ namespace Instep
         /// own, and is active unless that check was waived. The host's own actions come here too. Change no state.
         /// </summary>
         /// <param name="action">What is asked for. Trust its seat, never one that its bytes name.</param>
-        /// <param name="reason">If not, a code of the game's own, which the sender gets.</param>
-        bool IsLegal(GameAction action, out uint reason);
+        /// <param name="gameCode">If not, a code of the game's own, which the sender gets.</param>
+        bool IsLegal(GameAction action, out uint gameCode);
 
         /// <summary>
         /// Changes the state, the same way on every peer. Roll with <see cref="Peer.Random"/>. If it throws, a host

@@ -71,11 +71,11 @@ namespace Instep
             isOwedFirst = true;
             if (request.Kind == RequestKind.Choice)
             {
-                AnswerChoice(request.Member, bytes);
+                AnswerChoice(request.MemberId, bytes);
                 return true;
             }
-            var asked = new GameAction(request.Seat, bytes, request.Member, request.Waivers);
-            bool isAccepted = IsLegal(asked, out uint reason);
+            var asked = new GameAction(request.Seat, bytes, request.MemberId, request.Waivers);
+            bool isAccepted = IsLegal(asked, out uint gameCode);
             if (!Peer.Info.IsHost)
             {
                 // The game left the lobby from inside its check.
@@ -83,13 +83,13 @@ namespace Instep
             }
             if (!isAccepted)
             {
-                Match.Reject(reason);
+                Match.Reject(gameCode);
             }
             else
             {
                 Match.BeginRequest(bytes);
                 // Only IsLegal is told of waivers, here as on a member.
-                _ = Author(new GameAction(request.Seat, bytes, request.Member));
+                _ = Author(new GameAction(request.Seat, bytes, request.MemberId));
             }
             return true;
         }
@@ -131,27 +131,27 @@ namespace Instep
             {
                 Match.BeginEnd();
             }
-            else if (game.IsLegal(new GameAction(owed.Seat, owedAction.Written), out uint reason))
+            else if (game.IsLegal(new GameAction(owed.Seat, owedAction.Written), out uint gameCode))
             {
                 Match.BeginAction(owed.Seat, owedAction.Written);
             }
             else
             {
                 throw new InvalidOperationException(
-                    $"IsLegal refused the action that the host owes, with reason {reason}.");
+                    $"IsLegal refused the action that the host owes, with gameCode {gameCode}.");
             }
         }
 
-        private bool IsLegal(GameAction action, out uint reason)
+        private bool IsLegal(GameAction action, out uint gameCode)
         {
             try
             {
-                reason = WaiverRefused;
-                return (action.Waivers & ~AllowedWaivers) == 0 && game.IsLegal(action, out reason);
+                gameCode = WaiverRefused;
+                return (action.Waivers & ~AllowedWaivers) == 0 && game.IsLegal(action, out gameCode);
             }
             catch (Exception error) when (!Peer.IsDisposed)
             {
-                reason = CheckThrew;
+                gameCode = CheckThrew;
                 Peer.ReportFault($"IsLegal threw over an action of seat {action.Seat}, which was rejected.", error);
                 return false;
             }

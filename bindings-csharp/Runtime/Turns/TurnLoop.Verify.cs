@@ -27,19 +27,19 @@ namespace Instep
 
         private protected override bool Judge(in Entry entry, ReadOnlySpan<byte> bytes, out string? advice)
         {
-            uint reason = 0;
+            uint gameCode = 0;
             Turn turn = game.Turn;
             bool isLegal = entry.Kind != EntryKind.Action
-                || IsLegal(new GameAction(entry.Seat, bytes, entry.Member, entry.Waivers), out reason);
-            advice = isLegal ? null : Advise(entry, reason);
-            return Match.Judge(turn, isLegal, reason);
+                || IsLegal(new GameAction(entry.Seat, bytes, entry.MemberId, entry.Waivers), out gameCode);
+            advice = isLegal ? null : Advise(entry, gameCode);
+            return Match.Judge(turn, isLegal, gameCode);
         }
 
         /// <summary>The library knows the loop's own refusals only as numbers.</summary>
-        private string? Advise(in Entry entry, uint reason) => reason switch
+        private string? Advise(in Entry entry, uint gameCode) => gameCode switch
         {
             CheckThrew => " (IsLegal threw)",
-            WaiverRefused when entry.Member == 0 =>
+            WaiverRefused when entry.MemberId == 0 =>
                 " (the host made it for a seat that was not active; if the game does that, add Waivers.Turn to " +
                 "AllowedWaivers, and say in IsLegal for which actions it holds)",
             WaiverRefused => $" (AllowedWaivers lacks {entry.Waivers & ~AllowedWaivers})",

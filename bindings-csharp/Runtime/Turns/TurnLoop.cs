@@ -33,7 +33,7 @@ namespace Instep
             }
             if (TryApply(entry, bytes) && entry.Kind == EntryKind.Action && !entry.IsSkipped)
             {
-                Present(new GameAction(entry.Seat, bytes, entry.Member));
+                Present(new GameAction(entry.Seat, bytes, entry.MemberId));
             }
             return true;
         }

@@ -187,7 +187,7 @@ namespace TH1_Logic.Net
         public static void OnRejected(Rejection why, Refusal refusal) =>
             Main.UI.ShowNotice(why == Rejection.ByGame ? $"Refused: {refusal}" : $"Refused: {why}");
 
-        /// <summary>We have lost the host or have one again. If Stranded, offer to save, leave or GoOnAlone.</summary>
+        /// <summary>We have lost the host or have one again. If Stranded, offer to save, leave or TryGoOnAlone.</summary>
         public static void OnHostState(HostState state) => Main.UI.ShowNotice($"The host is {state}");
 
         /// <summary>A member has run out of repairs, and the AI plays for it. A force update tries again.</summary>

@@ -32,9 +32,9 @@ namespace Instep.QuickStart
         public void Move(byte move) => peer.Match.TryPropose(game.Player, stackalloc[] { move });
 
         public Turn Turn => new Turn(game.Turn, game.Player);
-        public bool IsLegal(GameAction action, out uint reason)
+        public bool IsLegal(GameAction action, out uint gameCode)
         {
-            reason = 0;
+            gameCode = 0;
             return action.Bytes.Length == 1 && game.Allows(action.Bytes[0]);
         }
 

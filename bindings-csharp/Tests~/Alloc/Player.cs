@@ -42,9 +42,9 @@ namespace Instep.Tests
 
         public Turn Turn => new(Actions, ActiveSeat);
 
-        public bool IsLegal(GameAction action, out uint reason)
+        public bool IsLegal(GameAction action, out uint gameCode)
         {
-            reason = 0;
+            gameCode = 0;
             return action.Bytes.Length == 1;
         }
 

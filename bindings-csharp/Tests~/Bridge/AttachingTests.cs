@@ -36,6 +36,15 @@ namespace Instep.Tests
             });
         }
 
+        public static void TheManualsTwoLinesAttachAGuest()
+        {
+            using var game = new Game();
+            game.Peer.Dispose();
+            using var peer = new Peer(new PeerConfig("my-game") { Platform = Platform.SteamGuest });
+            SteamBridge.Attach(peer);
+            Assert.Equal(Handlers, 16);
+        }
+
         public static void APeerOfAnotherPlatformNeedsNoSteam()
         {
             using var peer = new Peer(new PeerConfig("bridge") { Platform = Platform.Offline });

@@ -106,22 +106,22 @@ namespace Instep.Tests
                 _ => AwaitInvitation(host, () => offered),
             };
             game.Finish(peer.Lobby.JoinAsync(lobby));
-            Assert.Equal(peer.Lobby.Info.Host, ids[host]);
-            Assert.True(peer.Lobby.TryChat($"你好 from {names[me]}"), "the greeting was refused");
+            Assert.Equal(peer.Lobby.Info.HostId, ids[host]);
+            Assert.True(peer.Lobby.TrySendChat($"你好 from {names[me]}"), "the greeting was refused");
         }
 
         private ulong Search(int host)
         {
             Listing? found = null;
             Game.Until("a listing", () => found != null, () =>
-                found = game.Finish(peer.Lobby.SearchAsync()).Result.FirstOrDefault(it => it.Host == ids[host]));
+                found = game.Finish(peer.Lobby.SearchAsync()).Result.FirstOrDefault(it => it.HostId == ids[host]));
             Assert.Equal(found!.RoomName, names[host]);
             return found.LobbyId;
         }
 
         private ulong AwaitInvitation(int host, Func<Invitation> latest)
         {
-            game.Until("an invitation", () => latest().Sender == ids[host]);
+            game.Until("an invitation", () => latest().SenderId == ids[host]);
             return latest().LobbyId;
         }
     }

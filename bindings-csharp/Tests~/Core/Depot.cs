@@ -28,9 +28,9 @@ namespace Instep.Tests
 
         public Turn Turn => new(0, 0);
 
-        public bool IsLegal(GameAction action, out uint reason)
+        public bool IsLegal(GameAction action, out uint gameCode)
         {
-            reason = 0;
+            gameCode = 0;
             return true;
         }
 

@@ -151,8 +151,8 @@ namespace Instep.Tests
             events.Chat += _ => throw new FormatException();
             events.Chat += line => lines.Add(line.Text);
             events.Load += _ => throw new FormatException();
-            table.Host.Peer.Lobby.TryChat("one");
-            table.Host.Peer.Lobby.TryChat("two");
+            table.Host.Peer.Lobby.TrySendChat("one");
+            table.Host.Peer.Lobby.TrySendChat("two");
             table.Start();
             Assert.Equal(string.Join(" ", lines), "one two");
             Assert.Equal(table.Guest.Faults.Count(fault => fault.Message == "A handler of Chat threw."), 2);
@@ -172,7 +172,7 @@ namespace Instep.Tests
         {
             using var table = Table.InLobby(1);
             table.Host.Peer.Events.Chat += _ => table.Host.Peer.Update();
-            table.Host.Peer.Lobby.TryChat("again");
+            table.Host.Peer.Lobby.TrySendChat("again");
             table.Step();
             Assert.Contains(table.Host.Faults.Single().InnerException!.Message, "from inside itself");
         }

@@ -22,7 +22,7 @@ namespace Instep.Tests
             long sum = table.Guest.Sum;
             Assert.Equal((save.Seed, save.Version, save.TurnId, save.GetActiveSeats().Single()), (42UL, 3UL, 1UL, 1u));
             Assert.Equal((string.Join(" ", save.GetTables()), save.GetIds("回合").Single()), ("sum 回合", 7UL));
-            Assert.Equal((save.GetName(save.GetSeats()[0].Holder), BitConverter.ToInt64(save.Read("sum", 0))),
+            Assert.Equal((save.GetMemberName(save.GetSeats()[0].Holder), BitConverter.ToInt64(save.Read("sum", 0))),
                 ("玩家 0", sum));
             Assert.Equal(save.GetBans().Length + save.GetSettings().Length, 0);
 
@@ -89,7 +89,7 @@ namespace Instep.Tests
 
             using Report made = report!, opened = Report.Open(made.Export());
             Difference sum = opened.Differences.Single();
-            Assert.Equal((opened.Cause, opened.Version, opened.Member, opened.ActionSeat),
+            Assert.Equal((opened.Cause, opened.Version, opened.MemberId, opened.ActionSeat),
                 (DesyncCause.Mismatch, 1UL, table.Guest.Peer.Id, 0u));
             Assert.Equal(BitConverter.ToInt64(sum.GetContent(ReportSide.Member)) - BitConverter.ToInt64(
                 sum.GetContent(ReportSide.Host)), 31L);
@@ -132,7 +132,7 @@ namespace Instep.Tests
             using var table = Table.Playing();
             table.Move(table.Host, Player.Pass);
             Entry entry = table.Guest.Match.ReadLog(1, out byte[] action);
-            Assert.Equal((entry.Kind, entry.Member, entry.Seat, action.Single()),
+            Assert.Equal((entry.Kind, entry.MemberId, entry.Seat, action.Single()),
                 (EntryKind.Action, table.Host.Peer.Id, 0u, Player.Pass));
             Assert.Equal(table.Guest.Match.GetActiveSeats().Single(), 1u);
             Assert.Refused(() => table.Guest.Match.ReadLog(9, out _), Status.NotFound, "not 9");

@@ -42,7 +42,7 @@ namespace Instep.Tests
             Task first = guest.JoinAsync(pasted, "pässword\u200B");
             Assert.Equal(Refusal(guest.JoinAsync(host.GetInvite())).Status, Status.WrongPhase);
             table.Finish(first);
-            Assert.Equal((guest.Info.Host, guest.Info.MemberCount), (table.Host.Peer.Id, 2));
+            Assert.Equal((guest.Info.HostId, guest.Info.MemberCount), (table.Host.Peer.Id, 2));
         }
 
         public static void AnEarlierAttemptsEventsDoNotSettleALaterOne()
@@ -56,7 +56,7 @@ namespace Instep.Tests
             table.Guest.Peer.Update();
             Assert.Equal((created.IsCanceled, joined.IsCompleted), (true, false));
             table.Finish(joined);
-            Assert.Equal(guest.Info.Host, table.Host.Peer.Id);
+            Assert.Equal(guest.Info.HostId, table.Host.Peer.Id);
         }
 
         public static void ACancelledJoinLeaves()
@@ -88,7 +88,7 @@ namespace Instep.Tests
             Assert.Equal((all.Result.Length, replaced.IsCanceled), (2, true));
             Assert.Equal((found.RoomName, found.HostName, found.GameVersion, found.Data["map"]),
                 ("Beta", "玩家 1", "1.2", "Beta isles"));
-            Assert.Equal((found.Host, found.MemberCount, found.MaxMembers), (table.Guest.Peer.Id, 1, 4));
+            Assert.Equal((found.HostId, found.MemberCount, found.MaxMembers), (table.Guest.Peer.Id, 1, 4));
             Assert.Equal(found.RoomCode, table.Guest.Peer.Lobby.GetRoomCode());
         }
 
@@ -124,13 +124,13 @@ namespace Instep.Tests
             events.Message += (sender, bytes, isReliable) =>
                 heard.Add($"{sender == table.Guest.Peer.Id} {bytes.Length} {isReliable}");
             Lobby guest = table.Guest.Peer.Lobby;
-            Assert.True(guest.TryChat("حظ 👩‍🚀") && guest.TrySendDebug(Lobby.ToOthers, "x"), "there was no room");
-            Assert.True(guest.TrySend(Lobby.ToHost, new byte[100_000]), "there was no room");
+            Assert.True(guest.TrySendChat("حظ 👩‍🚀") && guest.TrySendDebug(Lobby.ToOthers, "x"), "there was no room");
+            Assert.True(guest.TrySendMessage(Lobby.ToHost, new byte[100_000]), "there was no room");
             table.Run(TimeSpan.FromSeconds(1));
             Assert.Equal(string.Join("|", heard), "玩家 1: حظ 👩‍🚀|debug x|True 100000 True");
 
-            Assert.True(Enumerable.Range(0, 100).Any(_ => !guest.TryChat("spam")), "a flood was let through");
-            Assert.Refused(() => guest.TryChat(new string('x', 3000)), Status.LimitExceeded, "3000");
+            Assert.True(Enumerable.Range(0, 100).Any(_ => !guest.TrySendChat("spam")), "a flood was let through");
+            Assert.Refused(() => guest.TrySendChat(new string('x', 3000)), Status.LimitExceeded, "3000");
         }
 
         public static void APartingNamesTheMemberAndTheReason()
@@ -156,7 +156,7 @@ namespace Instep.Tests
             Assert.Equal(lobby.GetInvite() + lobby.GetRoomCode() + lobby.GetData("Game"), "");
             Assert.Equal(match.GetSeats().Length + match.GetActiveSeats().Length, 0);
             Assert.True(!match.IsAI(0) && !match.IsActive(0) && !match.CanAct(0), "there is a seat");
-            Assert.True(!lobby.TryChat("hello") && !lobby.TrySend(Lobby.ToHost, default), "something was sent");
+            Assert.True(!lobby.TrySendChat("hello") && !lobby.TrySendMessage(Lobby.ToHost, default), "something was sent");
         }
 
         public static void TextIsCutToALimitBetweenCharacters()

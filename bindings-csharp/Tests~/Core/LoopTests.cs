@@ -56,7 +56,7 @@ namespace Instep.Tests
             bool isAnimating = true;
             table.Guest.Loop.IsBusy = () => isAnimating;
             table.Move(table.Host, Player.Pass);
-            table.Host.Peer.Lobby.TryChat("your turn");
+            table.Host.Peer.Lobby.TrySendChat("your turn");
             table.Run(TimeSpan.FromSeconds(30));
             Assert.Equal((table.Guest.Shown.Count, table.Guest.Match.Info!.Value.Backlog), (0, 2));
             Assert.True(table.Guest.Heard.Contains(EventKind.Chat), "chat waited for the animation");
@@ -135,10 +135,10 @@ namespace Instep.Tests
         public static void AnExpiredTurnIsEndedByTheGame()
         {
             using var table = Table.Playing();
-            Assert.Equal(table.Guest.Match.Clock, null);
+            Assert.Equal(table.Guest.Match.TurnClock, null);
             table.Host.Match.SetTurnLimit(TimeSpan.FromSeconds(5));
             table.Run(TimeSpan.FromSeconds(4));
-            Assert.Equal((table.Guest.TurnNumber, table.Guest.Match.Clock!.Value.Limit.TotalSeconds), (0L, 5.0));
+            Assert.Equal((table.Guest.TurnNumber, table.Guest.Match.TurnClock!.Value.Limit.TotalSeconds), (0L, 5.0));
             table.Run(TimeSpan.FromSeconds(2));
             Assert.Equal(string.Concat(table.Guest.Shown), "23");
         }
@@ -175,8 +175,8 @@ namespace Instep.Tests
         public static void AStrandedMemberCanGoOnAlone()
         {
             using var table = Table.Playing();
-            Assert.Equal(table.Guest.Peer.Lobby.GoOnAlone(), false);
-            table.Guest.Peer.Events.Stranded += () => table.Guest.Peer.Lobby.GoOnAlone();
+            Assert.Equal(table.Guest.Peer.Lobby.TryGoOnAlone(), false);
+            table.Guest.Peer.Events.Stranded += () => table.Guest.Peer.Lobby.TryGoOnAlone();
             table.Crash(table.Host);
             table.Until(() => table.Guest.Match.CanAct(1), "the AI to play the old host's turn");
             Assert.True(table.Guest.Peer.Lobby.IsHost, "it is not the host");

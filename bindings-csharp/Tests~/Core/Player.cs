@@ -75,10 +75,10 @@ namespace Instep.Tests
             }
         };
 
-        public bool IsLegal(GameAction action, out uint reason)
+        public bool IsLegal(GameAction action, out uint gameCode)
         {
             Trap?.Invoke(nameof(IsLegal));
-            reason = NoSuchMove;
+            gameCode = NoSuchMove;
             return action.Bytes.Length > 0 && action.Bytes[0] switch
             {
                 Resign => true,

@@ -33,7 +33,7 @@ namespace Instep.Tests
                     ("tests", "", 42UL, table.Guest.Peer.Id));
                 Assert.Equal((replay.FirstVersion, replay.LastVersion, replay.ActionCount), (0UL, 7UL, 6L));
                 Assert.Equal((replay.IsFinished, replay.HasGaps, replay.Damage), (true, false, null));
-                Assert.Equal((replay.GetName(replay.GetSeats()[0].Holder), replay.GetSettings()[0]), ("玩家 0", 9));
+                Assert.Equal((replay.GetMemberName(replay.GetSeats()[0].Holder), replay.GetSettings()[0]), ("玩家 0", 9));
                 Assert.Equal((replay.ChainHash, replay.Duration.Seconds), (table.Host.Match.Info!.Value.ChainHash, 2));
                 viewer.Peer.Playback.Start(replay);
             }

@@ -18,7 +18,7 @@ namespace Instep.Tests
             using Peer ann = Connect(), bob = Connect(), cem = Connect();
             int found = 0;
             ann.Events.MatchFound += () => found++;
-            var wish = new QueueOptions(3) { Pool = "trio" };
+            CancellationToken cancellation = CancellationToken.None;
             Task all = Task.WhenAll(Array.ConvertAll(new[] { ann, bob, cem }, Find));
             Until(() => all.IsCompleted, ann, bob, cem);
             all.GetAwaiter().GetResult();
@@ -26,7 +26,7 @@ namespace Instep.Tests
 
             async Task Find(Peer peer)
             {
-                await peer.Lobby.FindMatchAsync(wish);
+                await peer.Lobby.FindMatchAsync(new QueueOptions(roomSize: 3) { Pool = "ranked" }, cancellation);
                 Assert.Equal(peer.Lobby.GetMembers().Length, 3);
             }
         }
@@ -61,10 +61,15 @@ namespace Instep.Tests
         {
             using Peer peer = Connect();
             Task<Judgement> Submit(string replay) => peer.Server.SubmitReplayAsync(Encoding.UTF8.GetBytes(replay));
-            Task<Judgement> judged = Submit("10 at version 7");
+            async Task<Judgement> Await(byte[] replay)
+            {
+                Judgement answer = await peer.Server.SubmitReplayAsync(replay);
+                return answer;
+            }
+            Task<Judgement> judged = Await(Encoding.UTF8.GetBytes("10 at version 7"));
             Assert.Refused(() => Submit("0"), Status.Busy, "no verdict yet");
             Until(() => judged.IsCompleted, peer);
-            Assert.Equal((judged.Result.Verdict, judged.Result.Text), (Verdict.Diverged, "at version 7"));
+            Assert.Equal((judged.Result.Verdict, judged.Result.Detail), (Verdict.Diverged, "at version 7"));
 
             Task<Judgement> unjudged = Submit("99");
             Until(() => unjudged.IsCompleted, peer);
@@ -91,11 +96,13 @@ namespace Instep.Tests
 
         private static Peer Connect(Action<PeerConfig>? change = null)
         {
-            var config = new PeerConfig("server-tests")
+            string? address = Environment.GetEnvironmentVariable("SERVER_ADDRESS");
+            string? fingerprint = Environment.GetEnvironmentVariable("SERVER_FINGERPRINT");
+            var config = new PeerConfig("my-game")
             {
                 Platform = Platform.Server,
-                ServerAddress = Environment.GetEnvironmentVariable("SERVER_ADDRESS"),
-                ServerFingerprint = Environment.GetEnvironmentVariable("SERVER_FINGERPRINT"),
+                ServerAddress = address,
+                ServerFingerprint = fingerprint,
             };
             change?.Invoke(config);
             return new Peer(config);

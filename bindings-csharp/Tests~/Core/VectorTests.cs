@@ -85,7 +85,7 @@ namespace Instep.Tests
         private static byte[] Pattern(long length) =>
             Enumerable.Range(0, (int)length).Select(index => (byte)(index % 251)).ToArray();
 
-        private static Digest StateHash(long records)
+        private static Hash256 StateHash(long records)
         {
             using var peer = new Peer(new PeerConfig("Vectors") { Platform = Platform.Offline });
             _ = peer.Lobby.CreateAsync();

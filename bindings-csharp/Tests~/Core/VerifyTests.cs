@@ -9,7 +9,7 @@ namespace Instep.Tests
         public static void AnHonestMatchIsVerifiedWithNoGateBudgetOrShowing()
         {
             using var table = Table.InLobby();
-            Digest opening = default;
+            Hash256 opening = default;
             using var file = Recorded.At(table, () =>
             {
                 opening = table.Host.Peer.Store.Digest;
@@ -19,7 +19,7 @@ namespace Instep.Tests
             });
             Player judge = table.Add();
             (judge.Loop.IsBusy, judge.Loop.Budget) = (() => true, TimeSpan.Zero);
-            Digest chain = table.Host.Match.Info!.Value.ChainHash;
+            Hash256 chain = table.Host.Match.Info!.Value.ChainHash;
             var required = new VerifyOptions { Seed = 42, OpeningDigest = opening, ChainHash = chain };
             Verification found = judge.Loop.VerifyFile(file.Path, required);
             Assert.Equal((found.Verdict, found.Version, found.Steps, found.Seed), (Verdict.Verified, 15UL, 15L, 42UL));
@@ -35,7 +35,7 @@ namespace Instep.Tests
             using var file = Recorded.Stirring(table, 10);
             byte[] bytes = File.ReadAllBytes(file.Path);
             TurnLoop loop = table.Add().Loop;
-            Digest other = Library.Hash(bytes);
+            Hash256 other = Library.Hash(bytes);
             Expect(loop.Verify(bytes, new VerifyOptions { Seed = 0 }), Verdict.Diverged, "its seed is 42");
             Expect(loop.Verify(bytes, new VerifyOptions { OpeningDigest = other }), Verdict.Diverged, "opening state");
             Expect(loop.Verify(bytes, new VerifyOptions { ChainHash = other }), Verdict.Diverged, "chain hash");
@@ -127,10 +127,10 @@ namespace Instep.Tests
 
         public static void AHashIsReadAsPeoplePasteIt()
         {
-            Digest hash = Library.Hash(new byte[] { 1 });
-            Assert.Equal(Digest.Parse($" {hash.ToString().ToUpperInvariant()}\r\n"), hash);
-            Assert.Contains(Assert.Throws<FormatException>(() => Digest.Parse("abc")).Message, "\"abc\"");
-            Assert.Throws<FormatException>(() => Digest.Parse(hash.ToString().Remove(9, 1).Insert(9, " ")));
+            Hash256 hash = Library.Hash(new byte[] { 1 });
+            Assert.Equal(Hash256.Parse($" {hash.ToString().ToUpperInvariant()}\r\n"), hash);
+            Assert.Contains(Assert.Throws<FormatException>(() => Hash256.Parse("abc")).Message, "\"abc\"");
+            Assert.Throws<FormatException>(() => Hash256.Parse(hash.ToString().Remove(9, 1).Insert(9, " ")));
         }
 
         private static void Expect(Verification found, Verdict verdict, string words)

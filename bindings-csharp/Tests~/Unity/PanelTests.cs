@@ -134,7 +134,7 @@ namespace Instep.Tests
             session.UntilShown("Last desync: version 1, Bo");
             Session.ClickBeside("Last desync");
             using Report report = Report.OpenFile(Directory.GetFiles(Application.persistentDataPath).Single());
-            Assert.Equal(report.Member, bo.Peer.Id);
+            Assert.Equal(report.MemberId, bo.Peer.Id);
         }
 
         public static void MarkupInANameIsShownAsTextAndLoggedOnOneLine()
@@ -199,7 +199,7 @@ namespace Instep.Tests
             Assert.Equal(Session.OnScreen, "");
         }
 
-        private static void PressF3()
+        internal static void PressF3()
         {
             Devices.Press(KeyCode.F3);
             Engine.Frame();

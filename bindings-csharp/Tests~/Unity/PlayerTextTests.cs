@@ -17,7 +17,7 @@ namespace Instep.Tests
                 "1 <", "你好 😀",
             })
             {
-                Assert.True(bo.Peer.Lobby.TryChat(line), "chat was refused");
+                Assert.True(bo.Peer.Lobby.TrySendChat(line), "chat was refused");
                 session.Until(() => heard == line);
                 Assert.Equal(Rendered(PlayerText.ForRichText(heard) + "n>"), line + "n>");
                 Assert.True(Rendered(line) != line || !line.Contains('>', StringComparison.Ordinal), "a harmless line");

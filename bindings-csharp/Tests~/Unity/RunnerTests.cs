@@ -68,7 +68,7 @@ namespace Instep.Tests
             Peer ann = session.Host().Peer;
             int heard = 0;
             ann.Events.Chat += line => throw new FormatException($"cannot show line {++heard}");
-            Assert.True(ann.Lobby.TryChat("one") && ann.Lobby.TryChat("two"), "chat was refused");
+            Assert.True(ann.Lobby.TrySendChat("one") && ann.Lobby.TrySendChat("two"), "chat was refused");
             session.Until(() => heard == 2);
             Assert.Contains(Session.TakeLog(LogType.Exception), "cannot show line 2");
         }
@@ -78,7 +78,7 @@ namespace Instep.Tests
             using var session = new Session();
             Peer ann = session.Host().Peer;
             ann.Events.Chat += _ => ann.Dispose();
-            ann.Lobby.TryChat("bye");
+            ann.Lobby.TrySendChat("bye");
             session.Until(() => !Engine.GameObjects.Any());
             Assert.Throws<ObjectDisposedException>(() => PeerRunner.Run(ann));
 

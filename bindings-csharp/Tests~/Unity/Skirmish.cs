@@ -17,9 +17,9 @@ namespace Instep.Tests
         /// <summary>More records, which a test makes differ.</summary>
         internal Dictionary<(string Table, ulong Id), byte[]> Extras { get; } = new();
 
-        public bool IsLegal(GameAction action, out uint reason)
+        public bool IsLegal(GameAction action, out uint gameCode)
         {
-            reason = 0;
+            gameCode = 0;
             return true;
         }
 

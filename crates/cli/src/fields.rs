@@ -71,9 +71,9 @@ impl Fields {
                     .text("Follows", list(follows));
             }
             Body::Action { action, .. } => {
-                let Waivers { out_of_turn, any_version } =
+                let Waivers { turn, version } =
                     action.origin.map(|origin| origin.waivers).unwrap_or_default();
-                let waivers = [(out_of_turn, "out of turn"), (any_version, "any version")];
+                let waivers = [(turn, "out of turn"), (version, "any version")];
                 fields = (fields.bytes("Bytes", &action.bytes))
                     .text("Request", list(entry.request()))
                     .text("Waivers", list(waivers.iter().filter(|it| it.0).map(|it| it.1)))

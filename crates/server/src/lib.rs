@@ -1,4 +1,4 @@
-//! `instep serve`. `docs/server.md` describes it.
+//! `instep serve`. `docs/server.md` describes it. Only the command is stable, and nothing here is.
 //!
 //! The [`Hub`] is the whole server with no socket, clock or thread, so tests run it on virtual
 //! time. [`serve`] gives it those, and a [`Clerk`] who goes to the [`Directory`] for it.

@@ -241,7 +241,7 @@ impl World<'_> {
             Disband => peer.disband_lobby().ok(),
             Quit => peer.quit_match().ok(),
             Kick => peer.kick(other).ok().map(|()| self.kicked.push(other)),
-            ForceUpdate if peer.is_host() => peer.force_update(someone).ok(),
+            ForceUpdate if peer.is_host() => peer.push_force_update(someone).ok(),
             ForceUpdate => peer.request_force_update().ok(),
             SeatReassigned => peer.assign_seat(Seat(dice.within(0..=3) as u32), someone).ok(),
             Pause => {

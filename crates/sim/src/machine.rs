@@ -67,7 +67,7 @@ impl Machine {
 
     /// Moves its clock on, with no time passing for anyone else.
     pub fn leap(&mut self, now: Time, span: Duration) {
-        self.clock.leap(span);
+        self.clock.jump(span);
         self.leapt_at = now;
     }
 
@@ -77,7 +77,7 @@ impl Machine {
     }
 
     fn set_clock(&mut self, now: Time) {
-        self.clock.leap(now - self.set_at);
+        self.clock.jump(now - self.set_at);
         self.set_at = now;
         self.tap.wire().set_time(now, self.clock.now());
     }

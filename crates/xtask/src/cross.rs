@@ -69,8 +69,13 @@ impl Target {
 
 /// Builds the library as it is shipped.
 pub fn plugin(target: Target) -> Result<PathBuf> {
+    library(target, "plugin")
+}
+
+/// Builds it with a cargo profile.
+pub fn library(target: Target, profile: &str) -> Result<PathBuf> {
     // Cargo skips link-time optimisation for a library that is also built as an rlib.
-    let mut build = cargo(target, "rustc --package instep --lib --crate-type cdylib")?;
+    let mut build = cargo(target, "rustc --package instep --lib --crate-type cdylib", profile)?;
     build.arg("--").arg(format!("-Clink-arg=-Wl,{}", target.link_option()));
     built_file(&mut build, target.file_name())
 }
@@ -78,7 +83,8 @@ pub fn plugin(target: Target) -> Result<PathBuf> {
 /// Builds the Steam stand-in's libraries for Windows. Returns the new flavour's, and
 /// `steam_api_old.dll` is beside it.
 pub fn standin_for_windows() -> Result<PathBuf> {
-    let mut build = cargo(Target::Windows, "build --package steam-standin-client --examples")?;
+    let mut build =
+        cargo(Target::Windows, "build --package steam-standin-client --examples", "plugin")?;
     built_file(&mut build, "steam_api_new.dll")
 }
 
@@ -106,6 +112,18 @@ pub fn vector_tests() -> Result<[PathBuf; 2]> {
     Ok([arm?, windows?])
 }
 
+/// Builds the library for Linux with a sanitizer in it, and in the standard library too.
+#[cfg(target_os = "linux")]
+pub fn sanitized(sanitizer: &str) -> Result<PathBuf> {
+    let rust = Rust::find()?;
+    let mut build = shell::like_cargo(rust.cargo());
+    build.args("rustc --package instep --lib --crate-type cdylib --profile=cross".split(' '));
+    build.args(["--message-format=json-render-diagnostics", "--target", Target::Linux.triple()]);
+    rust.configure(&mut build)?;
+    build.env("CARGO_ENCODED_RUSTFLAGS", format!("-Zsanitizer={sanitizer}"));
+    built_file(&mut build, Target::Linux.file_name())
+}
+
 /// The C compiler and linker for Windows.
 pub fn mingw() -> Result<Command> {
     let install = "sudo apt-get install gcc-mingw-w64-x86-64-win32";
@@ -113,14 +131,14 @@ pub fn mingw() -> Result<Command> {
     Ok(Command::new(MINGW))
 }
 
-fn cargo(target: Target, arguments: &str) -> Result<Command> {
+fn cargo(target: Target, arguments: &str, profile: &str) -> Result<Command> {
     let rust = Rust::find()?;
     let mut cargo = match target {
         Target::Windows => mingw().map(|_| shell::like_cargo(rust.cargo()))?,
         _ => Zig::find()?.cargo(&rust),
     };
     cargo.args(arguments.split_whitespace());
-    cargo.args(["--locked", "--profile=plugin", "--message-format=json-render-diagnostics"]);
+    cargo.args(["--locked", "--profile", profile, "--message-format=json-render-diagnostics"]);
     cargo.arg(match target {
         Target::Linux => format!("--target={}.{GLIBC}", target.triple()),
         _ => format!("--target={}", target.triple()),

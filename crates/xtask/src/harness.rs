@@ -9,7 +9,9 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 
 #[cfg(target_os = "linux")]
-use self::steam::{run, run_for_windows};
+pub use self::steam::run;
+#[cfg(target_os = "linux")]
+use self::steam::run_for_windows;
 use crate::cross::{self, Target};
 use crate::plugin::Plugin;
 use crate::server::Server;

@@ -10,15 +10,22 @@ mod fuzz;
 mod generate;
 mod harness;
 mod lint;
+mod lua;
 mod mono;
 mod package;
+mod players;
 mod plugin;
 #[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "Linux's suites use the rest"))]
 mod process;
+#[cfg(target_os = "linux")]
+mod sanitize;
 mod server;
 mod shell;
 mod sim;
+#[cfg(target_os = "linux")]
+mod soak;
 mod steamless;
+mod surface;
 mod test;
 mod tools;
 mod unity;
@@ -47,6 +54,17 @@ enum Task {
     Sim(sim::Options),
     /// Feed made-up bytes to the decoders, or made-up calls to the C ABI
     Fuzz(fuzz::Options),
+    /// Run the C harness under a sanitizer
+    #[cfg(target_os = "linux")]
+    Sanitize(sanitize::Options),
+    /// Play one long match under faults, and watch what its processes hold
+    #[cfg(target_os = "linux")]
+    Soak(soak::Options),
+    /// Record this version's header, C# members and flags, for later versions to be held to
+    Freeze,
+    /// Do the tests' builds for other systems
+    #[command(hide = true)]
+    Prepare,
     /// Measure Instep beside its baselines
     Bench(bench::Options),
 }
@@ -60,6 +78,12 @@ fn main() -> ExitCode {
         Task::Package(options) => package::run(&options),
         Task::Sim(options) => return sim::run(&options),
         Task::Fuzz(options) => fuzz::run(&options),
+        #[cfg(target_os = "linux")]
+        Task::Sanitize(options) => sanitize::run(&options),
+        #[cfg(target_os = "linux")]
+        Task::Soak(options) => soak::run(&options),
+        Task::Freeze => surface::freeze(),
+        Task::Prepare => test::prepare(),
         Task::Bench(options) => bench::run(&options),
     };
     match outcome {

@@ -17,7 +17,7 @@ use anyhow::Result;
 
 use self::files::Files;
 use self::plugins::Plugins;
-pub use self::trial::test;
+pub use self::trial::{prepare, test};
 use crate::cross::{self, Target};
 use crate::shell;
 
@@ -49,7 +49,7 @@ pub fn run(options: &Options) -> Result<()> {
     let branch = options.branch.as_deref().map(|name| branch::Branch::find(shell::root(), name));
     let branch = branch.transpose()?;
 
-    let contents = Contents::build()?;
+    let contents = Contents::build("plugin")?;
     let Archives { upm, assets, sdk } = contents.write(&shell::root().join("dist"))?;
     for archive in [upm, assets, sdk] {
         println!("wrote {}", archive.display());
@@ -66,8 +66,8 @@ pub fn plugin_size() -> Result<u64> {
 }
 
 impl Contents {
-    fn build() -> Result<Self> {
-        let plugins = Plugins::build()?;
+    fn build(mac_profile: &str) -> Result<Self> {
+        let plugins = Plugins::build(mac_profile)?;
         let legal = notices::gather()?;
         Ok(Self { unity: upm::package(&plugins, &legal)?, sdk: sdk::gather(&plugins, &legal)? })
     }

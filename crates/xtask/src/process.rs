@@ -20,6 +20,10 @@ impl Process {
         Ok(Self { name, child, output })
     }
 
+    pub fn id(&self) -> u32 {
+        self.child.id()
+    }
+
     pub fn tell(&mut self, line: &str) -> Result<()> {
         Ok(writeln!(self.child.stdin.as_ref().expect("stdin is piped"), "{line}")?)
     }

@@ -18,7 +18,7 @@ pub struct Server {
     pub address: String,
     pub fingerprint: String,
     http: String,
-    _process: Process,
+    pub process: Process,
     /// Holds its key, unless it shares one.
     _folder: Option<TempDir>,
 }
@@ -66,7 +66,7 @@ impl Server {
         };
         let (fingerprint, http, address) =
             (read("fingerprint: ")?, read("http: ")?, read("address: ")?);
-        Ok(Self { address, fingerprint, http, _process: process, _folder: None })
+        Ok(Self { address, fingerprint, http, process, _folder: None })
     }
 
     /// Waits until it knows of so many nodes, as it does at its next renewal.

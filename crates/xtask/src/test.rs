@@ -6,17 +6,17 @@ use clap::builder::PossibleValuesParser;
 use crate::csharp::Programs;
 use crate::plugin::Plugin;
 use crate::shell::{self, cargo};
-use crate::{cc, csharp, demo, harness, package, steamless, vectors};
+use crate::{cc, cross, csharp, demo, harness, package, steamless, vectors};
 
 type Suite = (&'static str, fn() -> Result<()>);
 
-const BEFORE_CSHARP: &[Suite] = &[
+/// These need no build for another system.
+const NATIVE: &[Suite] = &[
     ("rust", || shell::run(&mut cargo("test --workspace"))),
     ("c", || cc::check_header().and_then(|()| harness::test(&plugin()?))),
-    ("wine", harness::test_under_wine),
-    ("vectors", vectors::test),
     ("demo", || demo::test(&plugin()?)),
 ];
+const FOREIGN: &[Suite] = &[("wine", harness::test_under_wine), ("vectors", vectors::test)];
 const AFTER_CSHARP: &[Suite] =
     &[("package", package::test), ("steamless", || steamless::test(&plugin()?))];
 /// Stands for all of [`csharp::SUITES`].
@@ -37,7 +37,8 @@ pub fn run(options: &Options) -> Result<()> {
         suites.iter().filter(|(name, _)| wants(name)).try_for_each(|(name, run)| run_one(name, run))
     };
 
-    run_wanted(BEFORE_CSHARP)?;
+    run_wanted(NATIVE)?;
+    run_wanted(FOREIGN)?;
     let suites: Vec<_> = csharp::SUITES.iter().filter(|it| wants(CSHARP) || wants(it.0)).collect();
     if !suites.is_empty() {
         let programs = Programs::build(&plugin()?)?;
@@ -46,13 +47,18 @@ pub fn run(options: &Options) -> Result<()> {
     run_wanted(AFTER_CSHARP)
 }
 
+/// Does the builds for other systems ahead of the suites that need them.
+pub fn prepare() -> Result<()> {
+    package::prepare().and(cross::standin_for_windows()).and(cross::vector_tests()).map(|_| ())
+}
+
 fn run_one(name: &str, suite: impl FnOnce() -> Result<()>) -> Result<()> {
     eprintln!("== {name}");
     suite().map_err(|error| error.context(format!("`cargo xtask test {name}` failed")))
 }
 
 fn names() -> Vec<&'static str> {
-    let own = BEFORE_CSHARP.iter().chain(AFTER_CSHARP).map(|it| it.0);
+    let own = NATIVE.iter().chain(FOREIGN).chain(AFTER_CSHARP).map(|it| it.0);
     own.chain([CSHARP]).chain(csharp::SUITES.iter().map(|it| it.0)).collect()
 }
 

@@ -55,7 +55,7 @@ InstepSave files_open_save(const Options *options) {
 void files_record(const Player *player) {
   const Options *options = &player->options;
   if (!options->record_path) return;
-  InstepRecordOptions how = {.struct_size = sizeof how, .continues = {PATH(options->earlier_path)}};
+  InstepRecordingOptions how = {.struct_size = sizeof how, .continues = {PATH(options->earlier_path)}};
   CHECK(instep_recording_start(player->peer, PATH(options->record_path), &how));
 }
 

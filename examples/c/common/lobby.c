@@ -66,7 +66,7 @@ void lobby_enter(const Player *player) {
   } else if (options->is_queueing) {
     // From here on it is as if one of the players had opened a lobby, and the others had joined.
     InstepQueueOptions wish = {.struct_size = sizeof wish, .room_size = (uint32_t)options->players};
-    CHECK(instep_queue_enter(player->peer, &wish));
+    CHECK(instep_lobby_find_match(player->peer, &wish));
     note("queued", "for a room of %" PRIu64, options->players);
   } else if (*options->target) {
     // Coming back after a crash is the same as joining: the host knows us by our identity.
@@ -85,7 +85,7 @@ void lobby_open(const Player *player) {
   CHECK(instep_lobby_set_settings(player->peer, settings, (uint32_t)len));
 
   if (options->fills_from_queue) {
-    CHECK(instep_queue_fill_lobby(player->peer, (uint32_t)options->players, NULL, 0));
+    CHECK(instep_lobby_fill_from_queue(player->peer, (uint32_t)options->players, NULL, 0));
   }
   if (!options->invitee) return;
   CHECK(instep_invite_friend(player->peer, options->invitee));

@@ -12,7 +12,7 @@ use crate::store::View;
 
 impl Peer {
     /// Has one member, or with `None` all, load the host's latest checkpoint.
-    pub fn force_update(&mut self, member: Option<MemberId>) -> Result<()> {
+    pub fn push_force_update(&mut self, member: Option<MemberId>) -> Result<()> {
         self.as_host(|host, cx| host.force_update(cx, member))
     }
 

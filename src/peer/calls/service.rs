@@ -6,11 +6,11 @@ use bytes::Bytes;
 
 use crate::codes::Visibility;
 use crate::error::{Result, ensure};
+use crate::link::checked_token;
 use crate::link::{Advert, Command, Service, keys};
 use crate::lobby::{LobbyOptions, admission, data};
 use crate::peer::quest::Quest;
 use crate::peer::{Peer, Role};
-use crate::platform::server::checked_token;
 
 /// What a player looks for in the queue. Those who meet also have one game, version and content.
 #[derive(Debug, Clone)]

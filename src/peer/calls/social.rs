@@ -17,7 +17,7 @@ impl Peer {
 
     /// Asks for the player's friends. [`crate::Event::FriendsChanged`] follows, and comes again
     /// whenever one of them changes.
-    pub fn list_friends(&mut self) -> Result<()> {
+    pub fn watch_friends(&mut self) -> Result<()> {
         self.errand(Social::ListFriends)
     }
 
@@ -43,7 +43,7 @@ impl Peer {
     }
 
     /// Invites any user who is running this game, which gets [`crate::Event::Invited`].
-    pub fn send_invite(&mut self, user: MemberId) -> Result<()> {
+    pub fn invite_in_game(&mut self, user: MemberId) -> Result<()> {
         self.invite(Social::SendInvite(check_user(user)?, self.cx.config.player_name.clone()))
     }
 

@@ -43,7 +43,7 @@ impl Peer {
 
     /// A hash of the latest checkpoint's records that, unlike the state hash, resists crafted ones.
     /// It costs in proportion to their number.
-    pub fn state_digest(&self) -> Result<[u8; 32]> {
+    pub fn store_digest(&self) -> Result<[u8; 32]> {
         Ok(self.cx.play.require()?.store.records().digest().into())
     }
 

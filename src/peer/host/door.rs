@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 use super::recalls::Recalls;
 use super::{Guest, Host};
 use crate::action_log::Roster;
-use crate::codes::Reason;
+use crate::codes::{LoadCause, Reason};
 use crate::config::MAX_MEMBERS;
+
 use crate::error::{Result, ensure};
 use crate::event::Event;
 use crate::health::Allowance;
@@ -16,7 +17,7 @@ use crate::lobby::admission::{self, Parties};
 use crate::peer::context::{Context, Play, Standing};
 use crate::peer::sides::Side;
 use crate::recovery::Inquiries;
-use crate::wire::{Application, Change, Message, Report, ToMember};
+use crate::wire::{Application, Change, Footing, Message, Report, ToMember};
 
 impl Host {
     pub(super) fn handle_connected(&mut self, cx: &mut Context, id: MemberId, contact: Contact) {
@@ -87,7 +88,11 @@ impl Host {
         let recalls = Recalls::default();
         self.guests.insert(id, Guest { channel, allowance, report, inquiries, recalls });
         self.send_due_checkpoints(cx);
-        if self.running.is_some() && cx.standing != Standing::Starting {
+        // A joiner is told with its checkpoint.
+        if self.running.is_some()
+            && cx.standing != Standing::Starting
+            && footing != Footing::Checkpoint(LoadCause::Join)
+        {
             self.send(id, ToMember::Play(self.lobby.match_id));
         }
     }
@@ -171,7 +176,7 @@ impl Host {
         let stuck =
             self.running.iter().flat_map(|running| running.fan_out.open()).filter(|(_, feed)| {
                 feed.stage.is_in_transit()
-                    && cx.listened_at - feed.progress_at >= cx.config.timings.stall
+                    && cx.listened_at - feed.progress_at >= cx.config.timeouts.stall
             });
         gone.extend(
             stuck.map(|(id, _)| (id, Ending::new(Reason::TimedOut, "its download stopped"))),

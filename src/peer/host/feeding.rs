@@ -120,7 +120,7 @@ impl Host {
             cx.events.push(Event::Desync { member, version: desync.version });
             running.testimony.add(member, desync);
             if let Some(guest) = self.guests.get_mut(&member) {
-                let deadline = cx.now + 2 * cx.config.timings.heartbeat;
+                let deadline = cx.now + 2 * cx.config.timeouts.heartbeat;
                 guest.inquiries.open(desync, replica, deadline, &mut cx.jobs);
             }
         }
@@ -169,7 +169,7 @@ impl Host {
                 let (running, replica) = (self.running.as_ref()?, cx.play.replica()?);
                 Some(running.testimony.witnesses(version, cx.id, replica, &running.fan_out))
             });
-            let times = (cx.now, cx.now + cx.config.timings.stall);
+            let times = (cx.now, cx.now + cx.config.timeouts.stall);
             match guest.inquiries.advance(times, &mut cx.jobs) {
                 Ok(None) => {}
                 Ok(Some(finding)) => cx.file_report(&self.lobby, member, finding),

@@ -218,7 +218,7 @@ impl Host {
         lease.steer(may_run, replica, fan_out);
         lease.list(cx, replica, fan_out);
         if cx.now >= lease.ping_at {
-            lease.ping_at = cx.now + cx.config.timings.heartbeat;
+            lease.ping_at = cx.now + cx.config.timeouts.heartbeat;
             lease.channel.outbox.push(Message::Ping(cx.now));
         }
         lease.uplink.send(cx, own_stream(fan_out), &mut lease.channel);

@@ -13,6 +13,7 @@ mod relay;
 mod requests;
 mod running;
 mod stewardship;
+mod streaming;
 mod succession;
 mod ticking;
 mod watch;

@@ -291,13 +291,13 @@ impl Host {
             let transfers = feed.transfer.0.wrapping_sub(at_end.get(&member).map_or(0, |id| id.0));
             !matches!(self.judge(cx, member), MemberState::Timeout | MemberState::Disconnected)
                 && repairs.is_served(member, feed)
-                && cx.now - feed.progress_at < cx.config.timings.stall
+                && cx.now - feed.progress_at < cx.config.timeouts.stall
                 && transfers <= TRANSFERS_AFTER_END
         };
         // A game that leaves as soon as the match has ended would lose the report.
         let is_being_heard = |(member, feed): (_, &Feed)| {
             self.guests.get(member).is_some_and(|guest| !guest.inquiries.is_empty())
-                && cx.now - feed.progress_at < cx.config.timings.silence
+                && cx.now - feed.progress_at < cx.config.timeouts.silence
         };
         if !self.expected.is_empty()
             || fan_out.open().any(is_finishing)

@@ -92,7 +92,7 @@ impl Host {
 
     /// `None` leaves its seats as they are.
     fn needs_ai(&self, cx: &Context, holder: MemberId) -> Option<bool> {
-        let is_overdue = |since: &_| cx.now - *since >= cx.config.timings.takeover;
+        let is_overdue = |since: &_| cx.now - *since >= cx.config.timeouts.takeover;
         match self.judge(cx, holder) {
             MemberState::Left => Some(true),
             MemberState::Ok => (!self.expected.contains_key(&holder)).then_some(false),
@@ -129,7 +129,7 @@ impl Host {
     pub(super) fn keep_time(&mut self, cx: &mut Context) {
         if cx.turn_timer.read(cx.now).is_some() {
             let Some((turn_id, pace)) = self.pace(cx) else { return cx.turn_timer.pause(cx.now) };
-            if cx.turn_timer.tick(cx.now, &cx.config.timings, turn_id, pace) {
+            if cx.turn_timer.tick(cx.now, &cx.config.timeouts, turn_id, pace) {
                 self.tell_time(cx);
             }
         }

@@ -77,7 +77,7 @@ impl Host {
         let mut host = Self::of(lobby, sides, cx.now);
         for member in host.lobby.reachable().filter(|member| member.id != cx.id) {
             match member.is_present {
-                true => host.expected.insert(member.id, cx.now + cx.config.timings.silence),
+                true => host.expected.insert(member.id, cx.now + cx.config.timeouts.silence),
                 false => host.missing.insert(member.id, cx.now),
             };
             if !matches!(member.health.state, MemberState::Ok | MemberState::Loading) {
@@ -142,7 +142,7 @@ impl Host {
             self.challenged_at = None;
             return;
         };
-        if cx.now >= *self.challenged_at.get_or_insert(cx.now) + cx.config.timings.silence {
+        if cx.now >= *self.challenged_at.get_or_insert(cx.now) + cx.config.timeouts.silence {
             let number = rival.number.saturating_add(1);
             cx.last_reign = (self.lobby.entrance.lobby, number);
             self.change(cx, Change::Outbid(number));

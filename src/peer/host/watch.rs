@@ -33,7 +33,7 @@ impl Host {
                 _ => MemberState::Disconnected,
             };
         };
-        let timings = &cx.config.timings;
+        let timeouts = &cx.config.timeouts;
         if channel.is_silent(cx) || report.stalled {
             return MemberState::Timeout;
         }
@@ -44,7 +44,7 @@ impl Host {
             FeedStage::Running if report.game_state == GAME_STATE_MENU => MemberState::Disconnected,
             FeedStage::Running => MemberState::Ok,
             FeedStage::Stopped(LoadCause::Repair) => MemberState::Error,
-            _ if cx.now - feed.progress_at >= timings.stall && feed.stage.is_loading() => {
+            _ if cx.now - feed.progress_at >= timeouts.stall && feed.stage.is_loading() => {
                 MemberState::Timeout
             }
             _ => MemberState::Loading,
@@ -77,7 +77,7 @@ impl Host {
 
     /// Tells everyone how everyone is, at each heartbeat and as soon as a state changes.
     pub(super) fn publish_health(&mut self, cx: &mut Context) {
-        let is_beat = self.heartbeat.beat(cx.now, &cx.config.timings);
+        let is_beat = self.heartbeat.beat(cx.now, &cx.config.timeouts);
         if is_beat {
             self.send_where(|_| true, Message::Ping(cx.now));
             if cx.turn_timer.read(cx.now).is_some() {

@@ -136,7 +136,7 @@ impl Member {
             }
             ToMember::Recalled(recalled) => {
                 if let Some(recorder) = &mut cx.recorder {
-                    recorder.handle_recalled(recalled, cx.now, &cx.config.timings);
+                    recorder.handle_recalled(recalled, cx.now, &cx.config.timeouts);
                 }
             }
             ToMember::Dropped(count) => cx.events.push(Event::Dropped(count)),
@@ -295,7 +295,7 @@ impl Member {
             }
         } else if self.search.is_none() {
             let detail = match is_silent {
-                true => format!("the host has been silent for {:?}", cx.config.timings.silence),
+                true => format!("the host has been silent for {:?}", cx.config.timeouts.silence),
                 false => "the host's game has stopped".into(),
             };
             self.search =
@@ -305,7 +305,7 @@ impl Member {
 
     /// Tells the host how we are, at each heartbeat and as soon as that is news.
     fn report(&mut self, cx: &Context) {
-        let is_beat = self.heartbeat.beat(cx.now, &cx.config.timings);
+        let is_beat = self.heartbeat.beat(cx.now, &cx.config.timeouts);
         let Some(channel) = &mut self.channel else { return };
         let report = Report {
             game_state: cx.game_state,

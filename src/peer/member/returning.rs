@@ -52,7 +52,7 @@ impl Member {
             self.search.get_or_insert_with(|| Search::start(cx, &self.lobby, ending.clone()));
         match ending.reason {
             Reason::HostLeft => search.loss = ending,
-            Reason::HostChanged => search.not_before = cx.now + cx.config.timings.silence,
+            Reason::HostChanged => search.not_before = cx.now + cx.config.timeouts.silence,
             _ => search.not_before = search.gathered_at(cx),
         }
     }

@@ -41,7 +41,7 @@ impl Search {
         cx.commands.push_back(Command::Seek(lobby.advert()));
         cx.events.push(Event::HostLost(loss.clone()));
         cx.turn_timer.hold();
-        let mut election = Election::new(cx.id, 2 * cx.config.timings.silence);
+        let mut election = Election::new(cx.id, 2 * cx.config.timeouts.silence);
         let (reigned_in, number) = cx.last_reign;
         election.hear_of(if reigned_in == lobby.entrance.lobby { number } else { 0 });
         Self {
@@ -65,16 +65,16 @@ impl Search {
 
     /// When everyone who has lost the host and can reach us has done so.
     pub fn gathered_at(&self, cx: &Context) -> Time {
-        self.since + cx.config.timings.heartbeat + LINKING
+        self.since + cx.config.timeouts.heartbeat + LINKING
     }
 
     fn stranded_at(&self, cx: &Context) -> Time {
-        self.since + cx.config.timings.silence
+        self.since + cx.config.timeouts.silence
     }
 
     /// When we stop waiting for those whom we have only heard of.
     fn resigned_at(&self, cx: &Context) -> Time {
-        self.since + 2 * cx.config.timings.silence
+        self.since + 2 * cx.config.timeouts.silence
     }
 
     /// The next entry that our claimant lacks.
@@ -102,7 +102,7 @@ impl Member {
         let Some(search) = &self.search else { return Ok(None) };
         // There is nothing to lose by giving up with no match, or with one that only its host can run.
         let may_give_up = !cx.is_in_match() || cx.is_state_sync() && !cx.can_finish_alone();
-        if may_give_up && cx.now >= search.since + cx.config.timings.link {
+        if may_give_up && cx.now >= search.since + cx.config.timeouts.link {
             cx.end_match(MatchEnd::HostLost);
             return Err(Parting::Found(search.loss.clone()));
         }
@@ -238,7 +238,7 @@ impl Member {
 
         let is_hopeless = !bid.has_quorum && bid.backs.is_none() && !has_goodbye;
         // A quorum by our roster is none if those with a newer one disagree.
-        let is_overdue = cx.now >= search.since + cx.config.timings.link;
+        let is_overdue = cx.now >= search.since + cx.config.timeouts.link;
         if (is_hopeless && cx.now >= search.stranded_at(cx) || is_overdue) && !search.is_stranded {
             search.is_stranded = true;
             cx.events.push(Event::Stranded);

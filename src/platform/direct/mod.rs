@@ -31,14 +31,15 @@ use crate::random::Random;
 
 /// How to set up the direct platform.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct DirectConfig {
     /// Who we are, or `None` for a new identity.
     pub identity: Option<Identity>,
     /// Where to listen. On a loopback address, nothing leaves this machine.
-    pub listen: SocketAddr,
+    pub listen_address: SocketAddr,
     /// The address to put in invites and contacts, such as a forwarded public one; port 0 stands for the port
     /// that we listen on. By default it is the listen address, or this machine's on its LAN.
-    pub advertise: Option<SocketAddr>,
+    pub invite_address: Option<SocketAddr>,
     /// The first of the 16 ports on which hosts hear LAN searches. 0 turns off LAN search and room
     /// codes.
     pub search_port: u16,
@@ -48,8 +49,8 @@ impl Default for DirectConfig {
     fn default() -> Self {
         Self {
             identity: None,
-            listen: (Ipv4Addr::UNSPECIFIED, 0).into(),
-            advertise: None,
+            listen_address: (Ipv4Addr::UNSPECIFIED, 0).into(),
+            invite_address: None,
             // Under every system's range of ephemeral ports.
             search_port: 28_640,
         }
@@ -63,7 +64,8 @@ pub fn open(
     registry: &mio::Registry,
     epoch: Instant,
 ) -> Result<impl Platform + use<>> {
-    let DirectConfig { identity, listen, advertise, search_port } = config;
+    let DirectConfig { identity, listen_address: listen, invite_address: advertise, search_port } =
+        config;
     if let Some(address) = advertise {
         ensure!(
             route::names_a_machine(address.ip()),

@@ -124,8 +124,7 @@ impl World {
                 break code;
             }
         };
-        let entrance =
-            Entrance { lobby: code.lobby(), room_code: code.to_string(), invite: code.to_string() };
+        let entrance = code.entrance();
         self.lobbies.insert(code.lobby(), Lobby { entrance, last_host: None });
         self.place(serial).lobby = Some(code.lobby());
     }

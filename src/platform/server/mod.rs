@@ -18,9 +18,8 @@ use self::locator::Resolver;
 pub use self::locator::{Locator, Route};
 use self::platform::Served;
 use super::Platform;
-use crate::error::{Result, check_size, ensure, error};
-use crate::ids::LobbyId;
-use crate::link::{Entrance, RoomCode};
+use crate::error::{Result, ensure, error};
+use crate::link::checked_token;
 use crate::quic::{self, Authorities, Fingerprint, Identity};
 use crate::typed;
 
@@ -85,17 +84,6 @@ pub fn on<L: Locator + 'static>(
 ) -> impl Platform + use<L> {
     let quic = protocol::tuned(quic);
     Served::new(Connection::new(Box::new(locator), quic::Endpoint::new(quic), proof, token))
-}
-
-/// The server is in every client's config, so a lobby's code is its invite too.
-pub fn entrance(lobby: LobbyId) -> Entrance {
-    let code = RoomCode::of(lobby).to_string();
-    Entrance { lobby, room_code: code.clone(), invite: code }
-}
-
-pub(crate) fn checked_token(token: &str) -> Result<String> {
-    check_size("the token", token.len(), protocol::MAX_TOKEN_BYTES)?;
-    Ok(typed::trim(token).into())
 }
 
 fn split_address(typed: &str) -> Result<(&str, u16)> {

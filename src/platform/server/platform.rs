@@ -6,7 +6,7 @@ use std::time::Duration;
 use bytes::{Buf, Bytes};
 
 use super::connection::{Connection, Heard};
-use super::entrance;
+
 use super::protocol::{Circuit, Down, News, Origin, PIECE_BYTES, Piece, Up};
 use super::session::Session;
 use super::stay::Stay;
@@ -153,7 +153,7 @@ impl Served {
             Command::Advertise(advert) => return stay.advertise(advert),
             Command::Admit(members) => stay.admit(members),
             Command::Host(advert) => {
-                self.notices.push_back(Notice::Moved(entrance(stay.lobby)));
+                self.notices.push_back(Notice::Moved(RoomCode::of(stay.lobby).entrance()));
                 vec![stay.host(advert)]
             }
             Command::Follow(host, _) => vec![stay.follow(host)],
@@ -235,7 +235,7 @@ impl Served {
         let notice = match (news, &mut self.place) {
             (News::Created(lobby), Place::Asking(Up::Create(advert))) => {
                 self.place = Place::Inside(Stay::new(lobby, Some(advert.clone()), None));
-                Notice::Created(entrance(lobby))
+                Notice::Created(RoomCode::of(lobby).entrance())
             }
             (News::Failed(ending), Place::Inside(_)) => {
                 self.leave(&ending);

@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::codec::Malformed;
 use crate::ids::{LobbyId, MemberId};
+pub use crate::link::MAX_TOKEN_BYTES;
 use crate::link::{Advert, Ending, Lane, Listing, Query};
 use crate::quic;
 
@@ -22,8 +23,6 @@ pub const VERSION: u32 = 1;
 pub const PIECE_BYTES: usize = 16 << 10;
 /// The largest datagram: an unreliable message, and what goes before it.
 const DATAGRAM_BYTES: usize = Lane::Unreliable.max_message_bytes() + 16;
-/// The longest token.
-pub const MAX_TOKEN_BYTES: usize = 4096;
 /// The two lanes that have credit, in the order of [`index`].
 pub const RELIABLE: [Lane; 2] = [Lane::Control, Lane::Bulk];
 /// The credit that each of those starts with, on each circuit.

@@ -26,6 +26,7 @@ use crate::error::{Result, ensure};
 
 /// How to set up the Steam platform.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct SteamConfig {
     /// Whether we initialise, pump and shut down Steam. Otherwise we are a guest: the game does
     /// those, and forwards its callbacks.

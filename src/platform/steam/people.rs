@@ -38,7 +38,7 @@ pub struct People {
 }
 
 impl People {
-    pub fn list_friends(&mut self, now: Time) {
+    pub fn watch_friends(&mut self, now: Time) {
         (self.friends, self.refresh_at, self.are_friends_stale) = (None, Some(now), true);
     }
 

@@ -224,7 +224,7 @@ impl SteamPlatform {
         let (steam, now) = (&self.steam, self.now);
         for errand in mem::take(&mut self.errands) {
             match (errand, lobby) {
-                (Social::ListFriends, _) => self.people.list_friends(now),
+                (Social::ListFriends, _) => self.people.watch_friends(now),
                 (Social::FetchAvatar(user, size), _) => self.people.fetch_avatar(now, user, size),
                 (Social::InviteFriend(friend), Some(lobby)) => steam.invite_to_lobby(lobby, friend),
                 (Social::OpenInviteOverlay, Some(lobby)) => steam.open_invite_overlay(lobby),

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use self::trail::{Joint, Trail};
 use crate::action_log::{ActionLog, Entry, Ledger, Logged, Place, Roster};
-use crate::config::{Config, Timings};
+use crate::config::{Config, Timeouts};
 use crate::error::{Error, error};
 use crate::formats::Replay;
 use crate::formats::replay::{Head, MAX_PEOPLE, Recorded};
@@ -224,8 +224,8 @@ impl Recorder {
         }
     }
 
-    pub fn handle_recalled(&mut self, answer: Recalled, now: Time, timings: &Timings) {
-        let after = self.trail.accept(&answer, now, timings);
+    pub fn handle_recalled(&mut self, answer: Recalled, now: Time, timeouts: &Timeouts) {
+        let after = self.trail.accept(&answer, now, timeouts);
         let Some(mut place) = after.filter(|_| self.stage != Stage::Closed) else { return };
         self.rewind(Some(place));
         for (entry, state) in answer.entries {

@@ -9,7 +9,7 @@ use std::cmp::Reverse;
 
 use super::Surroundings;
 use crate::action_log::{ActionLog, Body, Logged, Place};
-use crate::config::Timings;
+use crate::config::Timeouts;
 use crate::formats::Replay;
 use crate::ids::Version;
 use crate::sequence::Replica;
@@ -135,7 +135,7 @@ impl Trail {
 
     fn is_recalling(&mut self, through: Version, around: &Surroundings) -> bool {
         let Surroundings { now, config, is_member, .. } = *around;
-        let recalling = Recalling { ask_at: now, give_up_at: Some(now + config.timings.stall) };
+        let recalling = Recalling { ask_at: now, give_up_at: Some(now + config.timeouts.stall) };
         is_member
             && self.keyframes.first().is_some_and(|place| place.version < through)
             && Some(now) < self.recalling.get_or_insert(recalling).give_up_at
@@ -145,7 +145,7 @@ impl Trail {
     fn poll_recall(&mut self, through: Version, around: &Surroundings) -> Option<Recall> {
         let recalling = self.recalling.as_mut().filter(|it| it.ask_at <= around.now)?;
         // The link may go before the answer comes.
-        recalling.ask_at = around.now + around.config.timings.silence;
+        recalling.ask_at = around.now + around.config.timeouts.silence;
         let keyframes = self.keyframes.iter().rev().zip(1usize..);
         let spaced = keyframes.filter(|(_, age)| age.is_power_of_two()).map(|(place, _)| place);
         let all = self.last.iter().chain(&self.recent).chain(spaced).chain(self.keyframes.first());
@@ -156,7 +156,7 @@ impl Trail {
     }
 
     /// The entry of the file that the answer's entries follow, if they are of use.
-    pub fn accept(&mut self, answer: &Recalled, now: Time, timings: &Timings) -> Option<Place> {
+    pub fn accept(&mut self, answer: &Recalled, now: Time, timeouts: &Timeouts) -> Option<Place> {
         let recalling = self.recalling.as_mut()?;
         let Some(after) = answer.after.filter(|_| !answer.entries.is_empty()) else {
             recalling.give_up_at = None;
@@ -164,7 +164,7 @@ impl Trail {
         };
         // Otherwise it answers a question that was asked twice.
         self.last.iter().chain(&self.recent).chain(&self.keyframes).find(|&&it| it == after)?;
-        *recalling = Recalling { ask_at: now, give_up_at: Some(now + timings.stall) };
+        *recalling = Recalling { ask_at: now, give_up_at: Some(now + timeouts.stall) };
         Some(after)
     }
 }

@@ -112,8 +112,8 @@ impl Replica {
         let Some(action) = self.applying().ok().and_then(|logged| logged.entry.action()) else {
             return Waivers::default();
         };
-        let out_of_turn = action.seat.is_some_and(|seat| !self.applied.turn.active.contains(&seat));
-        action.origin.map_or(Waivers { out_of_turn, any_version: false }, |origin| origin.waivers)
+        let turn = action.seat.is_some_and(|seat| !self.applied.turn.active.contains(&seat));
+        action.origin.map_or(Waivers { turn, version: false }, |origin| origin.waivers)
     }
 
     /// Gives up on an entry.

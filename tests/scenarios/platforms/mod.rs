@@ -102,11 +102,10 @@ fn a_server_on_a_bad_network_gives_the_hashes_of_offline() {
 
 #[test]
 fn direct_gives_the_hashes_of_offline() {
-    let direct = DirectConfig {
-        listen: (Ipv4Addr::LOCALHOST, 0).into(),
-        search_port: 0,
-        ..DirectConfig::default()
-    };
+    let mut direct = DirectConfig::default();
+    direct.listen_address = (Ipv4Addr::LOCALHOST, 0).into();
+    direct.search_port = 0;
+
     let mut table = table_of((0..3).map(|_| Driver::direct(config("Player"), direct.clone())));
     assert_eq!(play(&mut table, on_real_time), offline_hashes());
 }

@@ -83,7 +83,7 @@ pub fn until_succeeded(table: &mut Table, survivors: &[usize]) -> usize {
 /// result.
 #[track_caller]
 pub fn assert_plays(table: &mut Table, index: usize, seat: u32, players: &[usize]) {
-    let waivers = Waivers { out_of_turn: true, any_version: true };
+    let waivers = Waivers { turn: true, version: true };
     let request = table[index].peer().propose(Seat(seat), waivers, MOVE).unwrap();
     table.until(|table| !table[index].outcomes(request).is_empty());
     table.run(ms(400));

@@ -58,7 +58,7 @@ fn a_forced_update_loses_no_input() {
     for choose in BOTH {
         let mut track = Track::racing(3, choose);
         track.run_tapping(ms(500), 0..3);
-        track[HOST].peer().force_update(Some(track[1].id)).unwrap();
+        track[HOST].peer().push_force_update(Some(track[1].id)).unwrap();
         track[2].peer().request_force_update().unwrap();
         track.run_tapping(secs(2), 0..3);
         track.until_together();

@@ -7,7 +7,7 @@ use super::*;
 /// A match of three with a pause, a change of speed and a repair, as `recorder` recorded it.
 fn recorded_by(recorder: usize) -> (Vec<u8>, Track) {
     let (folder, track) = (TempDir::new().unwrap(), Track::lobby(3));
-    let (path, mut options) = (folder.path().join("race.replay"), RecordOptions::default());
+    let (path, mut options) = (folder.path().join("race.replay"), RecordingOptions::default());
     options.keyframe_entries = 60;
     track[recorder].driver.start_recording(&path, &options).unwrap();
     let mut track = track.raced(LOCKSTEP);
@@ -77,7 +77,7 @@ fn the_replay_of_a_host_a_member_or_one_that_was_repaired_plays_and_verifies() {
         let found = verify(&bytes, |_, _| None);
         assert_eq!(found.verdict, Verdict::Verified, "{recorder}: {}", found.detail);
         assert_eq!((found.version, found.chain_hash), (position.0, position.2));
-        assert_eq!(found.final_digest, host.peer().state_digest().unwrap());
+        assert_eq!(found.final_digest, host.peer().store_digest().unwrap());
 
         let mut cinema = watch(&bytes, |options| options.speed_percent = FULL_SPEED);
         cinema.until(|cinema| cinema[0].match_ends() == [MatchEnd::Finished]);
@@ -167,7 +167,7 @@ fn the_sync_test_passes_a_sound_game_and_finds_a_cache_at_the_first_frame_that_d
 fn state_sync_has_no_log_to_record_and_says_so() {
     let (folder, track) = (TempDir::new().unwrap(), Track::lobby(2));
     let path = folder.path().join("race.replay");
-    track[1].driver.start_recording(path, &RecordOptions::default()).unwrap();
+    track[1].driver.start_recording(path, &RecordingOptions::default()).unwrap();
     let (seats, mut track) = (track.seats(), track);
     track[HOST].begin_race(seats, STATE_SYNC);
     track.until_together();

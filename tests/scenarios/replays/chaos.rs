@@ -20,7 +20,7 @@ fn strike(table: &mut Table, shelf: &Shelf, random: &mut Random) {
         1 => {
             table[member].holds_entries = true;
             play(table, host, moves);
-            table[host].peer().force_update(None).unwrap();
+            table[host].peer().push_force_update(None).unwrap();
             play(table, host, moves);
             table[member].holds_entries = false;
         }

@@ -38,8 +38,13 @@ impl Shelf {
         self.record_with(player, name, |_| {});
     }
 
-    fn record_with(&self, player: &Player, name: usize, change: impl FnOnce(&mut RecordOptions)) {
-        let mut options = RecordOptions::default();
+    fn record_with(
+        &self,
+        player: &Player,
+        name: usize,
+        change: impl FnOnce(&mut RecordingOptions),
+    ) {
+        let mut options = RecordingOptions::default();
         options.keyframe_entries = 10;
         change(&mut options);
         player.driver.start_recording(self.path(name), &options).unwrap();
@@ -159,8 +164,7 @@ fn verify_as(config: Config, bytes: &[u8], options: &VerifyOptions) -> Verificat
                 let entry = peer.next_entry().unwrap().expect("a verifier never waits");
                 // Rules may draw while they think, as a host's do, and no roll may shift for that.
                 peer.random().next_u64();
-                let is_in_order =
-                    !peer.entry_waivers().out_of_turn || entry.bytes() == b"surrender";
+                let is_in_order = !peer.entry_waivers().turn || entry.bytes() == b"surrender";
                 let is_legal = is_in_order && entry.bytes() != ILLEGAL;
                 if peer.judge_entry(&game.turn(), (!is_legal).then_some(ILLEGAL_CODE)).unwrap() {
                     apply(&mut game, &mut peer, &entry);
@@ -190,7 +194,7 @@ fn assert_is_whole_match(bytes: &[u8], player: &Player) {
     let (found, position) = (verify(bytes), player.position().unwrap());
     assert_eq!(found.verdict, Verdict::Verified, "{}", found.detail);
     assert_eq!((found.version, found.chain_hash), (position.0, position.2));
-    assert_eq!(found.final_digest, player.peer().state_digest().unwrap());
+    assert_eq!(found.final_digest, player.peer().store_digest().unwrap());
 
     let viewer = watch_to_the_end(bytes);
     assert_eq!((viewer.position(), &viewer.game), (Some(position), &player.game));

@@ -212,7 +212,7 @@ fn an_older_file_is_kept_until_there_is_a_match_to_replace_it() {
     table.forget();
 
     shelf.record(&table[HOST], 0);
-    let again = table[HOST].driver.start_recording(shelf.path(1), &RecordOptions::default());
+    let again = table[HOST].driver.start_recording(shelf.path(1), &RecordingOptions::default());
     assert_refused(again, Status::WrongPhase, "already recording");
     assert_eq!(shelf.take(&table[HOST], 0), older);
     table.frame();
@@ -239,7 +239,7 @@ fn a_replay_of_another_history_or_build_is_not_continued() {
     assert_eq!(fs::read(shelf.path(0)).unwrap(), older);
 
     // With the match at hand the refusal comes at once, in time to record without it.
-    let mut options = RecordOptions::default();
+    let mut options = RecordingOptions::default();
     options.continues = Some(shelf.path(0));
     let at_once = table[HOST].driver.start_recording(shelf.path(0), &options);
     assert_refused(at_once, Status::BadArgument, "does not lead to");
@@ -251,7 +251,7 @@ fn a_replay_of_another_history_or_build_is_not_continued() {
     assert_refused(start(&options), Status::FileOfOtherBuild, "version \"1.0\"");
     options.continues = Some(shelf.path(9));
     assert_refused(start(&options), Status::NotFound, "9.replay");
-    let nowhere = patched.start_recording(shelf.path(9).join("x"), &RecordOptions::default());
+    let nowhere = patched.start_recording(shelf.path(9).join("x"), &RecordingOptions::default());
     assert_refused(nowhere, Status::NotFound, "cannot write");
 }
 
@@ -313,7 +313,7 @@ fn continuing_late_keeps_all_that_led_to_the_save_and_still_knows_another_histor
     play(&mut old, HOST, 40);
     drop(old);
 
-    let mut options = RecordOptions::default();
+    let mut options = RecordingOptions::default();
     options.continues = Some(shelf.path(0));
     let [refused, started] = saves.map(|save| {
         let mut table = resumed(&save, |_| {});

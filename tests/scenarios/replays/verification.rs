@@ -144,11 +144,11 @@ fn a_step_budget_stops_a_match_that_never_ends() {
 #[test]
 fn the_opening_state_and_the_seed_can_be_required() {
     let bytes = honest();
-    let opening = Table::playing(2)[HOST].peer().state_digest().unwrap();
+    let opening = Table::playing(2)[HOST].peer().store_digest().unwrap();
     let found = verify_with(&bytes, |it| (it.seed, it.opening_digest) = (Some(7), Some(opening)));
     assert_eq!((found.verdict, found.seed, found.opening_digest), (Verdict::Verified, 7, opening));
 
-    let other = Table::playing(3)[HOST].peer().state_digest().unwrap();
+    let other = Table::playing(3)[HOST].peer().store_digest().unwrap();
     let found = verify_with(&bytes, |it| it.opening_digest = Some(other));
     assert_verdict(&found, Verdict::Diverged, 0, "opening state");
     let found = verify_with(&bytes, |it| it.seed = Some(8));

@@ -74,7 +74,7 @@ fn an_in_game_invite_reaches_a_stranger_who_takes_them() {
     let [open, closed] =
         [true, false].map(|takes| table.add_user(|steam| steam.takes_game_invites = takes));
     for index in [open, closed] {
-        table[HOST].peer().send_invite(table[index].id).unwrap();
+        table[HOST].peer().invite_in_game(table[index].id).unwrap();
     }
     table.run(secs(1));
     let lobby = table.lobby_id();
@@ -98,10 +98,10 @@ fn a_flood_of_invites_is_one_event_and_does_not_drown_others() {
         for junk in [&[0xff; 2000][..], b"instep\0\x01", &[round]] {
             flooder.lock().0.send_to_user(table.user(victim), 731, junk);
         }
-        (0..20).for_each(|_| table[HOST].peer().send_invite(table[victim].id).unwrap());
+        (0..20).for_each(|_| table[HOST].peer().invite_in_game(table[victim].id).unwrap());
         table.frame();
     }
-    table[1].peer().send_invite(table[victim].id).unwrap();
+    table[1].peer().invite_in_game(table[victim].id).unwrap();
     table.run(secs(1));
     let senders: Vec<_> = invites(&table[victim]).into_iter().map(|(_, from, _)| from).collect();
     assert_eq!(senders, [table[HOST].id, table[1].id]);
@@ -111,7 +111,7 @@ fn a_flood_of_invites_is_one_event_and_does_not_drown_others() {
 fn calls_that_wait_for_an_update_are_bounded() {
     let table = SteamTable::lobby(1);
     let mut peer = table[HOST].peer();
-    (0..256).for_each(|_| peer.list_friends().unwrap());
+    (0..256).for_each(|_| peer.watch_friends().unwrap());
     assert_refused(peer.open_invite_overlay(), Status::Busy, "update the peer");
     peer.update();
     assert_eq!(peer.open_invite_overlay(), Ok(()));

@@ -49,7 +49,8 @@ impl SteamTable {
 
     fn add_client(&mut self, user: u64, change: impl FnOnce(&mut SteamConfig)) -> usize {
         let index = self.players.len();
-        let mut steam = SteamConfig { is_owner: index % 2 == 1, ..SteamConfig::default() };
+        let mut steam = SteamConfig::default();
+        steam.is_owner = index % 2 == 1;
         change(&mut steam);
         let client = self.world.open(user, [Flavour::Old, Flavour::New][index / 2 % 2], steam);
         self.games.push(client.game.clone());

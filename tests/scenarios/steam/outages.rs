@@ -92,7 +92,7 @@ fn steam_quitting_in_mid_match_is_an_event() {
             _ => assert_eq!(table[HOST].reasons_for(player.id).len(), 1),
         }
 
-        assert_refused(player.peer().list_friends(), Status::PlatformFailed, "has quit");
+        assert_refused(player.peer().watch_friends(), Status::PlatformFailed, "has quit");
         player.peer().create_lobby(&LobbyOptions::default()).unwrap();
         table.frame();
         assert_eq!(table[quitter].reasons(), [Reason::PlatformFailed; 2]);

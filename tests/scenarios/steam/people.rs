@@ -12,7 +12,7 @@ fn friends_are_listed_and_kept_up_to_date() {
         table.hub().befriend(table.user(us), friend);
     }
     table.hub().set_persona(away, "Åsa", 3);
-    table[us].peer().list_friends().unwrap();
+    table[us].peer().watch_friends().unwrap();
     table.run(secs(3));
     let list = |table: &SteamTable| {
         let friends = table[us].peer().friends().to_vec();
@@ -85,7 +85,7 @@ fn null_strings_from_steam_are_empty() {
     let us = table.add_user(|_| {});
     table.hub().befriend(table.user(us), table.user(HOST));
     table.hub().set_null_strings(table.user(us), true);
-    table[us].peer().list_friends().unwrap();
+    table[us].peer().watch_friends().unwrap();
     table[us].peer().search("", false).unwrap();
     table.join(us, "");
     table.run(secs(1));

@@ -9,9 +9,9 @@ use crate::support::game::MOVE;
 use crate::support::*;
 
 fn open(library: impl AsRef<Path>, is_owner: bool) -> Result<Driver> {
-    let steam =
-        SteamConfig { library: Some(library.as_ref().into()), is_owner, ..SteamConfig::default() };
-    Driver::steam(config(""), &steam)
+    let mut steam = SteamConfig::default();
+    (steam.library, steam.is_owner) = (Some(library.as_ref().into()), is_owner);
+    Driver::steam(config(""), steam)
 }
 
 #[test]
@@ -76,9 +76,9 @@ fn a_match_plays_with_or_without_the_thread_and_lobby_calls_stay_on_the_games() 
         let users = ["Host", "Member"].map(|name| hub.add_user(name));
         let mut players = Vec::from(users.map(|user| {
             let library = Some(hub.install(user, Flavour::Old));
-            let steam =
-                SteamConfig { library, is_owner: true, is_update_only, ..SteamConfig::default() };
-            <Player>::new(Driver::steam(config(""), &steam).unwrap(), Default::default())
+            let mut steam = SteamConfig::default();
+            (steam.library, steam.is_owner, steam.is_update_only) = (library, true, is_update_only);
+            <Player>::new(Driver::steam(config(""), steam).unwrap(), Default::default())
         }));
         players[HOST].peer().create_lobby(&LobbyOptions::default()).unwrap();
         until(&mut players, |players| players[HOST].peer().lobby().is_ok());

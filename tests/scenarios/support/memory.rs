@@ -37,8 +37,12 @@ unsafe impl GlobalAlloc for Counting {
 
 /// The most that was in use during `work`, beyond what was before it, in MiB.
 pub fn peak_mib(work: impl FnOnce()) -> isize {
+    peak_bytes(work) >> 20
+}
+
+pub fn peak_bytes(work: impl FnOnce()) -> isize {
     let (before, _) = USED.get();
     USED.set((before, before));
     work();
-    (USED.get().1 - before) >> 20
+    USED.get().1 - before
 }

@@ -81,7 +81,7 @@ namespace RuntimeData
 
         /// <summary>What is left of the turn's time limit, or null if there is none.</summary>
         public float? GetTurnSecondsLeft(MapData map) =>
-            (float?)LobbyManager.Instance.SessionOf(map)?.Peer.Match.Clock?.Left.TotalSeconds;
+            (float?)LobbyManager.Instance.SessionOf(map)?.Peer.Match.TurnClock?.Left.TotalSeconds;
 
         /// <summary>Fills <see cref="Players"/> for a new map, before GameStart.</summary>
         public void RefreshPlayerNet(MapData map) => Players = Mode == NetMode.Single

@@ -62,7 +62,7 @@ namespace TH1_Logic.Net
         void DisbandLobby();
 
         /// <summary>With the host lost: becomes the host of a separate match, with the AI for the others.</summary>
-        void GoOnAlone();
+        void TryGoOnAlone();
 
         /// <summary>Host: removes a member, for as long as the room lasts.</summary>
         void KickMember(ulong memberId);

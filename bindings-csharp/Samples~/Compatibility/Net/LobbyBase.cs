@@ -82,7 +82,7 @@ namespace TH1_Logic.Net
         public void DisbandLobby() => session.Try(peer => peer.Lobby.Disband());
 
         /// <inheritdoc/>
-        public void GoOnAlone() => session.Try(peer => peer.Lobby.GoOnAlone());
+        public void TryGoOnAlone() => session.Try(peer => peer.Lobby.TryGoOnAlone());
 
         /// <inheritdoc/>
         public void KickMember(ulong memberId) => session.Try(peer => peer.Lobby.Kick(memberId));
@@ -110,7 +110,7 @@ namespace TH1_Logic.Net
         public bool IsLobbyOwner() => session.IsHost;
 
         /// <inheritdoc/>
-        public ulong GetLobbyOwnerId() => session.IsInLobby ? session.Peer.Lobby.Info.Host : 0;
+        public ulong GetLobbyOwnerId() => session.IsInLobby ? session.Peer.Lobby.Info.HostId : 0;
 
         /// <inheritdoc/>
         public ulong GetSelfMemberId() => session.Peer.Id;

@@ -15,7 +15,7 @@ namespace TH1_Logic.Net
         public ulong LobbyId => listing.LobbyId;
 
         /// <summary>Its host's id.</summary>
-        public ulong OwnerId => listing.Host;
+        public ulong OwnerId => listing.HostId;
 
         /// <summary>Its host's name.</summary>
         public string OwnerName => GameHooks.AsText(listing.HostName);

@@ -72,10 +72,10 @@ namespace TH1_Logic.Net
 
         public void Forget() => (Map, executed, IsEndWanted, brokenAITurn) = (null, null, false, null);
 
-        public bool IsLegal(GameAction action, out uint reason)
+        public bool IsLegal(GameAction action, out uint gameCode)
         {
-            reason = (uint)Judge(action);
-            return reason == (uint)Refusal.None;
+            gameCode = (uint)Judge(action);
+            return gameCode == (uint)Refusal.None;
         }
 
         public void Execute(GameAction action)
@@ -219,12 +219,12 @@ namespace TH1_Logic.Net
             {
                 return Refusal.OtherPlayer;
             }
-            if (asked.Member != 0 && GameHooks.IsHostOnly(action.ActionId))
+            if (asked.MemberId != 0 && GameHooks.IsHostOnly(action.ActionId))
             {
                 return Refusal.HostOnly;
             }
             // A verifier sees the host's TurnStart with a waiver, since no seat is active before it.
-            bool isInTurn = (asked.Member == 0 || asked.Waivers == Waivers.None)
+            bool isInTurn = (asked.MemberId == 0 || asked.Waivers == Waivers.None)
                 && IsInTurn(Map!, action.ActionId, asked.Seat);
             if (GameHooks.IsOver(Map!) || !(isInTurn || GameHooks.IsAllowedOutOfTurn(action.ActionId)))
             {

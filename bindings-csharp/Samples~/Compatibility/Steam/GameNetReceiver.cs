@@ -87,7 +87,7 @@ namespace TH1_Logic.Steam
             events.Chat += line =>
                 GameHooks.OnMessage(line.Sender.Id, new ChatMessage { Content = GameHooks.AsText(line.Text) });
             events.Invited += invite => GameHooks.OnMessage(
-                invite.Sender,
+                invite.SenderId,
                 new InviteMessage { LobbyId = invite.LobbyId, SenderName = GameHooks.AsText(invite.SenderName) });
         }
 

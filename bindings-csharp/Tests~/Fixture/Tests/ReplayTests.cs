@@ -18,10 +18,12 @@ namespace Instep.Tests
         {
             using var file = new MemoryStream();
             typeof(Main).Assembly.GetManifestResourceStream("before-the-port.sav").CopyTo(file);
+            byte[] saved = file.ToArray();
             using SyncTestResult result = SyncTest.Run(
-                file.ToArray(),
+                saved,
                 bytes => MemoryPackSerializer.Serialize(MemoryPackSerializer.Deserialize<MapData>(bytes)));
-            Assert.True(result.IsPassed, result.Report?.GetText());
+            string difference = result.Report?.GetText();
+            Assert.True(result.IsPassed, difference);
         }
 
         public static void AMatchIsRecordedVerifiedSyncTestedAndWatched()

@@ -98,8 +98,8 @@ namespace Instep.Tests
             Until("we are in", () => Room.State == LobbyState.InLobby);
             Assert.Equal((Room.GetLobbyData("Owner"), Room.GetRoomCode()), (Shown, room.RoomCode));
             Assert.Equal((Room.GetLobbyOwnerId(), SimpleP2P.Instance.State), (bob.Peer.Id, LinkState.Connected));
-            bob.Peer.Lobby.TryChat($"a\n{Markup}");
-            bob.Peer.Lobby.TrySend(Lobby.ToOthers, Bytes(new StringMessage { Content = $"b\n{Markup}" }));
+            bob.Peer.Lobby.TrySendChat($"a\n{Markup}");
+            bob.Peer.Lobby.TrySendMessage(Lobby.ToOthers, Bytes(new StringMessage { Content = $"b\n{Markup}" }));
             Until("both have come", () => Main.UI.Chat.Count == 1 && Engine.Log.Count == 1);
             Assert.Equal(Main.UI.Chat[0], $"<b>{Shown}</b>: a {Shown}");
             ExpectLogged($"b {Shown}");
@@ -128,7 +128,7 @@ namespace Instep.Tests
             heard.Sort(StringComparer.Ordinal);
             Assert.Equal(string.Join(" ", heard), "Bob:all Bob:host Bob:quick Cy:all Cy:one Cy:quick");
 
-            cy.Peer.Lobby.TrySend(Room.GetSelfMemberId(), new[] { (byte)P2PMsgType.ChatMessage, (byte)0 });
+            cy.Peer.Lobby.TrySendMessage(Room.GetSelfMemberId(), new[] { (byte)P2PMsgType.ChatMessage, (byte)0 });
             Network.Advance(TimeSpan.FromSeconds(1));
             SimpleP2P.Instance.PollMessages();
             ExpectLogged("2 bytes that are no BaseMessage");
@@ -210,7 +210,7 @@ namespace Instep.Tests
             Cut(bob, true);
             UntilNotice("The host is Lost");
             UntilNotice("The host is Stranded");
-            Room.GoOnAlone();
+            Room.TryGoOnAlone();
             UntilNotice("The host is Present");
             Assert.Equal((owner, Main.Instance.MapConfig.MultiCivs.Single().MemberId), (Room.GetSelfMemberId(), owner));
         }

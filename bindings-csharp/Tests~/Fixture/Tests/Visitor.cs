@@ -64,7 +64,7 @@ namespace Instep.Tests
             return (Refusal)request.Result.GameCode;
         }
 
-        public bool IsLegal(GameAction action, out uint reason) => (reason = 0) != 0;
+        public bool IsLegal(GameAction action, out uint gameCode) => (gameCode = 0) != 0;
 
         public void Execute(GameAction action)
         {

@@ -4,7 +4,8 @@ use std::fs;
 use std::path::Path;
 
 use instep::{
-    CheckpointChoice, Config, Driver, Event, LobbyOptions, RecordOptions, Save, Seat, Seats, Turn,
+    CheckpointChoice, Config, Driver, Event, LobbyOptions, RecordingOptions, Save, Seat, Seats,
+    Turn,
 };
 use tempfile::{NamedTempFile, TempPath};
 
@@ -81,7 +82,7 @@ impl Game {
         play: impl FnOnce(&mut Self),
     ) -> TempPath {
         let path = NamedTempFile::new().unwrap().into_temp_path();
-        let mut options = RecordOptions::default();
+        let mut options = RecordingOptions::default();
         (options.keyframe_entries, options.continues) = (keyframe_entries, earlier.map(Into::into));
         self.driver.start_recording(&path, &options).unwrap();
         play(self);

@@ -84,7 +84,7 @@ impl Player {
         let seats = peer.match_info().unwrap().seats;
         let seat = *seats.iter().find(|(_, holder)| **holder == Some(peer.id())).unwrap().0;
         if !self.is_waiting && state[seat.0 as usize] < actions {
-            let waivers = Waivers { out_of_turn: true, any_version: true };
+            let waivers = Waivers { turn: true, version: true };
             self.is_waiting = peer.propose(seat, waivers, &[seat.0 as u8]).is_ok();
         }
     }

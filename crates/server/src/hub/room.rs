@@ -6,7 +6,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use instep::link::Advert;
+use instep::link::{Advert, RoomCode};
 use instep::quic::LinkId;
 use instep::time::Time;
 use instep::{Listing, LobbyId, MemberId, Visibility, keys};
@@ -130,7 +130,7 @@ impl Room {
     /// How searches see it, if they do.
     pub fn listing(&self, lobby: LobbyId) -> Option<Listing> {
         let (leader, advert) = self.leader().filter(|it| it.1.visibility == Visibility::Public)?;
-        let entrance = instep::platform::server::entrance(lobby);
+        let entrance = RoomCode::of(lobby).entrance();
         Some(Listing::new(&entrance, self.occupants[&leader].id, advert))
     }
 

@@ -160,6 +160,7 @@ impl Rig {
     }
 
     /// Like [`Self::run`], with only a few pumps at the start and at the end.
+    #[allow(dead_code, reason = "the fuzzer uses it")]
     pub fn leap(&mut self, span: Duration) {
         self.run(Duration::from_millis(6));
         self.now += span;

@@ -41,6 +41,7 @@ pub const SUITES: &[Suite] = &[
     ("sample", sample::test),
     ("arena", arena::test),
     ("layout", layout::test),
+    ("surface", crate::surface::test),
     ("loading", loading::test),
     ("alloc", alloc::test),
     #[cfg(target_os = "linux")]
@@ -60,26 +61,6 @@ mod tests {
         assert!(code.lines().count() < 60);
         let guide = shell::read_file("docs/csharp.md").unwrap();
         assert!(guide.contains(&format!("```csharp\n{code}```")), "the guide's copy differs");
-    }
-
-    #[test]
-    fn the_guides_to_deterministic_code_show_only_code_that_tests_use() {
-        let unindent = |text: &str| text.lines().map(str::trim).collect::<Vec<_>>().join("\n");
-        let sources = [
-            "bindings-csharp/Tests~/Core/FrameTests.cs",
-            "bindings-csharp/Tests~/Core/HazardTests.cs",
-            "tests/c/frames.c",
-            "unity-sample/Assets/Frontier/Logic/Frontier.Logic.asmdef",
-        ];
-        let code = unindent(&sources.map(|path| shell::read_file(path).unwrap()).concat());
-        for page in ["docs/clock.md", "docs/determinism.md"] {
-            let text = unindent(&shell::read_file(page).unwrap());
-            let blocks: Vec<_> = text.split("```").skip(1).step_by(2).collect();
-            assert!(!blocks.is_empty());
-            for part in blocks.iter().flat_map(|it| it.split_once('\n').unwrap().1.split("\n\n")) {
-                assert!(code.contains(part.trim_end()), "only {page} has:\n{part}");
-            }
-        }
     }
 
     #[test]

@@ -9,8 +9,8 @@ use tempfile::TempDir;
 
 use super::files;
 use super::options::{Fault, Mode, Options};
-use super::players::Player;
 use super::venue::Venue;
+use crate::players::Player;
 
 /// On a terminal, the bots spread this much thinking over the match, so that it can be watched.
 const WATCHING_MS: u32 = 3000;

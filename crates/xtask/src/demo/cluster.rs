@@ -6,7 +6,7 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
-use super::players::Player;
+use crate::players::Player;
 use crate::process::Process;
 use crate::server::Server;
 

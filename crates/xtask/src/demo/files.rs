@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::Options;
-use super::players::Player;
+use crate::players::Player;
 
 /// The game's `BLOB_MAX_BYTES`.
 const MAX_STATE_MIB: u64 = 255;

@@ -1,34 +1,34 @@
 //! The LÖVE example: its lint, and a match beside the C arena.
 
-use std::io::{BufRead, BufReader};
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::options::Fault;
-use super::players::{Heard, Player, Players};
 use super::record::Record;
 use super::{PATIENCE, say};
+use crate::players::{Heard, Player, Players};
 use crate::plugin::Plugin;
+use crate::process::Process;
 use crate::shell;
 
 const FOLDER: &str = "examples/love";
 const PLAYERS: u8 = 3;
 
 pub fn lint() -> Result<()> {
-    crate::lint::lua(FOLDER, "--std luajit+love")
+    crate::lua::check(FOLDER, "--std luajit+love")
 }
 
 /// LÖVE hosts, with a seat for the AI, and both the C arena and another LÖVE join. The rules in Lua
 /// and in C must give the same bits at every checkpoint.
 pub fn test(plugin: &Plugin, arena: &Path) -> Result<()> {
     shell::require("LÖVE", Command::new("love").arg("--version"), "sudo apt-get install love")?;
-    let screen = Screen::start()?;
+    let (_screen, display) = start_screen()?;
     let love = |words: &[&str]| {
         let mut love = Command::new("love");
         love.arg(shell::root().join(FOLDER)).args(words).arg("--bot");
-        love.env("INSTEP_LIBRARY", &plugin.library).env("DISPLAY", &screen.display);
+        love.env("INSTEP_LIBRARY", &plugin.library).env("DISPLAY", &display);
         love.env("SDL_VIDEODRIVER", "x11");
         love
     };
@@ -61,29 +61,12 @@ pub fn test(plugin: &Plugin, arena: &Path) -> Result<()> {
     say(&format!("ok: in LÖVE and in C, {}", record.verdict()?))
 }
 
-/// A virtual X server, for real windows. Dropping this ends it.
-struct Screen {
-    server: Child,
-    display: String,
-}
-
-impl Screen {
-    fn start() -> Result<Self> {
-        let mut command = Command::new("Xvfb");
-        command.args("-displayfd 1 -nolisten tcp -screen 0 1280x800x24".split(' '));
-        let server = (command.stdout(Stdio::piped()).spawn()).context(
-            "Xvfb is missing; install it with `sudo apt-get install xvfb libgl1-mesa-dri`",
-        )?;
-        let mut screen = Self { server, display: String::new() };
-        let mut lines = BufReader::new(screen.server.stdout.take().expect("it is piped")).lines();
-        screen.display = format!(":{}", lines.next().context("Xvfb did not start")??);
-        Ok(screen)
-    }
-}
-
-impl Drop for Screen {
-    fn drop(&mut self) {
-        // It may have ended by itself.
-        let _ = self.server.kill().and_then(|()| self.server.wait());
-    }
+/// Starts a virtual X server, for real windows, and gives its display too.
+fn start_screen() -> Result<(Process, String)> {
+    let mut command = Command::new("Xvfb");
+    command.args("-displayfd 1 -nolisten tcp -screen 0 1280x800x24".split(' '));
+    let mut server = Process::start("Xvfb", &mut command)
+        .context("Xvfb is missing; install it with `sudo apt-get install xvfb libgl1-mesa-dri`")?;
+    let display = format!(":{}", server.next_line()?.context("Xvfb did not start")?);
+    Ok((server, display))
 }

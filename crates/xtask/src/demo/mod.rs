@@ -5,7 +5,7 @@ mod cluster;
 mod files;
 mod love;
 mod options;
-pub mod players;
+
 mod record;
 mod replay;
 #[cfg_attr(not(target_os = "linux"), path = "no_standin.rs")]
@@ -15,32 +15,30 @@ mod venue;
 
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::{Result, bail, ensure};
 
 use self::cast::Cast;
-pub use self::options::Options;
-use self::options::{Fault, Mode};
-use self::players::{Heard, Player, Players};
+use self::options::Fault;
+pub use self::options::{Mode, Options};
 use self::record::Record;
 pub use self::suite::test;
 use self::venue::Venue;
 use crate::cc;
+use crate::players::{Heard, PATIENCE, Player, Players, was_killed};
 use crate::plugin::Plugin;
 
 /// The games' folder in the checkout.
 const SOURCES: &str = "examples/c";
 /// The folder in that which both are built with.
 const COMMON: &str = "common";
-/// Players note each step and each piece of a transfer, so this long without either is a hang.
-pub const PATIENCE: Duration = Duration::from_secs(60);
 
 pub fn run(options: &Options) -> Result<()> {
     let fault = options.fault()?;
     files::prepare(options)?;
-    let venue = Venue::open(options, "release")?;
-    let game = build(&Plugin::build("release")?, options.mode)?;
+    let venue = Venue::open(options, &options.profile)?;
+    let game = build(&Plugin::build(&options.profile)?, options.mode)?;
     // The blank line keeps an error from being written over the map.
     play(&game, options, fault, &venue).or_else(|error| say("").and(Err(error)))
 }
@@ -52,7 +50,7 @@ pub fn lint() -> Result<()> {
     love::lint()
 }
 
-fn build(plugin: &Plugin, mode: Mode) -> Result<PathBuf> {
+pub fn build(plugin: &Plugin, mode: Mode) -> Result<PathBuf> {
     let sources = |folder| cc::sources(&format!("{SOURCES}/{folder}"));
     cc::build_from(plugin, [sources(COMMON)?, sources(mode.game())?].concat(), mode.game())
 }
@@ -85,9 +83,7 @@ fn play(game: &Path, options: &Options, fault: Fault, venue: &Venue) -> Result<(
             Heard::Line(line) => line,
             Heard::Exit(status) if status.success() => continue,
             Heard::Exit(status)
-                if is_doomed
-                    && record.note(player, "fault").is_some()
-                    && players::was_killed(status) =>
+                if is_doomed && record.note(player, "fault").is_some() && was_killed(status) =>
             {
                 format!("killed: {player} ({status})")
             }

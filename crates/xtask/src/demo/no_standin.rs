@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 
-use super::players::Player;
+use crate::players::Player;
 
 pub enum Standin {}
 

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail, ensure};
 use clap::{Parser, ValueEnum, value_parser};
 
-use super::players::Player;
+use crate::players::Player;
 
 /// Four moves, and the turn's start and end.
 const ACTIONS_PER_TURN: u32 = 6;
@@ -41,6 +41,9 @@ pub struct Options {
     /// What goes wrong on purpose [default: desync, or in state sync none]
     #[arg(long, ignore_case = true)]
     pub fault: Option<Fault>,
+    /// The cargo profile of the library and the server
+    #[arg(long, default_value = "release", hide = true)]
+    pub profile: String,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

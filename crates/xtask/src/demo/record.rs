@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::{Result, bail, ensure};
 
 use super::options::Fault;
-use super::players::Player;
+use crate::players::Player;
 
 pub struct Record {
     players: u8,

@@ -9,8 +9,8 @@ use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
 use super::options::Mode;
-use super::players::{Heard, Player, Players};
 use super::{PATIENCE, files};
+use crate::players::{Heard, Player, Players};
 
 /// A thread of the recorder's writes the opening state. A bot can get to its crash before that is
 /// on the disk, and would then have no replay to continue.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use steam_standin::{Flavour, Hub};
 
-use super::players::Player;
+use crate::players::Player;
 
 /// One Steam, on the real clock and at its default limits.
 pub struct Standin {

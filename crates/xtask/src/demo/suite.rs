@@ -9,10 +9,10 @@ use clap::ValueEnum;
 
 use super::cluster::Cluster;
 use super::options::{Fault, Mode, Options};
-use super::players::Player;
 use super::standin::Standin;
 use super::venue::Venue;
 use super::{build, files, love, play, replay, say};
+use crate::players::Player;
 use crate::plugin::Plugin;
 use crate::server::Server;
 

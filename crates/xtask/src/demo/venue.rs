@@ -7,8 +7,8 @@ use anyhow::Result;
 
 use super::cluster::Cluster;
 use super::options::{Options, Platform};
-use super::players::Player;
 use super::standin::Standin;
+use crate::players::Player;
 use crate::server::Server;
 
 pub enum Venue {

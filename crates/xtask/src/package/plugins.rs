@@ -19,17 +19,21 @@ pub struct Plugins {
 }
 
 impl Plugins {
-    pub fn build() -> Result<Self> {
+    /// `mac_profile` is the cargo profile for macOS.
+    pub fn build(mac_profile: &str) -> Result<Self> {
         Ok(Self {
-            windows: build(Target::Windows)?,
-            linux: build(Target::Linux)?,
-            macos: universal(&build(Target::MacX64)?, &build(Target::MacArm)?),
+            windows: build(Target::Windows, "plugin")?,
+            linux: build(Target::Linux, "plugin")?,
+            macos: universal(
+                &build(Target::MacX64, mac_profile)?,
+                &build(Target::MacArm, mac_profile)?,
+            ),
         })
     }
 }
 
-fn build(target: Target) -> Result<Vec<u8>> {
-    let path = cross::plugin(target)?;
+fn build(target: Target, profile: &str) -> Result<Vec<u8>> {
+    let path = cross::library(target, profile)?;
     let library = read_bytes(&path)?;
     inspect::check(target, &library)
         .with_context(|| format!("{} is not fit to ship", path.display()))?;

@@ -9,14 +9,22 @@ use std::process::Command;
 
 use anyhow::{Result, ensure};
 
-use super::{Contents, PLUGIN_SIZE_LIMIT, plugin_size, sdk, upm};
+use super::{Contents, PLUGIN_SIZE_LIMIT, Plugins, plugin_size, sdk, upm};
 use crate::shell;
+
+/// No test can run the libraries for macOS, so here they are only linked, inspected and packed.
+const MAC_PROFILE: &str = "cross";
+
+/// Does the builds that the test needs.
+pub fn prepare() -> Result<()> {
+    Plugins::build(MAC_PROFILE).map(|_| ())
+}
 
 pub fn test() -> Result<()> {
     // Unity makes folders with spaces in their names, and so do people.
     let scratch = tempfile::Builder::new().prefix("instep trial ").tempdir()?;
     let scratch = scratch.path();
-    let archives = Contents::build()?.write(scratch)?;
+    let archives = Contents::build(MAC_PROFILE)?.write(scratch)?;
     let size = plugin_size()?;
     ensure!(size <= PLUGIN_SIZE_LIMIT, "the plugin has {size} bytes, over {PLUGIN_SIZE_LIMIT}");
 

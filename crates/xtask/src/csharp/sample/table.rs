@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use tempfile::TempDir;
 
 use crate::csharp::{Programs, Runtime};
-use crate::demo::players::{Heard, Player, Players, was_killed};
+use crate::players::{Heard, Player, Players, was_killed};
 use crate::wine;
 
 /// Only after a failure are all the players silent for this long.

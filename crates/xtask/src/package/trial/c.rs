@@ -6,8 +6,8 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::demo::PATIENCE;
-use crate::demo::players::{Heard, Player, Players};
+use crate::players::PATIENCE;
+use crate::players::{Heard, Player, Players};
 use crate::wine::Wine;
 use crate::{cross, shell};
 

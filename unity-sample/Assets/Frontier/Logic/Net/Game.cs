@@ -38,12 +38,12 @@ namespace Frontier
             World.IsTurnOpen && !World.IsOver ? (uint)World.Active : Seat.None);
 
         /// <inheritdoc/>
-        public bool IsLegal(GameAction action, out uint reason)
+        public bool IsLegal(GameAction action, out uint gameCode)
         {
             Refusal refusal = Order.Parse(action.Bytes) is not Order order ? Refusal.Malformed
                 : action.Waivers != Waivers.None && order.Kind != OrderKind.Surrender ? Refusal.NotNow
                 : Rules.Check(World, SeatOf(action), order);
-            reason = (uint)refusal;
+            gameCode = (uint)refusal;
             return refusal == Refusal.None;
         }
 

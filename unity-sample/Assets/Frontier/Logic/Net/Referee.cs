@@ -21,7 +21,7 @@ namespace Frontier
             bool mustOpenAnew = options.OpeningDigest == null;
             if (mustOpenAnew)
             {
-                (ulong? seed, Digest opening) = FairOpening(path);
+                (ulong? seed, Hash256 opening) = FairOpening(path);
                 (options.Seed, options.OpeningDigest) = (options.Seed ?? seed, opening);
             }
             using var peer = new Peer(Session.Configure(Platform.Offline));
@@ -42,7 +42,7 @@ namespace Frontier
         }
 
         /// <summary>Makes the world again. Only the choice of peoples is taken from the opening state.</summary>
-        private static (ulong? Seed, Digest Opening) FairOpening(string path)
+        private static (ulong? Seed, Hash256 Opening) FairOpening(string path)
         {
             using var peer = new Peer(Session.Configure(Platform.Offline));
             try

@@ -74,7 +74,7 @@ namespace Frontier
             }
             Realm active = World.Realms[World.Active];
             string whose = active == session.Own ? "your turn" : $"the {active.People.Name}' turn";
-            string left = peer.Match.Clock is TurnClock clock ? $", {(int)clock.Left.TotalSeconds} s" : "";
+            string left = peer.Match.TurnClock is TurnClock clock ? $", {(int)clock.Left.TotalSeconds} s" : "";
             return $"Round {World.Round} of {World.LastRound}: {whose}{left}";
         }
 

@@ -102,7 +102,7 @@ namespace Frontier
             else if (state == HostState.Stranded)
             {
                 page.Text("Nobody answers. You can wait, save, leave, or go on alone, with the AI playing the others.");
-                page.Row(app.Button("Go on alone", () => Lobby.GoOnAlone()));
+                page.Row(app.Button("Go on alone", () => Lobby.TryGoOnAlone()));
             }
         }
 
@@ -110,7 +110,7 @@ namespace Frontier
         {
             if (parting.Reason != Reason.Left)
             {
-                app.Tell($"You are out of the lobby: {parting.Text}");
+                app.Tell($"You are out of the lobby: {parting.Detail}");
             }
         }
 
@@ -125,7 +125,7 @@ namespace Frontier
         private void Send()
         {
             // A line that cannot go now stays in the field.
-            if (draft.Trim().Length == 0 || Lobby.TryChat(draft))
+            if (draft.Trim().Length == 0 || Lobby.TrySendChat(draft))
             {
                 draft = "";
             }

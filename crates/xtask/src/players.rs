@@ -11,6 +11,8 @@ use anyhow::{Context, Result};
 
 /// The game seats players in this order of their banners.
 const BANNERS: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789@&";
+/// Players note each step and each piece of a transfer, so this long without either is a hang.
+pub const PATIENCE: Duration = Duration::from_secs(60);
 const QUEUED_LINES: usize = 1024;
 
 /// A player's number, from 1.
@@ -103,6 +105,10 @@ impl Players {
     pub fn kill(&mut self, player: Player) -> Result<()> {
         let child = self.children.get_mut(&player).expect("a player is heard only until it ends");
         child.kill().with_context(|| format!("cannot kill {player}"))
+    }
+
+    pub fn process_id(&self, player: Player) -> Option<u32> {
+        self.children.get(&player).map(Child::id)
     }
 
     pub fn is_running(&self, player: Player) -> bool {

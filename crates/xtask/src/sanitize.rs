@@ -1,0 +1,44 @@
+//! `cargo xtask sanitize`: the C harness and the library under a sanitizer, on Linux x64.
+
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+use clap::ValueEnum;
+
+use crate::server::Server;
+use crate::{cc, cross, harness, shell};
+
+#[derive(clap::Args)]
+pub struct Options {
+    #[arg(ignore_case = true)]
+    sanitizer: Sanitizer,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Sanitizer {
+    Address,
+    Thread,
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let (name, runtime) = match options.sanitizer {
+        Sanitizer::Address => ("address", "asan"),
+        Sanitizer::Thread => ("thread", "tsan"),
+    };
+    // Rust's own, since the C compiler's may be older than the calls that Rust makes to it.
+    let libraries = shell::read(Command::new("rustc").args(["--print", "target-libdir"]))?;
+    let runtime = Path::new(libraries.trim_end()).join(format!("librustc-stable_rt.{runtime}.a"));
+    ensure!(runtime.exists(), "{} is missing; use a stable Rust from rustup", runtime.display());
+
+    let library = cross::sanitized(name)?;
+    let program = library.with_file_name("c-harness");
+    let mut link = cc::c99()?;
+    link.args(["-g", "-pthread", "-rdynamic"]).args(cc::sources(harness::FOLDER)?);
+    link.arg("-Wl,--whole-archive").arg(runtime).arg("-Wl,--no-whole-archive").arg(&library);
+    shell::run(link.args(["-lm", "-ldl", "-lstdc++", "-o"]).arg(&program))?;
+
+    let mut harness = Command::new(program);
+    let server = Server::for_tests()?;
+    harness::run(server.introduce(&mut harness).current_dir(shell::root()))
+}
