@@ -105,7 +105,10 @@ namespace Instep.Tests
             peer.Playback.Start(replay);
             peer.Playback.Seek(replay.LastVersion / 2);
 
-            session.Until(() => game.Count == 2);
+            bool hasEnded = false;
+            peer.Events.PlaybackEnded += _ => hasEnded = true;
+            session.Until(() => hasEnded);
+            Assert.Equal(game.Count, 3);
             Assert.Equal(Verify(path, new Counter(), issuedSeed), 0);
             Assert.True(PassesTheSyncTest(replay), "the sync test failed");
         }

@@ -30,6 +30,9 @@ pub struct Options {
     /// Also commit the Unity package to this branch, for Unity's install by git URL
     #[arg(long, value_name = "NAME")]
     branch: Option<String>,
+    /// The cargo profile of the libraries for macOS
+    #[arg(long, default_value = "plugin", hide = true)]
+    mac_profile: String,
 }
 
 /// What the archives hold.
@@ -49,7 +52,7 @@ pub fn run(options: &Options) -> Result<()> {
     let branch = options.branch.as_deref().map(|name| branch::Branch::find(shell::root(), name));
     let branch = branch.transpose()?;
 
-    let contents = Contents::build("plugin")?;
+    let contents = Contents::build(&options.mac_profile)?;
     let Archives { upm, assets, sdk } = contents.write(&shell::root().join("dist"))?;
     for archive in [upm, assets, sdk] {
         println!("wrote {}", archive.display());
