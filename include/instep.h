@@ -1003,7 +1003,8 @@ typedef struct InstepConfig {
   uint32_t content_count;
   // 1 to report a hash mismatch and play on, instead of stopping for a repair.
   uint32_t report_only;
-  // Direct, server and memory: what `instep_peer_identity` gave. By default, a new identity.
+  // What `instep_peer_identity` gave. By default, a new identity. Offline it sets the member id,
+  // so that saves keep their seats online, and Steam has ids of its own.
   struct InstepBytes identity;
   // Direct: `ip:port` to listen on; by default `0.0.0.0:0`. With a loopback address, nothing
   // leaves the machine.
@@ -1774,7 +1775,8 @@ InstepStatus instep_peer_info(InstepPeer peer, struct InstepPeerInfo *info);
 InstepStatus instep_peer_set_game_state(InstepPeer peer, uint32_t game_state);
 
 // Exports the peer's identity, which on the direct platform is a secret key. A later peer that is
-// given it has the same member id, and so the same seats. Empty offline and on Steam.
+// given it has the same member id, and so the same seats. Offline and on Steam it is
+// the one that the peer was given, or empty.
 InstepStatus instep_peer_identity(InstepPeer peer, void *buffer, uint32_t capacity, uint32_t *len);
 
 // Takes the oldest event, with its text or bytes in `buffer`. Empty if there is none. A
@@ -1980,6 +1982,10 @@ InstepStatus instep_match_active_seats(InstepPeer peer,
                                        uint32_t *buffer,
                                        uint32_t capacity,
                                        uint32_t *len);
+
+// Gives 1 if the player should be offered a move: the seat is ours and active, in a match that is
+// being played, and its last request without waivers has its outcome.
+InstepStatus instep_match_can_act(InstepPeer peer, uint32_t seat, uint32_t *can_act);
 
 // Asks the host to execute an action for `seat`, and gives the request's id. Exactly one
 // REQUEST_APPLIED or REQUEST_REJECTED follows. `waivers` is 0, or `INSTEP_WAIVE_` flags. A host

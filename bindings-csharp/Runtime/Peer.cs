@@ -126,7 +126,8 @@ namespace Instep
 
         /// <summary>
         /// Exports the identity, which directly or on a server is a secret key. A later peer that is given it as
-        /// <see cref="PeerConfig.Identity"/> has the same id, and so the same seats. Empty offline and on Steam.
+        /// <see cref="PeerConfig.Identity"/> has the same id, and so the same seats. Offline and on Steam it is
+        /// the one that was given, or empty.
         /// </summary>
         public byte[] GetIdentity() =>
             ReadArray<byte>((to, capacity, length) => instep_peer_identity(Handle, to, capacity, length))

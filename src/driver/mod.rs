@@ -24,7 +24,8 @@ use self::scribe::Scribe;
 use self::thread::{Sleep, Thread};
 pub use self::virtual_clock::VirtualClock;
 use crate::config::Config;
-use crate::error::{Error, Result, error};
+use crate::error::{Error, Result, ensure, error};
+use crate::ids::MemberId;
 use crate::link::Target;
 use crate::node::Node;
 use crate::peer::Peer;
@@ -67,10 +68,16 @@ pub struct PeerGuard<'a> {
 }
 
 impl Driver {
-    /// A single player: no socket and no thread.
+    /// A single player, with the id 1: no socket and no thread.
     pub fn offline(config: Config) -> Result<Self> {
+        Self::offline_as(config, MemberId(1))
+    }
+
+    /// The same with the id that the player has online, so that a save keeps its seats both ways.
+    pub fn offline_as(config: Config, id: MemberId) -> Result<Self> {
+        ensure!(id.0 != 0, BadArgument, "no member has the id 0");
         let clock = Clock::real();
-        let node = Node::new(config, Box::new(Offline::new()), entropy()?, clock.now())?;
+        let node = Node::new(config, Box::new(Offline::new(id)), entropy()?, clock.now())?;
         Ok(Self::new(node, clock))
     }
 

@@ -79,7 +79,8 @@ pub struct InstepConfig {
     /// 1 to report a hash mismatch and play on, instead of stopping for a repair.
     pub report_only: u32,
 
-    /// Direct, server and memory: what `instep_peer_identity` gave. By default, a new identity.
+    /// What `instep_peer_identity` gave. By default, a new identity. Offline it sets the member id,
+    /// so that saves keep their seats online, and Steam has ids of its own.
     pub identity: InstepBytes,
     /// Direct: `ip:port` to listen on; by default `0.0.0.0:0`. With a loopback address, nothing
     /// leaves the machine.

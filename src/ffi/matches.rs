@@ -245,6 +245,19 @@ pub unsafe extern "C" fn instep_match_active_seats(
     })
 }
 
+/// Gives 1 if the player should be offered a move: the seat is ours and active, in a match that is
+/// being played, and its last request without waivers has its outcome.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn instep_match_can_act(
+    peer: InstepPeer,
+    seat: u32,
+    can_act: *mut u32,
+) -> Status {
+    with_peer(peer, |peer| {
+        Out::new("can_act", can_act).map(|out| out.set(peer.can_act(Seat(seat)).into()))
+    })
+}
+
 impl InstepSeat {
     /// A seat of a save or a replay, which the AI plays only if it is nobody's.
     pub(super) fn of_file((seat, holder): (&Seat, &Option<MemberId>)) -> Self {

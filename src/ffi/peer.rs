@@ -49,10 +49,15 @@ pub unsafe extern "C" fn instep_peer_create(
 ) -> Status {
     guard(|| {
         let (given, peer) = (args::sized("config", config)?, Out::new("peer", peer)?);
-        let config = given.config()?;
+        let (config, kept) = (given.config()?, given.identity.get("identity")?);
+        // A game that always stores what we give must not lose it on a platform that makes none.
+        let echo = (!kept.is_empty()).then(|| kept.to_vec());
         let (driver, identity) =
             match args::variant("platform", given.platform, Platform::from_repr)? {
-                Platform::Offline => (Driver::offline(config)?, None),
+                Platform::Offline if kept.is_empty() => (Driver::offline(config)?, None),
+                Platform::Offline => {
+                    (Driver::offline_as(config, Identity::import(kept)?.id())?, echo)
+                }
                 Platform::Memory => {
                     let network = handles::network(given.network)?;
                     let driver = match given.memory_id()? {
@@ -62,8 +67,8 @@ pub unsafe extern "C" fn instep_peer_create(
                     let id = driver.peer().id();
                     (driver, Some(id.0.to_le_bytes().into()))
                 }
-                Platform::SteamGuest => (given.open_steam(config, false)?, None),
-                Platform::SteamOwner => (given.open_steam(config, true)?, None),
+                Platform::SteamGuest => (given.open_steam(config, false)?, echo),
+                Platform::SteamOwner => (given.open_steam(config, true)?, echo),
                 Platform::Server => {
                     let server = given.server()?;
                     let identity = server.identity.as_ref().map(Identity::export);
@@ -131,7 +136,8 @@ pub extern "C" fn instep_peer_set_game_state(peer: InstepPeer, game_state: u32) 
 }
 
 /// Exports the peer's identity, which on the direct platform is a secret key. A later peer that is
-/// given it has the same member id, and so the same seats. Empty offline and on Steam.
+/// given it has the same member id, and so the same seats. Offline and on Steam it is
+/// the one that the peer was given, or empty.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn instep_peer_identity(
     peer: InstepPeer,

@@ -18,17 +18,18 @@ const ENTRANCE: Entrance =
 /// The platform of a player who is alone. It answers every command at once.
 ///
 /// Its lobby has no room code and no invite.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Offline {
+    id: MemberId,
     now: Time,
     is_in_lobby: bool,
     notices: VecDeque<Notice>,
 }
 
 impl Offline {
-    /// A platform whose one member has the id 1.
-    pub fn new() -> Self {
-        Self::default()
+    /// A platform whose one member has this id.
+    pub fn new(id: MemberId) -> Self {
+        Self { id, now: Time::ZERO, is_in_lobby: false, notices: VecDeque::new() }
     }
 }
 
@@ -40,7 +41,7 @@ impl Links for Offline {
 
 impl Platform for Offline {
     fn id(&self) -> MemberId {
-        MemberId(1)
+        self.id
     }
 
     fn is_online(&self) -> bool {

@@ -65,6 +65,7 @@ static void a_match_is_saved_read_and_resumed(void) {
 }
 
 static void a_desyncs_report_is_kept(void) {
+    start_match_on(INSTEP_PLATFORM_MEMORY);
     OK(instep_report_destroy(report_a_desync()));
     InstepPeer peer = host->peer;
     InstepEvent event = {.member = guest->id};

@@ -28,8 +28,12 @@ static size_t count_files(const char *path) {
     return count;
 }
 
+#ifndef SANITIZER_THREADS
+#define SANITIZER_THREADS 0
+#endif
+
 size_t count_threads(void) {
-    return count_files("/proc/self/task");
+    return count_files("/proc/self/task") - SANITIZER_THREADS;
 }
 
 size_t count_descriptors(void) {

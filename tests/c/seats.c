@@ -135,7 +135,38 @@ static void salted_rolls_are_shared_and_do_not_follow_from_the_seed(void) {
     CHECK(state_after_rolling(1, INSTEP_PLATFORM_MEMORY) != foreseen);
 }
 
+static uint32_t can_act(const Player *player, uint32_t seat) {
+    uint32_t can = 7;
+    OK(instep_match_can_act(player->peer, seat, &can));
+    return can;
+}
+
+static void a_player_can_act_in_its_turn_and_not_again_before_the_outcome(void) {
+    start_match_on(INSTEP_PLATFORM_MEMORY);
+    CHECK(can_act(host, 0) && !can_act(guest, 1) && !can_act(guest, 0));
+    play_turn("move");
+    CHECK(can_act(guest, 1));
+    OK(instep_action_propose(guest->peer, 1, 0, TEXT("no"), &number));
+    CHECK(!can_act(guest, 1));
+    AWAIT(guest, REQUEST_REJECTED);
+    CHECK(can_act(guest, 1));
+}
+
+static void an_offline_peer_keeps_the_identity_that_it_is_given_and_has_its_id(void) {
+    Player *online = add_player(config_for(INSTEP_PLATFORM_DIRECT, "Ann"));
+    char kept[256];
+    InstepConfig config = config_for(INSTEP_PLATFORM_OFFLINE, "Ann");
+    OK(instep_peer_identity(online->peer, kept, sizeof kept, &config.identity.len));
+    config.identity.data = kept;
+    Player *offline = add_player(config);
+    EQUAL(offline->id, online->id);
+    OK(instep_peer_identity(offline->peer, OUT));
+    CHECK(len == config.identity.len && memcmp(out, kept, len) == 0);
+}
+
 void seat_tests(void) {
+    RUN(a_player_can_act_in_its_turn_and_not_again_before_the_outcome);
+    RUN(an_offline_peer_keeps_the_identity_that_it_is_given_and_has_its_id);
     RUN(a_late_joiner_watches_until_it_is_given_a_seat);
     RUN(a_seat_that_is_given_to_the_ai_is_not_handed_back);
     RUN(the_ai_plays_for_one_who_is_out_until_it_is_back);

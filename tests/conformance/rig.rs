@@ -46,7 +46,7 @@ pub struct OfflineRig {
 
 impl Rig for OfflineRig {
     fn add(&mut self, _identity: Option<MemberId>) -> Box<dyn Platform> {
-        Box::new(Offline::new())
+        Box::new(Offline::new(MemberId(1)))
     }
 
     fn now(&self) -> Time {

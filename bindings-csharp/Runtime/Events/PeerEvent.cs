@@ -15,7 +15,7 @@ namespace Instep
     {
         internal readonly InstepEvent Native;
 
-        internal PeerEvent(in InstepEvent native, ReadOnlySpan<byte> bytes)
+        internal PeerEvent(InstepEvent native, ReadOnlySpan<byte> bytes)
         {
             Native = native;
             Bytes = bytes;

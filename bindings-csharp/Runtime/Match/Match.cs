@@ -90,12 +90,15 @@ namespace Instep
         }
 
         /// <summary>
-        /// Whether play goes on, outside a replay, and this seat is ours and active. It does not look at the animation
-        /// gate.
+        /// Whether play goes on, outside a replay, this seat is ours and active, and its last request without waivers
+        /// has its outcome. It does not look at the animation gate.
         /// </summary>
-        public bool CanAct(uint seat) =>
-            peer.Info is { MatchPhase: MatchPhase.Playing, Mode: not Mode.Replay }
-            && GetSeat(seat) is Seat found && found.Holder == peer.Id && !found.IsAI && IsActive(seat);
+        public bool CanAct(uint seat)
+        {
+            uint canAct;
+            Check(instep_match_can_act(Handle, seat, &canAct));
+            return canAct != 0;
+        }
 
         /// <summary>
         /// Asks the host, which may be us, to execute an action. It takes effect when it comes back to be executed,

@@ -23,5 +23,15 @@ namespace Instep
 
         /// <summary>With <see cref="Rejection.ByGame"/>, the reason that the host's game gave.</summary>
         public uint GameCode => native.game_code;
+
+        /// <summary>For a log.</summary>
+        public override string ToString() => (IsApplied, Rejection, GameCode) switch
+        {
+            (true, _, _) => $"applied by version {Version}",
+            (_, Rejection.ByGame, MatchLoop.CheckThrew) => "rejected, because the host's check threw",
+            (_, Rejection.ByGame, TurnLoop.WaiverRefused) => "rejected, because the host does not allow its waivers",
+            (_, Rejection.ByGame, _) => $"rejected by the game, with the code {GameCode}",
+            _ => $"rejected: {Rejection}",
+        };
     }
 }

@@ -164,7 +164,8 @@ namespace Instep
 
         /// <summary>
         ///  Exports the peer's identity, which on the direct platform is a secret key. A later peer that is
-        ///  given it has the same member id, and so the same seats. Empty offline and on Steam.
+        ///  given it has the same member id, and so the same seats. Offline and on Steam it is
+        ///  the one that the peer was given, or empty.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_peer_identity", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_peer_identity(ulong peer, void* buffer, uint capacity, uint* len);
@@ -417,6 +418,13 @@ namespace Instep
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_match_active_seats", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_match_active_seats(ulong peer, uint* buffer, uint capacity, uint* len);
+
+        /// <summary>
+        ///  Gives 1 if the player should be offered a move: the seat is ours and active, in a match that is
+        ///  being played, and its last request without waivers has its outcome.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "instep_match_can_act", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status instep_match_can_act(ulong peer, uint seat, uint* can_act);
 
         /// <summary>
         ///  Asks the host to execute an action for `seat`, and gives the request's id. Exactly one
@@ -1807,7 +1815,8 @@ namespace Instep
         /// </summary>
         public uint report_only;
         /// <summary>
-        ///  Direct, server and memory: what `instep_peer_identity` gave. By default, a new identity.
+        ///  What `instep_peer_identity` gave. By default, a new identity. Offline it sets the member id,
+        ///  so that saves keep their seats online, and Steam has ids of its own.
         /// </summary>
         public InstepBytes identity;
         /// <summary>

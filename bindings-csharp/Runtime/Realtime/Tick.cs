@@ -6,7 +6,7 @@ namespace Instep
     /// <summary>The newest tick, which the store now holds whole. It lasts for one call.</summary>
     public readonly ref struct Tick
     {
-        internal Tick(in InstepTick native, ReadOnlySpan<RecordKey> changed)
+        internal Tick(InstepTick native, ReadOnlySpan<RecordKey> changed)
         {
             Number = native.number;
             LastInput = native.input;

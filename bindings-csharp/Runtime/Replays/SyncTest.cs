@@ -38,7 +38,7 @@ namespace Instep
 
         /// <summary>Has a new game load a save and write it back, and compares the records.</summary>
         /// <exception cref="GameException">The game threw, so there is no result.</exception>
-        public static SyncTestResult Run(Peer peer, Save save, Func<IGame> makeGame)
+        public static SyncTestResult Reload(Peer peer, Save save, Func<IGame> makeGame)
         {
             SyncTestResult result =
                 Run(peer, makeGame, () => instep_sync_test_start_save(peer.Handle, save.Handle.Value));
@@ -53,7 +53,7 @@ namespace Instep
         /// <param name="save">The bytes that the serializer wrote, before any compression.</param>
         /// <param name="reload">Deserializes them into new objects, and serializes those.</param>
         /// <exception cref="GameException"><paramref name="reload"/> threw, so there is no result.</exception>
-        public static SyncTestResult Run(byte[] save, Func<byte[], byte[]> reload)
+        public static SyncTestResult Reload(byte[] save, Func<byte[], byte[]> reload)
         {
             var game = new Serializer(reload ?? throw new ArgumentNullException(nameof(reload)));
             using var pins = new Pins();

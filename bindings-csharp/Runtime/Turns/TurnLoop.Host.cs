@@ -138,7 +138,7 @@ namespace Instep
             else
             {
                 throw new InvalidOperationException(
-                    $"IsLegal refused the action that the host owes, with gameCode {gameCode}.");
+                    $"IsLegal refused the action that the host owes, with the code {gameCode}.");
             }
         }
 
@@ -171,7 +171,7 @@ namespace Instep
             catch (Exception error) when (!Peer.IsDisposed)
             {
                 Abort();
-                Peer.ReportFault("Executing or writing an entry threw, so it was aborted. No member saw it.", error);
+                Peer.ReportFault("Execute, WriteState or Turn failed, so the entry was aborted unseen.", error);
                 return false;
             }
             if (isAction)

@@ -110,7 +110,7 @@ namespace Instep.Tests
             race.AssertNoTrouble();
 
             Racer tester = race.Add();
-            using SyncTestResult result = SyncTest.Run(tester.Peer, save, () => tester);
+            using SyncTestResult result = SyncTest.Reload(tester.Peer, save, () => tester);
             Assert.True(result.IsPassed, "the save changed in loading");
         });
 

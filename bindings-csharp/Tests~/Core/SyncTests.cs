@@ -19,8 +19,8 @@ namespace Instep.Tests
             Assert.Equal((shortened.IsPassed, shortened.Steps), (true, 3L));
             using var file = new Recorded();
             using Save save = Play(Flaw.None, file);
-            using SyncTestResult saved = SyncTest.Run(peer, save, () => new Depot(Flaw.None));
-            using SyncTestResult lossy = SyncTest.Run(peer, save, () => new Depot(Flaw.LosesGoldInLoading));
+            using SyncTestResult saved = SyncTest.Reload(peer, save, () => new Depot(Flaw.None));
+            using SyncTestResult lossy = SyncTest.Reload(peer, save, () => new Depot(Flaw.LosesGoldInLoading));
             Assert.Equal((saved.IsPassed, lossy.Report!.Differences.Single().Key.Table), (true, "gold"));
         }
 
@@ -58,12 +58,12 @@ namespace Instep.Tests
         public static void AGamesOwnSaveIsTestedWithOnlyItsSerializer()
         {
             byte[] save = { 3, 1, 2 };
-            using SyncTestResult kept = SyncTest.Run(save, bytes => new List<byte>(bytes).ToArray());
-            using SyncTestResult sorted = SyncTest.Run(save, bytes => new SortedSet<byte>(bytes).ToArray());
+            using SyncTestResult kept = SyncTest.Reload(save, bytes => new List<byte>(bytes).ToArray());
+            using SyncTestResult sorted = SyncTest.Reload(save, bytes => new SortedSet<byte>(bytes).ToArray());
             Assert.True(kept.IsPassed, "a list lost its order");
             Assert.Equal(Sides(sorted.Report!), "save: the loaded state 3 1 2, the rewritten state 1 2 3");
             GameException error =
-                Assert.Throws<GameException>(() => SyncTest.Run(save, _ => throw new FormatException("too old")));
+                Assert.Throws<GameException>(() => SyncTest.Reload(save, _ => throw new FormatException("too old")));
             Assert.Equal(error.InnerException!.Message, "too old");
         }
 

@@ -83,7 +83,7 @@ namespace Instep.Tests
         public static void ASyncTestsReportNamesItsOwnSides()
         {
             DesyncInspector.Register(SyncTest.BytesTable, bytes => new { Gold = bytes[0] });
-            using SyncTestResult result = SyncTest.Run(new byte[] { 7 }, _ => new byte[] { 0 });
+            using SyncTestResult result = SyncTest.Reload(new byte[] { 7 }, _ => new byte[] { 0 });
             Assert.Equal(DesyncInspector.Describe(result.Report!),
                 "The state does not survive a reload at version 0. Values are the loaded state's, then the " +
                 "rewritten state's.\nsave/0\n  Gold: 7, 0");

@@ -22,9 +22,9 @@ enum Sanitizer {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let (name, runtime) = match options.sanitizer {
-        Sanitizer::Address => ("address", "asan"),
-        Sanitizer::Thread => ("thread", "tsan"),
+    let (name, runtime, own_threads) = match options.sanitizer {
+        Sanitizer::Address => ("address", "asan", 0),
+        Sanitizer::Thread => ("thread", "tsan", 1),
     };
     // Rust's own, since the C compiler's may be older than the calls that Rust makes to it.
     let libraries = shell::read(Command::new("rustc").args(["--print", "target-libdir"]))?;
@@ -34,11 +34,13 @@ pub fn run(options: &Options) -> Result<()> {
     let library = cross::sanitized(name)?;
     let program = library.with_file_name("c-harness");
     let mut link = cc::c99()?;
+    link.arg(format!("-DSANITIZER_THREADS={own_threads}"));
     link.args(["-g", "-pthread", "-rdynamic"]).args(cc::sources(harness::FOLDER)?);
     link.arg("-Wl,--whole-archive").arg(runtime).arg("-Wl,--no-whole-archive").arg(&library);
     shell::run(link.args(["-lm", "-ldl", "-lstdc++", "-o"]).arg(&program))?;
 
     let mut harness = Command::new(program);
+    harness.env("LSAN_OPTIONS", "suppressions=tests/c/lsan.supp");
     let server = Server::for_tests()?;
     harness::run(server.introduce(&mut harness).current_dir(shell::root()))
 }

@@ -79,7 +79,8 @@ impl DesyncReport {
                 return writeln!(
                     f,
                     "Version {version} gives another state when the game has just been reloaded. \
-                     Look for state that the game keeps and does not write."
+                     Look for state that the game keeps and does not write, such as the order inside a \
+                     dictionary."
                 );
             }
             DesyncCause::Reload => {

@@ -5,6 +5,7 @@ use bytes::Bytes;
 use super::no_lobby;
 use crate::action_log::{Pacing, Waivers};
 
+use crate::codes::MatchPhase;
 use crate::config::MAX_CHOICE_BYTES;
 use crate::error::{Result, check_size, ensure, error};
 use crate::ids::{RequestId, Seat, Version};
@@ -39,6 +40,21 @@ impl Peer {
             bytes: Bytes::copy_from_slice(action),
         };
         self.ask(Request::action(self.cx.id, proposal))
+    }
+
+    /// Whether the player should be offered a move: the seat is ours and active, in a match that is
+    /// being played, and its last move has its outcome. One with a waiver does not count as that.
+    pub fn can_act(&self, seat: Seat) -> bool {
+        let is_open =
+            |request: &Request| request.seat == Some(seat) && request.waivers == Waivers::default();
+        let is_ours = self.match_info().is_ok_and(|info| {
+            let is_held = info.seats.get(&seat) == Some(&Some(self.cx.id));
+            is_held && !info.is_ai(seat) && info.turn.active.contains(&seat)
+        });
+        is_ours
+            && self.match_phase() == MatchPhase::Playing
+            && self.viewing().is_none()
+            && !self.cx.pending.requests().any(is_open)
     }
 
     /// Asks the host's game to accept a choice, such as a civilisation. Exactly one outcome

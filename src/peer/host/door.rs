@@ -56,7 +56,10 @@ impl Host {
             && !self.lobby.is_listed(applicant)
             && !self.lobby.terms.late_join
         {
-            return Err(Ending::new(Reason::MatchRunning, "the lobby's match has already started"));
+            return Err(Ending::new(
+                Reason::MatchRunning,
+                "the lobby's match has already started; a player who returns needs the identity that it had",
+            ));
         }
 
         let mut places: BTreeSet<_> = self.lobby.present().map(|member| member.id).collect();

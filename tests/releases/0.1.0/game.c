@@ -1,7 +1,6 @@
-// A whole game, as it would be written for this release. It must build and pass with every later
-// library, so neither it nor the header beside it ever changes.
+// A whole game: two players on a simulated network take turns to roll a die into one sum.
 //
-// Two players on a simulated network take turns to roll a die into one sum.
+// Built against this release's header, it passes with every later library.
 
 #include <stdio.h>
 #include <stdlib.h>

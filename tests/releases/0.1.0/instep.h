@@ -1114,6 +1114,7 @@ InstepStatus instep_match_active_seats(InstepPeer peer,
                                        uint32_t *buffer,
                                        uint32_t capacity,
                                        uint32_t *len);
+InstepStatus instep_match_can_act(InstepPeer peer, uint32_t seat, uint32_t *can_act);
 InstepStatus instep_action_propose(InstepPeer peer,
                                    uint32_t seat,
                                    uint32_t waivers,

@@ -63,7 +63,7 @@ fn a_dedicated_host_holds_no_seat_and_runs_the_same_world() {
 fn offline_one_player_holds_two_seats_and_uses_the_same_calls() {
     for choose in BOTH {
         let mut track = Track::new();
-        track.add_on(config("Solo"), platform::offline::Offline::default());
+        track.add_on(config("Solo"), platform::offline::Offline::new(MemberId(1)));
         track.gather();
         let seats = [0, 1].map(|seat| (Seat(seat), Some(track[HOST].id)));
         let mut track = track.raced_by(seats.into(), choose);

@@ -19,7 +19,7 @@ namespace Instep.Tests
             using var file = new MemoryStream();
             typeof(Main).Assembly.GetManifestResourceStream("before-the-port.sav").CopyTo(file);
             byte[] saved = file.ToArray();
-            using SyncTestResult result = SyncTest.Run(
+            using SyncTestResult result = SyncTest.Reload(
                 saved,
                 bytes => MemoryPackSerializer.Serialize(MemoryPackSerializer.Deserialize<MapData>(bytes)));
             string difference = result.Report?.GetText();

@@ -8,6 +8,7 @@ use super::files::{Files, read_bytes};
 use super::plugins::Plugins;
 use super::{VERSION, inspect, readme};
 use crate::cross::{Target, Zig};
+use crate::surface::RELEASES;
 use crate::{cc, shell};
 
 /// The folder that the archive unpacks to.
@@ -25,6 +26,7 @@ pub fn gather(plugins: &Plugins, legal: &Files) -> Result<Files> {
             files.add(path, read_bytes(&file)?);
         }
     }
+    files.add("examples/minimal.c", shell::read_file(format!("{RELEASES}/{VERSION}/game.c"))?);
     files.add("lib/windows-x64/instep.dll", &*plugins.windows);
     files.add("lib/windows-x64/instep.lib", import_library()?);
     files.add("lib/linux-x64/libinstep.so", &*plugins.linux);

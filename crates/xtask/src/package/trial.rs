@@ -34,6 +34,7 @@ pub fn test() -> Result<()> {
     let project = scratch.join("From the tarball");
     untar(&archives.upm, &project.join("Packages"))?;
     unity::play(&project, "Packages/package")?;
+    unity::play_in_a_console(&project.join("Packages/package"))?;
 
     let project = scratch.join("From the zip");
     unzip(&archives.assets, &project.join("Assets"))?;

@@ -47,6 +47,7 @@ const MACOS: Plugin = Plugin {
 pub fn package(plugins: &Plugins, legal: &Files) -> Result<Files> {
     let mut added = legal.clone();
     added.add_all(readme::with_docs("Unity", "Documentation~")?);
+    added.add("Dotnet~/Instep.props", include_str!("Instep.props.xml"));
     for (plugin, library) in
         [(WINDOWS, &plugins.windows), (LINUX, &plugins.linux), (MACOS, &plugins.macos)]
     {

@@ -36,3 +36,14 @@ pub fn play(project: &Path, package: &str) -> Result<()> {
         dotnet.command("Build/Player.dll").current_dir(project).env_remove("LD_LIBRARY_PATH"),
     )
 }
+
+/// The same sample with no engine, in a project beside the unpacked `package`.
+pub fn play_in_a_console(package: &Path) -> Result<()> {
+    let (project, checkout) = (package.with_file_name("Console"), shell::root().join(PACKAGE));
+    let mut files = Files::read(&package.join(SAMPLE), |_| true)?;
+    files.add_all(Files::read(&checkout, |path| ["global.json", "nuget.config"].contains(&path))?);
+    files.add("Console.csproj", include_str!("Console.xml"));
+    files.write(&project)?;
+    let mut run = Dotnet::find()?.command("run --verbosity quiet");
+    shell::run(run.current_dir(project).env_remove("LD_LIBRARY_PATH"))
+}
