@@ -40,7 +40,8 @@ pub fn run(options: &Options) -> Result<()> {
     shell::run(link.args(["-lm", "-ldl", "-lstdc++", "-o"]).arg(&program))?;
 
     let mut harness = Command::new(program);
-    harness.env("LSAN_OPTIONS", "suppressions=tests/c/lsan.supp");
+    harness.env("LSAN_OPTIONS", "suppressions=tests/c/leaks.supp");
+    harness.env("TSAN_OPTIONS", "suppressions=tests/c/races.supp");
     let server = Server::for_tests()?;
     harness::run(server.introduce(&mut harness).current_dir(shell::root()))
 }

@@ -74,10 +74,10 @@ pub fn run(options: &Options) -> Result<()> {
             }
             ("finished", result) => _ = results.insert(result.to_owned()),
             ("frame", frame) if frame.parse::<u32>()? >= (faults + 1) * FRAMES_PER_FAULT => {
-                faults += 1;
-                if faults * FRAMES_PER_FAULT >= frames {
+                if (faults + 1) * FRAMES_PER_FAULT >= frames {
                     continue;
                 }
+                faults += 1;
                 let ids = lasting.iter().map(|it| (it.to_string(), players.process_id(*it)));
                 for (name, id) in ids.chain([("server".into(), Some(server.process.id()))]) {
                     samples
