@@ -1,4 +1,4 @@
-//! Each target on its seeds, on a few changes to those, and on what the fuzzer has found.
+//! Each target on its seeds, on a few changes to those, and on whatever `findings/` holds.
 
 use std::fs;
 
@@ -22,7 +22,7 @@ fn no_target_panics_on_its_seeds_or_near_them() {
         }
     }
     // In the same test, since the C ABI's handles are the whole process's.
-    for file in fs::read_dir("findings").unwrap() {
+    for file in fs::read_dir("findings").into_iter().flatten() {
         let path = file.unwrap().path();
         eprintln!("{}", path.display());
         let name = path.extension().unwrap();
