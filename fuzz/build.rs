@@ -1,4 +1,5 @@
-//! Writes a table of the header's functions and structs, so that no export is left unfuzzed.
+//! Writes a table of the header's structs, and of all its functions that return a status. The rest
+//! are arithmetic, which `tests/math` tries on random values.
 
 use std::fmt::Write;
 use std::path::PathBuf;

@@ -2,25 +2,51 @@
 
 pub trait Growing: Sized {
     /// Its size in the release that it came with, which is the least that a caller may give.
-    const FIRST_BYTES: usize = size_of::<Self>();
+    const FIRST_BYTES: usize;
 }
 
-macro_rules! as_released {
-    ($($module:ident::$name:ident,)+) => { $(impl Growing for super::$module::$name {})+ };
+macro_rules! first_sizes {
+    ($($module:ident::$name:ident: $bytes:literal,)+) => {$(
+        impl Growing for super::$module::$name {
+            const FIRST_BYTES: usize =
+                if cfg!(target_pointer_width = "64") { $bytes } else { size_of::<Self>() };
+        }
+    )+};
 }
 
-// One that gains a field leaves this list, and has the offset of that field as its `FIRST_BYTES`.
-as_released! {
-    config::InstepConfig, server::InstepQueueOptions, realtime::InstepLockstepOptions,
-    realtime::InstepTiming, input::InstepFrame, tick::InstepTick, peer::InstepPeerInfo,
-    event::InstepEvent, lobby::InstepLobbyOptions, lobby::InstepLobbyInfo,
-    search::InstepListingInfo, member::InstepMemberInfo, matches::InstepTurnClock,
-    matches::InstepMatchInfo, request::InstepRequest, entry::InstepEntry, file::InstepOpenOptions,
-    save::InstepSaveInfo, report::InstepReportInfo, report::InstepWitness, report::InstepDifference,
-    recording::InstepRecordingOptions, replay::InstepReplayInfo, playback::InstepPlaybackOptions,
-    playback::InstepPlaybackInfo, verify::InstepVerifyOptions, verify::InstepVerification,
-    network::InstepConditions, clock::InstepFrameClock, smoother::InstepSmoother,
-    steam::InstepFriendInfo,
+// These never change.
+first_sizes! {
+    config::InstepConfig: 312,
+    server::InstepQueueOptions: 32,
+    realtime::InstepLockstepOptions: 20,
+    realtime::InstepTiming: 72,
+    input::InstepFrame: 16,
+    tick::InstepTick: 24,
+    peer::InstepPeerInfo: 48,
+    event::InstepEvent: 152,
+    lobby::InstepLobbyOptions: 48,
+    lobby::InstepLobbyInfo: 40,
+    search::InstepListingInfo: 32,
+    member::InstepMemberInfo: 40,
+    matches::InstepTurnClock: 16,
+    matches::InstepMatchInfo: 128,
+    request::InstepRequest: 40,
+    entry::InstepEntry: 56,
+    file::InstepOpenOptions: 32,
+    save::InstepSaveInfo: 112,
+    report::InstepReportInfo: 80,
+    report::InstepWitness: 48,
+    report::InstepDifference: 32,
+    recording::InstepRecordingOptions: 24,
+    replay::InstepReplayInfo: 96,
+    playback::InstepPlaybackOptions: 24,
+    playback::InstepPlaybackInfo: 48,
+    verify::InstepVerifyOptions: 56,
+    verify::InstepVerification: 128,
+    network::InstepConditions: 24,
+    clock::InstepFrameClock: 48,
+    smoother::InstepSmoother: 108,
+    steam::InstepFriendInfo: 32,
 }
 
 #[cfg(test)]

@@ -24,6 +24,8 @@ pub use self::room_code::RoomCode;
 pub(crate) use self::service::checked_token;
 pub use self::service::{MAX_TOKEN_BYTES, SEQUENCER, Service, ServiceNews};
 pub use self::social::{Avatar, Friend, Social, SocialNews};
+#[cfg(doc)]
+use crate::codes::Reason;
 use crate::codes::{LinkState, PlatformState, Visibility};
 use crate::ids::{LobbyId, MemberId};
 

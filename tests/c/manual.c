@@ -91,7 +91,7 @@ static void the_development_check_finds_a_stray_change(void) {
     InstepReport report = 0;
     if (instep_snapshot_begin(peer) == INSTEP_STATUS_OK) {
         write_state(host);
-        instep_snapshot_check(peer, &report);
+        OK(instep_snapshot_check(peer, &report));
     }
 
     OK(instep_report_destroy(report));

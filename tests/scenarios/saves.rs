@@ -156,3 +156,22 @@ fn a_resume_that_is_aborted_leaves_nothing_behind() {
     table.join(1, "");
     assert_eq!(table[1].endings(), []);
 }
+
+#[test]
+fn a_single_players_save_from_before_it_had_an_identity_keeps_its_seat() {
+    let open = |driver: Driver| {
+        driver.peer().create_lobby(&LobbyOptions::default()).unwrap();
+        driver
+    };
+    let first = open(Driver::offline(config("Ann")).unwrap());
+    let seats = [(Seat(0), Some(first.peer().id())), (Seat(1), None)].into();
+    first.peer().begin_match(7, seats).unwrap();
+    first.peer().commit(Turn::default(), CheckpointChoice::Default).unwrap();
+    let save = first.peer().save().unwrap();
+
+    let later = open(Driver::offline_as(config("Ann"), MemberId(77)).unwrap());
+    later.peer().begin_resume(&save, None).unwrap();
+    later.peer().commit(Turn::default(), CheckpointChoice::Default).unwrap();
+    let holders = Vec::from_iter(later.peer().match_info().unwrap().seats.values().copied());
+    assert_eq!(holders, [Some(MemberId(77)), None]);
+}

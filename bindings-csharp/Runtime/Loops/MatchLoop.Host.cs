@@ -49,7 +49,8 @@ namespace Instep
         public void Resume(Save save, Seat[]? seats = null, Action<Save, Store>? upgrade = null)
         {
             Seat[] held = Array.FindAll(save.GetSeats(), seat => seat.Holder != Seat.AI);
-            if (seats == null && held.Length > 0 && Peer.Lobby.IsHost
+            // The seats of a single player who had no identity, and so the id 1, become ours.
+            if (seats == null && !Array.TrueForAll(held, seat => seat.Holder == 1) && Peer.Lobby.IsHost
                 && !Array.Exists(held, seat => Peer.Lobby.GetMember(seat.Holder).IsPresent))
             {
                 throw new InvalidOperationException(

@@ -33,9 +33,12 @@ pub fn run(options: &Options) -> Result<()> {
 
     let library = cross::sanitized(name)?;
     let program = library.with_file_name("c-harness");
-    let mut link = cc::c99()?;
-    link.arg(format!("-DSANITIZER_THREADS={own_threads}"));
-    link.args(["-g", "-pthread", "-rdynamic"]).args(cc::sources(harness::FOLDER)?);
+    let (mut compile, mut link, object) = (cc::c99()?, cc::c99()?, program.with_extension("o"));
+    compile.arg(format!("-DSANITIZER_THREADS={own_threads}")).args(["-g", "-r", "-nostdlib"]);
+    // This puts guards around the structs and buffers that the harness has on its stack.
+    compile.args(matches!(options.sanitizer, Sanitizer::Address).then_some("-fsanitize=address"));
+    shell::run(compile.args(cc::sources(harness::FOLDER)?).arg("-o").arg(&object))?;
+    link.args(["-pthread", "-rdynamic"]).arg(object);
     link.arg("-Wl,--whole-archive").arg(runtime).arg("-Wl,--no-whole-archive").arg(&library);
     shell::run(link.args(["-lm", "-ldl", "-lstdc++", "-o"]).arg(&program))?;
 

@@ -13,6 +13,7 @@ use crate::demo::{self, Mode};
 use crate::players::{Heard, PATIENCE, Player, Players, was_killed};
 use crate::plugin::Plugin;
 use crate::server::Server;
+use crate::shell;
 
 const PLAYERS: u8 = 4;
 const RATE: u32 = 30;
@@ -49,7 +50,7 @@ pub fn run(options: &Options) -> Result<()> {
     )?;
 
     let lasting = Vec::from_iter(Player::all(PLAYERS).filter(|&it| it != Player::VICTIM));
-    let (mut join, mut faults) = (String::new(), 0);
+    let (mut join, mut faults, mut topics) = (String::new(), 0, BTreeSet::new());
     let (mut samples, mut results) = (BTreeMap::<String, Vec<Sample>>::new(), BTreeSet::new());
     while players.any_running() {
         let (player, line) = match players.listen(PATIENCE)?.context("the match has stopped")? {
@@ -90,9 +91,15 @@ pub fn run(options: &Options) -> Result<()> {
                     even => freeze(players.process_id(lasting[even / 2 % lasting.len()]))?,
                 }
             }
-            ("repaired" | "rejoined" | "new host" | "error", _) => println!("{player}: {line}"),
+            (topic @ ("repaired" | "rejoined" | "new host" | "error"), _) => {
+                println!("{player}: {line}");
+                topics.insert(topic.to_owned());
+            }
             _ => {}
         }
+    }
+    for topic in ["repaired", "rejoined", "new host"] {
+        ensure!(topics.contains(topic), "no fault led to {topic:?}");
     }
     ensure!(results.len() == 1, "the players finished with different states: {results:?}");
     let grown =
@@ -106,10 +113,10 @@ pub fn run(options: &Options) -> Result<()> {
 fn freeze(process: Option<u32>) -> Result<()> {
     let process = process.context("a player has ended")?;
     let signal =
-        |name| Command::new("sh").args(["-c", &format!("kill -{name} {process}")]).status();
+        |name| shell::run(Command::new("sh").args(["-c", &format!("kill -{name} {process}")]));
     signal("STOP")?;
     std::thread::sleep(FREEZE);
-    Ok(signal("CONT").map(|_| ())?)
+    signal("CONT")
 }
 
 fn sample(process: u32) -> Result<Sample> {

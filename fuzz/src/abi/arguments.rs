@@ -16,8 +16,9 @@ const OFFLINE: u8 = 1;
 pub const MEMORY: u8 = 2;
 const HANDLES: [&str; 6] =
     ["InstepPeer", "InstepNetwork", "InstepStream", "InstepSave", "InstepReport", "InstepReplay"];
-/// In bytes, for a buffer whose type is any.
-const ROOM: usize = 16 << 10;
+const USUAL_CAPACITY: usize = 1024;
+/// Follows whatever a pointer points to, and must stay.
+const CANARY: [u8; 16] = [0xa5; 16];
 const LONGEST_ADVANCE_MS: u64 = 40_000;
 
 /// All the files that a call can name are in this.
@@ -45,6 +46,8 @@ pub struct Arguments {
     pub values: Vec<u64>,
     /// What the pointers point to, each under its declaration. Words are aligned for any type.
     memory: Vec<(Declaration, Vec<u64>)>,
+    /// Where each of those has its canary.
+    ends: Vec<usize>,
     /// For the argument or the field after a pointer.
     length: Option<usize>,
 }
@@ -108,8 +111,10 @@ impl Arguments {
         let mut bytes = Vec::new();
         if name == "buffer" {
             let choice = usize::from(input.byte());
-            self.length = Some(if choice == 0 { ROOM / 16 } else { choice - 1 });
-            bytes.resize(ROOM, 0);
+            let capacity = if choice == 0 { USUAL_CAPACITY } else { choice - 1 };
+            let element = if matches!(target, "char" | "void") { "uint8_t" } else { target };
+            self.append(&mut bytes, (element, ""), known, &mut Input(&[]));
+            (bytes, self.length) = (bytes.repeat(capacity), Some(capacity));
         } else if matches!(name, "seats" | "active_seats" | "content") {
             let count = usize::from(input.byte() % 5);
             (0..count).for_each(|_| self.append(&mut bytes, (target, ""), known, input));
@@ -119,8 +124,9 @@ impl Arguments {
         {
             self.append(&mut bytes, (target, ""), known, input);
         } else {
-            self.append(&mut bytes, (target, ""), &Known::default(), &mut Input(&[]));
-            bytes.resize(bytes.len().max(32), 0);
+            let value = if HANDLES.contains(&target) { "uint64_t" } else { target };
+            self.append(&mut bytes, (value, ""), &Known::default(), &mut Input(&[]));
+            bytes = bytes.repeat(if name == "out32" { 32 } else { 1 });
         }
         self.hold((kind, name), bytes)
     }
@@ -163,12 +169,21 @@ impl Arguments {
     }
 
     fn hold(&mut self, declaration: Declaration, mut bytes: Vec<u8>) -> u64 {
+        self.ends.push(bytes.len());
+        bytes.extend(CANARY);
         bytes.resize(bytes.len().next_multiple_of(8), 0);
         let mut words =
             Vec::from_iter(bytes.as_chunks().0.iter().map(|it| u64::from_le_bytes(*it)));
         let address = words.as_mut_ptr().expose_provenance();
         self.memory.push((declaration, words));
         address as u64
+    }
+
+    pub fn check_canaries(&self) {
+        for ((declaration, words), &end) in self.memory.iter().zip(&self.ends) {
+            let tail = words[end / 8..].iter().flat_map(|word| word.to_le_bytes()).skip(end % 8);
+            assert!(tail.take(CANARY.len()).eq(CANARY), "{declaration:?} was written past its end");
+        }
     }
 
     /// After a call that has succeeded.

@@ -43,7 +43,7 @@ pub fn run(input: &[u8]) {
     arguments::remove_files();
 }
 
-/// Each function in each scene, with arguments that are mostly 0.
+/// Each function in one of the scenes, with arguments that are mostly 0.
 pub fn seeds() -> Vec<Vec<u8>> {
     let seed = |scene, function: usize| vec![scene, function as u8, 0, 0, 0, 0, 0, 0, 255, 255];
     (0..FUNCTIONS.len()).map(|function| seed(function as u8 % SCENES, function)).collect()
@@ -53,6 +53,7 @@ fn call(known: &mut Known, function: &Function, input: &mut Input) -> bool {
     let arguments = Arguments::new(function, known, input);
     let status = (function.call)(&arguments.values);
     assert_ne!(status, Status::Panicked as i32, "instep_{} panicked", function.name);
+    arguments.check_canaries();
     let is_ok = status == Status::Ok as i32;
     is_ok.then(|| arguments.keep_results(known));
     is_ok

@@ -80,12 +80,16 @@ impl Peer {
     /// Begins a match's first entry, with the records, seed, bans and clock of a save, and its
     /// settings if the lobby has none. Write what a newer version of the game changes, then commit.
     /// Without `seats`, each returns to its holder. The AI plays for a holder who is not in the
-    /// lobby, until that one joins.
+    /// lobby, until that one joins. Those of a single player who had no identity become ours.
     pub fn begin_resume(&mut self, save: &Save, seats: Option<Seats>) -> Result<()> {
         self.check_save(save)?;
         let limits = self.cx.config.limits;
         check_size("the save's settings", save.settings.len(), limits.payload_bytes)?;
-        let seats = seats.unwrap_or_else(|| save.seats.clone());
+        let is_solo = save.seats.values().flatten().all(|&holder| holder == MemberId::OFFLINE);
+        let heir = |holder| if is_solo { self.cx.id } else { holder };
+        let returned =
+            || save.seats.iter().map(|(&seat, holder)| (seat, holder.map(heir))).collect();
+        let seats = seats.unwrap_or_else(returned);
         let (turn_id, left) = (Some(save.turn.id), save.turn_left);
         let shown =
             |(&id, name): (_, &String)| Some((id, limits.check_name("", name).ok()?.into()));

@@ -103,6 +103,19 @@ fn a_match_does_not_notice_an_outage_and_the_directory_is_filled_again() {
 }
 
 #[test]
+fn a_directory_that_hangs_only_delays_a_new_lobby() {
+    let mut table = crowd_at(1, 1);
+    table.server().directory.kill();
+    table.server().directory.set_call_time(ms(1100));
+    table.run(secs(5));
+    table[HOST].peer().create_lobby(&options(|_| {})).unwrap();
+    assert!(
+        table.until(|table| table[HOST].peer().lobby_state() != LobbyState::Creating) < secs(3)
+    );
+    assert_eq!(table[HOST].endings(), []);
+}
+
+#[test]
 fn a_directory_that_is_emptied_between_two_renewals_is_filled_again() {
     let mut table = crowd_at(3, 2);
     table[HOST].peer().create_lobby(&options(|_| {})).unwrap();

@@ -63,10 +63,14 @@ impl Agenda {
 impl Hub {
     /// Work for the [`Clerk`](crate::Clerk). There is no more until its outcomes are back.
     pub fn poll_tasks(&mut self) -> Option<Tasks> {
-        let size = BATCH_TIME.div_duration_f32(self.agenda.task_time) as usize;
+        // When we are cut off only the renewal takes time. There is always room beside that one.
+        let size = match self.cluster.is_cut_off {
+            true => LARGEST_BATCH,
+            false => BATCH_TIME.div_duration_f32(self.agenda.task_time) as usize,
+        };
         let mut tasks = Vec::new();
         while self.agenda.batch.is_none()
-            && tasks.len() < size.clamp(1, LARGEST_BATCH)
+            && tasks.len() < size.clamp(2, LARGEST_BATCH)
             && let Some(topic) = self.agenda.pop()
         {
             tasks.extend(match topic {

@@ -64,9 +64,7 @@ impl Hub {
     /// Puts a client in a lobby, which it opens if need be.
     pub(super) fn occupy(&mut self, link: LinkId, lobby: LobbyId, standing: Standing) {
         let occupant = Occupant::new(self.clients[&link].id, self.next_serial(), standing);
-        let room = self.rooms.entry(lobby).or_default();
-        room.lone.take_if(|(first, _)| *first != occupant.id);
-        room.occupants.insert(link, occupant);
+        self.rooms.entry(lobby).or_default().occupants.insert(link, occupant);
         let place = match standing {
             Standing::Calling => Place::Joining(lobby, self.now + JOIN_PATIENCE),
             _ => Place::Inside(lobby),
@@ -182,6 +180,8 @@ impl Hub {
         for link in &admissions {
             room.occupants.entry(*link).and_modify(|it| it.standing = Standing::Insider);
         }
+        let has_company = |first| room.insiders().any(|(_, it)| it.id != first);
+        room.lone = room.lone.filter(|&(first, _)| !has_company(first));
         let (listed, wanted) = (room.queue.take(), room.wanted_queue().cloned());
         let queue = self.offer(lobby, listed, wanted);
         self.rooms.entry(lobby).and_modify(|room| room.queue = queue);

@@ -235,6 +235,7 @@ impl Hub {
 
     fn fire(&mut self, timer: Timer) {
         match timer {
+            Timer::Lease if self.is_stopping => {}
             Timer::Lease => self.agenda.raise(Topic::Lease),
             Timer::Resigned => self.handle_resigned(None),
             Timer::Publish => self.raise_changed_listings(),

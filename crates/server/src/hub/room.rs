@@ -18,7 +18,7 @@ pub struct Room {
     pub occupants: BTreeMap<LinkId, Occupant>,
     /// Its host has yet to be told of it.
     pub is_new: bool,
-    /// While only the member who opened it again has been in it: that one, and when we next look.
+    /// While only the member who opened it again has been admitted: that one, and when we next look.
     pub lone: Option<(MemberId, Time)>,
     /// What the directory was last given.
     pub published: Claim,
