@@ -13,7 +13,7 @@ const COVERAGE: &str = "-Cpasses=sancov-module -Cllvm-args=-sanitizer-coverage-l
     -Cllvm-args=-sanitizer-coverage-inline-8bit-counters -Cllvm-args=-sanitizer-coverage-pc-table \
     -Cllvm-args=-sanitizer-coverage-trace-compares";
 /// An input that takes more memory or time than this is a finding.
-const CAPS: &str = "-rss_limit_mb=1024  -timeout=20 -max_len=16384 -len_control=0";
+const CAPS: &str = "-rss_limit_mb=1024 -timeout=20 -max_len=16384 -len_control=0";
 
 #[derive(clap::Args)]
 pub struct Options {
