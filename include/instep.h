@@ -25,7 +25,7 @@
 // - Text is UTF-8, and has no terminating NUL in either direction. What comes from other players
 //   is theirs: show it as plain text.
 // - Set `struct_size` to the struct's sizeof, in outputs too. In an input, a field that is 0 has
-//   its default.
+//   its default. Null options or conditions give every default, except that a queue needs its size.
 // - Later versions add enum values. Ignore an event of a kind that you do not know.
 
 #ifndef INSTEP_H
@@ -1310,6 +1310,13 @@ typedef struct InstepLockstepOptions {
   uint32_t min_input_delay_ms;
 } InstepLockstepOptions;
 
+// The rules of a state-sync match. Only `struct_size` is needed: 0 gives each its default.
+typedef struct InstepStateSyncOptions {
+  uint32_t struct_size;
+  // Ticks a second at normal speed; by default 20, at most 240.
+  uint32_t rate;
+} InstepStateSyncOptions;
+
 // How a match is moving on, for one peer.
 typedef struct InstepTiming {
   uint32_t struct_size;
@@ -2150,9 +2157,9 @@ InstepStatus instep_store_digest(InstepPeer peer, uint8_t *out32);
 InstepStatus instep_match_use_lockstep(InstepPeer peer,
                                        const struct InstepLockstepOptions *options);
 
-// Host: makes the match that it has begun a state-sync one, of 1 to 240 ticks a second. Call it
-// before `instep_entry_commit`.
-InstepStatus instep_match_use_state_sync(InstepPeer peer, uint32_t rate);
+// Host: makes the match that it has begun a state-sync one. Call it before `instep_entry_commit`.
+InstepStatus instep_match_use_state_sync(InstepPeer peer,
+                                         const struct InstepStateSyncOptions *options);
 
 // Host: pauses a real-time match, lets it go on, or sets its speed, from 10 to 800; 0 keeps it.
 // Everyone gets TEMPO_CHANGED, in lockstep after the same frame. During a tick it takes effect with
@@ -2434,7 +2441,8 @@ InstepStatus instep_match_save(InstepPeer peer, InstepSave *save);
 // settings if the lobby has none. Write what a newer version of the game changes, reading the old
 // records with `instep_save_read`, then commit with the save's active seats and turn id. With a
 // `seat_count` of 0, each seat returns to its holder. The AI plays for a holder who is not in the
-// lobby, until that one joins. The first entry has the version after the save's.
+// lobby, until that one joins; if none is there, the seats must be given. The first entry has the
+// version after the save's.
 InstepStatus instep_match_begin_resume(InstepPeer peer,
                                        InstepSave save,
                                        const struct InstepSeat *seats,

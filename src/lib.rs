@@ -128,7 +128,7 @@ pub use self::{
         FULL_SPEED, PlaybackInfo, PlaybackOptions, SyncTestResult, Verification, VerifyOptions,
     },
     smooth::{Pose, Smoother},
-    state_sync::Tick,
+    state_sync::{StateSyncOptions, Tick},
     step::{Axes, FrameClock, FrameMove, FrameTimer},
     store::{ByteRange, Difference},
     turn::{Request, TurnClock},

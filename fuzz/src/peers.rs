@@ -168,7 +168,7 @@ impl Story {
         match mode {
             0 => host.set_turn_limit(Some(Duration::from_secs(2))),
             1 => host.use_lockstep(&lockstep),
-            _ => host.use_state_sync(5),
+            _ => host.use_state_sync(&Default::default()),
         }?;
         self.players[0].bot.write(host)?;
         host.commit(if mode == 0 { turn() } else { Turn::default() }, CheckpointChoice::Default)

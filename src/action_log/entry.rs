@@ -14,6 +14,7 @@ use crate::ids::{Epoch, MemberId, RequestId, Seat, Version};
 
 /// One step of a match, which every peer sees at the same version.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Entry {
     /// Its place in the log.
     pub version: Version,

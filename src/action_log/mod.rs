@@ -15,7 +15,6 @@ pub(crate) use self::frame::Room;
 pub use self::frame::{Frame, Input};
 pub use self::ledger::{Bans, Ledger, Receipts, Roster};
 pub use self::pacing::{Pacing, Tempo};
-
 use crate::ids::Version;
 
 /// An entry in its place in a log.

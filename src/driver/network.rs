@@ -6,7 +6,6 @@ use super::{Driver, VirtualClock};
 use crate::config::Config;
 use crate::error::Result;
 use crate::ids::MemberId;
-
 use crate::platform::memory::MemoryNetwork;
 use crate::platform::pipe::Conditions;
 

@@ -1,5 +1,11 @@
 //! Time that passes only when it is told to, and the peers that run on it.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::{Arc, Weak};
+use std::time::Duration;
+
+use parking_lot::Mutex;
+
 use super::clock::Clock;
 use super::{Driver, Shared};
 use crate::config::Config;
@@ -7,10 +13,6 @@ use crate::error::Result;
 use crate::node::Node;
 use crate::platform::Platform;
 use crate::time::Time;
-use parking_lot::Mutex;
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::sync::{Arc, Weak};
-use std::time::Duration;
 
 /// Drives peers on any platform that runs on virtual time.
 #[doc(hidden)]

@@ -6,7 +6,7 @@
 #![warn(unsafe_op_in_unsafe_fn)]
 
 use std::ffi::{c_char, c_void};
-use std::mem::MaybeUninit;
+use std::mem::{self, MaybeUninit};
 use std::{ptr, slice};
 
 use super::growth::Growing;
@@ -127,6 +127,15 @@ pub unsafe fn sized<T: Growing>(name: &str, pointer: *const T) -> Result<T> {
         "`{name}` sets a field that this version of the library does not have; update the library"
     );
     Ok(value)
+}
+
+/// As [`sized`], for a struct whose every field has a default. Null gives them all.
+///
+/// # Safety
+/// As for [`sized`].
+pub unsafe fn defaulted<T: Growing>(name: &str, pointer: *const T) -> Result<T> {
+    // SAFETY: any bits make a `T`, and the contracts are otherwise the same.
+    unsafe { if pointer.is_null() { Ok(mem::zeroed()) } else { sized(name, pointer) } }
 }
 
 /// Where one value goes.

@@ -35,7 +35,7 @@ pub(super) unsafe fn open(
     open: impl FnOnce(&str, &Limits) -> Result<u64>,
 ) -> Status {
     guard(|| {
-        let options = args::sized("options", options)?;
+        let options = args::defaulted("options", options)?;
         args::reserved(options.reserved)?;
         let mut limits = Limits::default();
         set(&mut limits.store_bytes, options.store_bytes, |bytes| bytes as usize);

@@ -19,6 +19,7 @@ first_sizes! {
     config::InstepConfig: 312,
     server::InstepQueueOptions: 32,
     realtime::InstepLockstepOptions: 20,
+    realtime::InstepStateSyncOptions: 8,
     realtime::InstepTiming: 72,
     input::InstepFrame: 16,
     tick::InstepTick: 24,

@@ -59,6 +59,9 @@ layout! {
         struct_size: 0..4, rate: 4..8, checkpoint_frames: 8..12, wait_ms: 12..16,
         min_input_delay_ms: 16..20,
     }
+    realtime::InstepStateSyncOptions: 8 {
+        struct_size: 0..4, rate: 4..8,
+    }
     realtime::InstepTiming: 72 {
         struct_size: 0..4, netcode: 4..8, rate: 8..12, speed_percent: 12..16, is_paused: 16..20,
         input_delay_us: 20..24, buffer_us: 24..28, reserved: 28..32, frame: 32..40,

@@ -51,7 +51,7 @@ pub unsafe extern "C" fn instep_lobby_create(
     options: *const InstepLobbyOptions,
 ) -> Status {
     with_peer(peer, |peer| {
-        let given = args::sized("options", options)?;
+        let given = args::defaulted("options", options)?;
         let mut options = LobbyOptions {
             visibility: args::variant("visibility", given.visibility, Visibility::from_repr)?,
             room_name: given.room_name.get("room_name")?.into(),

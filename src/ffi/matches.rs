@@ -6,7 +6,6 @@ use std::time::Duration;
 use super::args::{self, Buffer, Out};
 use super::guard::with_peer;
 use super::peer::InstepPeer;
-
 use crate::codes::Status;
 use crate::config::check_seat_count;
 use crate::error::{Result, ensure};

@@ -94,7 +94,7 @@ pub extern "C" fn instep_network_set_cut(
 }
 
 unsafe fn read(conditions: *const InstepConditions) -> Result<Conditions> {
-    let given = args::sized("conditions", conditions)?;
+    let given = args::defaulted("conditions", conditions)?;
     let loss = given.loss_per_million;
     ensure!(loss <= 1_000_000, BadArgument, "`loss_per_million` is {loss}, which is more than all");
     let non_zero = |value: u32| (value != 0).then_some(value);

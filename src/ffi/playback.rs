@@ -63,7 +63,7 @@ pub unsafe extern "C" fn instep_playback_start(
     options: *const InstepPlaybackOptions,
 ) -> Status {
     with_peer(peer, |peer| {
-        let given = args::sized("options", options)?;
+        let given = args::defaulted("options", options)?;
         let mut options = PlaybackOptions {
             is_paused: args::flag("is_paused", given.is_paused)?,
             holds_at_end: args::flag("holds_at_end", given.holds_at_end)?,

@@ -9,6 +9,7 @@ use super::peer::InstepPeer;
 use crate::action_log::Tempo;
 use crate::codes::{Netcode, Status};
 use crate::lockstep::LockstepOptions;
+use crate::state_sync::StateSyncOptions;
 
 /// The rules of a lockstep match. Only `struct_size` is needed: 0 gives each its default.
 #[repr(C)]
@@ -24,6 +25,14 @@ pub struct InstepLockstepOptions {
     pub wait_ms: u32,
     /// Everyone's inputs take at least this long, the host's too; at most 500.
     pub min_input_delay_ms: u32,
+}
+
+/// The rules of a state-sync match. Only `struct_size` is needed: 0 gives each its default.
+#[repr(C)]
+pub struct InstepStateSyncOptions {
+    pub struct_size: u32,
+    /// Ticks a second at normal speed; by default 20, at most 240.
+    pub rate: u32,
 }
 
 /// How a match is moving on, for one peer.
@@ -66,7 +75,8 @@ pub unsafe extern "C" fn instep_match_use_lockstep(
     options: *const InstepLockstepOptions,
 ) -> Status {
     with_peer(peer, |peer| {
-        let (given, mut options) = (args::sized("options", options)?, LockstepOptions::default());
+        let (given, mut options) =
+            (args::defaulted("options", options)?, LockstepOptions::default());
         let millis = |ms: u32| Duration::from_millis(ms.into());
         set(&mut options.rate, given.rate, |rate| rate);
         set(&mut options.checkpoint_frames, given.checkpoint_frames, |frames| frames);
@@ -76,11 +86,18 @@ pub unsafe extern "C" fn instep_match_use_lockstep(
     })
 }
 
-/// Host: makes the match that it has begun a state-sync one, of 1 to 240 ticks a second. Call it
-/// before `instep_entry_commit`.
+/// Host: makes the match that it has begun a state-sync one. Call it before `instep_entry_commit`.
 #[unsafe(no_mangle)]
-pub extern "C" fn instep_match_use_state_sync(peer: InstepPeer, rate: u32) -> Status {
-    with_peer(peer, |peer| peer.use_state_sync(rate))
+pub unsafe extern "C" fn instep_match_use_state_sync(
+    peer: InstepPeer,
+    options: *const InstepStateSyncOptions,
+) -> Status {
+    with_peer(peer, |peer| {
+        let (given, mut options) =
+            (args::defaulted("options", options)?, StateSyncOptions::default());
+        set(&mut options.rate, given.rate, |rate| rate);
+        peer.use_state_sync(&options)
+    })
 }
 
 /// Host: pauses a real-time match, lets it go on, or sets its speed, from 10 to 800; 0 keeps it.

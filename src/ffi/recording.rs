@@ -34,7 +34,8 @@ pub unsafe extern "C" fn instep_recording_start(
     options: *const InstepRecordingOptions,
 ) -> Status {
     with_player(peer, |player| {
-        let (given, mut options) = (args::sized("options", options)?, RecordingOptions::default());
+        let (given, mut options) =
+            (args::defaulted("options", options)?, RecordingOptions::default());
         set(&mut options.keyframe_entries, given.keyframe_entries, |entries| entries);
         let continues = Some(given.continues.get("continues")?).filter(|path| !path.is_empty());
         options.continues = continues.map(Into::into);

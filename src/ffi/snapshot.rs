@@ -60,7 +60,8 @@ pub unsafe extern "C" fn instep_match_save(peer: InstepPeer, save: *mut InstepSa
 /// settings if the lobby has none. Write what a newer version of the game changes, reading the old
 /// records with `instep_save_read`, then commit with the save's active seats and turn id. With a
 /// `seat_count` of 0, each seat returns to its holder. The AI plays for a holder who is not in the
-/// lobby, until that one joins. The first entry has the version after the save's.
+/// lobby, until that one joins; if none is there, the seats must be given. The first entry has the
+/// version after the save's.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn instep_match_begin_resume(
     peer: InstepPeer,

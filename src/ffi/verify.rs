@@ -46,7 +46,7 @@ pub struct InstepVerification {
 }
 
 unsafe fn read_options(options: *const InstepVerifyOptions) -> Result<VerifyOptions> {
-    let given = args::sized("options", options)?;
+    let given = args::defaulted("options", options)?;
     let hash = |name, bytes: InstepBytes| {
         let bytes = Some(bytes.get(name)?).filter(|bytes| !bytes.is_empty());
         bytes.map(<[u8; 32]>::try_from).transpose().map_err(|_| {

@@ -12,7 +12,6 @@ use parking_lot::Mutex;
 
 use self::draft::Draft;
 pub(crate) use self::reel::Reel;
-
 use crate::codes::Status;
 use crate::config::Limits;
 use crate::error::{Error, Result};

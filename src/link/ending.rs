@@ -1,10 +1,12 @@
 //! Why a link, a lobby or an attempt ended.
 
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
 use crate::codec::Malformed;
 use crate::codes::Reason;
 use crate::error::Error;
-use serde::{Deserialize, Serialize};
-use std::fmt;
 
 /// Why something ended: a reason for the game to act on, and a sentence for a person to read.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -50,6 +50,7 @@ pub mod keys {
 
 /// One result of a search. Its text comes from a stranger.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Listing {
     /// The lobby, for joining.
     pub lobby: LobbyId,

@@ -1,5 +1,7 @@
 //! Giving up a lobby, or the way to one.
 
+use std::mem;
+
 use super::calls::Keepsake;
 use super::context::Play;
 use super::{Peer, Role};
@@ -7,7 +9,6 @@ use crate::codes::{LinkState, MatchEnd, Reason, Rejection, RequestKind};
 use crate::event::Event;
 use crate::link::Ending;
 use crate::lobby::Lobby;
-use std::mem;
 
 /// How a link to a host ended.
 pub(super) enum Parting {

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use bytes::Bytes;
 
 use super::context::Context;
-
 use crate::codes::{DesyncCause, Evidence};
 use crate::config::MAX_MEMBERS;
 use crate::event::Event;

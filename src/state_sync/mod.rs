@@ -13,6 +13,20 @@ pub(crate) use self::forecast::Forecast;
 pub(crate) use self::mirror::Mirror;
 pub(crate) use self::publisher::{FellBehind, Publisher};
 
+/// The rules of a state-sync match.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct StateSyncOptions {
+    /// Ticks a second at normal speed, from 1 to 240.
+    pub rate: u32,
+}
+
+impl Default for StateSyncOptions {
+    fn default() -> Self {
+        Self { rate: 20 }
+    }
+}
+
 /// A tick of the host's, which a member's store now holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]

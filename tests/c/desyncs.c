@@ -175,7 +175,6 @@ static void the_development_check_finds_a_change_outside_an_entry(void) {
     write_state(guest);
     OK(instep_snapshot_check(guest->peer, &report));
     EQUAL(report, 0);
-    EQUAL(report, 0);
 
     guest->state++;
     OK(instep_snapshot_begin(guest->peer));

@@ -145,9 +145,10 @@ void start_match_on(InstepPlatform platform) {
 void start_realtime(InstepNetcode netcode) {
     gather_on(INSTEP_PLATFORM_MEMORY);
     begin_match();
-    InstepLockstepOptions *options = WITH(InstepLockstepOptions, .rate = REALTIME_RATE);
-    OK(netcode == INSTEP_NETCODE_LOCKSTEP ? instep_match_use_lockstep(host->peer, options)
-                                          : instep_match_use_state_sync(host->peer, REALTIME_RATE));
+    InstepLockstepOptions *lockstep = WITH(InstepLockstepOptions, .rate = REALTIME_RATE);
+    InstepStateSyncOptions *sync = WITH(InstepStateSyncOptions, .rate = REALTIME_RATE);
+    OK(netcode == INSTEP_NETCODE_LOCKSTEP ? instep_match_use_lockstep(host->peer, lockstep)
+                                          : instep_match_use_state_sync(host->peer, sync));
     OK(instep_entry_commit(host->peer, NULL, 0, 0, INSTEP_CHECKPOINT_CHOICE_DEFAULT));
     AWAIT(guest, MATCH_STARTED);
     play_ms(500);

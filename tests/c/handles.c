@@ -74,7 +74,7 @@ static void refuse_as_peer(uint64_t bad, const char *words) {
     BAD(instep_log_read(bad, 0, SIZED(InstepEntry), OUT));
 
     BAD(instep_match_use_lockstep(bad, SIZED(InstepLockstepOptions)));
-    BAD(instep_match_use_state_sync(bad, 20));
+    BAD(instep_match_use_state_sync(bad, NULL));
     BAD(instep_match_set_tempo(bad, 0, 100));
     BAD(instep_match_timing(bad, SIZED(InstepTiming)));
     BAD(instep_input_send(bad, 0, TEXT("fire")));

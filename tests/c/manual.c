@@ -45,9 +45,8 @@ static void a_match_is_saved_read_and_resumed(void) {
     uint64_t saved = host->state, state = 0;
     end_match();
 
-    InstepOpenOptions options = {.struct_size = sizeof options};
     InstepSave save;
-    if (instep_save_open_file(path, path_len, &options, &save) == INSTEP_STATUS_OK)
+    if (instep_save_open_file(path, path_len, NULL, &save) == INSTEP_STATUS_OK)
         instep_save_read(save, "game", 4, 0, &state, sizeof state, &len);
 
     remove_folder();

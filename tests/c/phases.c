@@ -12,7 +12,7 @@
      refused(instep_lobby_set_settings(peer, TEXT("hard"))),         \
      refused(instep_match_begin(peer, 0, NULL, 0)),                  \
      refused(instep_match_begin_imported(peer, 0, 0, NULL, 0)),      \
-     refused(instep_match_use_state_sync(peer, 20)),                 \
+     refused(instep_match_use_state_sync(peer, NULL)),               \
      refused(instep_match_set_tempo(peer, 0, 100)),                  \
      refused(instep_tick_commit(peer)),                              \
      refused(instep_match_begin_end(peer)),                          \

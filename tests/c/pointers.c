@@ -33,9 +33,7 @@ static void null_is_refused_when_making_things(void) {
     config.steam_library = (InstepText){NULL, 1};
     NULL_IS("steam_library", instep_peer_create(&config, &number));
 
-    NULL_IS("conditions", instep_network_create(0, NULL, &number));
     NULL_IS("network", instep_network_create(0, SIZED(InstepConditions), NULL));
-    NULL_IS("conditions", instep_network_set_conditions(network, NULL));
     NULL_IS("stream", instep_stream_create(0, NULL));
     NULL_IS("data", instep_hash(NULL, 1, (uint8_t *)out));
     NULL_IS("out32", instep_hash(NULL, 0, NULL));
@@ -65,7 +63,6 @@ static void null_is_refused_outside_a_lobby(void) {
 
     InstepLobbyOptions named = {.struct_size = sizeof named, .room_name = {NULL, 1}};
     InstepLobbyOptions locked = {.struct_size = sizeof locked, .password = {NULL, 1}};
-    NULL_IS("options", instep_lobby_create(peer, NULL));
     NULL_IS("room_name", instep_lobby_create(peer, &named));
     NULL_IS("password", instep_lobby_create(peer, &locked));
     OK(instep_lobby_invite(host->peer, OUT));
@@ -158,7 +155,6 @@ static void null_is_refused_in_a_match(void) {
 static void null_is_refused_in_real_time(void) {
     start_realtime(INSTEP_NETCODE_STATE_SYNC);
     InstepPeer peer = host->peer;
-    NULL_IS("options", instep_match_use_lockstep(peer, NULL));
     NULL_IS("timing", instep_match_timing(peer, NULL));
     NULL_IS("input", instep_input_send(peer, 0, NULL, 1));
     NULL_IS("input", instep_input_set(peer, 0, NULL, 1));
@@ -191,13 +187,10 @@ static void null_is_refused_when_recording_or_opening_a_replay(void) {
     InstepOpenOptions *any = SIZED(InstepOpenOptions);
     InstepRecordingOptions *continuing = WITH(InstepRecordingOptions, .continues = {NULL, 1});
     NULL_IS("path", instep_recording_start(host->peer, NULL, 1, SIZED(InstepRecordingOptions)));
-    NULL_IS("options", instep_recording_start(host->peer, TEXT("no such folder/a"), NULL));
     NULL_IS("continues", instep_recording_start(host->peer, TEXT("no such folder/a"), continuing));
     NULL_IS("data", instep_replay_open(NULL, 1, any, &number));
-    NULL_IS("options", instep_replay_open(RECORDED, NULL, &number));
     NULL_IS("replay", instep_replay_open(RECORDED, any, NULL));
     NULL_IS("path", instep_replay_open_file(NULL, 1, any, &number));
-    NULL_IS("options", instep_replay_open_file(TEXT(REPLAY_PATH), NULL, &number));
     NULL_IS("replay", instep_replay_open_file(TEXT(REPLAY_PATH), any, NULL));
     NULL_IS("info", instep_replay_info(replay, NULL));
     NULL_OUTPUTS(instep_replay_damage, replay);
@@ -214,14 +207,11 @@ static void null_is_refused_when_playing_verifying_or_sync_testing(void) {
     InstepVerifyOptions *usual = SIZED(InstepVerifyOptions);
     InstepVerifyOptions *opening = WITH(InstepVerifyOptions, .opening_digest = {NULL, 32});
     InstepVerifyOptions *chain = WITH(InstepVerifyOptions, .chain_hash = {NULL, 32});
-    NULL_IS("options", instep_playback_start(peer, replay, NULL));
     NULL_IS("info", instep_playback_info(peer, NULL));
     NULL_IS("data", instep_verify_start(peer, NULL, 1, usual));
-    NULL_IS("options", instep_verify_start(peer, RECORDED, NULL));
     NULL_IS("opening_digest", instep_verify_start(peer, RECORDED, opening));
     NULL_IS("chain_hash", instep_verify_start(peer, RECORDED, chain));
     NULL_IS("path", instep_verify_start_file(peer, NULL, 1, usual));
-    NULL_IS("options", instep_verify_start_file(peer, TEXT(REPLAY_PATH), NULL));
     NULL_IS("active_seats", instep_verify_entry(peer, NULL, 1, 0, 1, 0));
     NULL_IS("verification", instep_verify_result(peer, NULL, OUT));
     NULL_OUTPUTS(instep_verify_result, peer, SIZED(InstepVerification));
@@ -229,6 +219,30 @@ static void null_is_refused_when_playing_verifying_or_sync_testing(void) {
     NULL_IS("data", instep_sync_test_start_bytes(peer, TEXT("game"), NULL, 1));
     NULL_IS("steps", instep_sync_test_result(peer, NULL, &number));
     NULL_IS("report", instep_sync_test_result(peer, &number, NULL));
+}
+
+static uint32_t rate_with(InstepNetcode netcode) {
+    gather_on(INSTEP_PLATFORM_MEMORY);
+    begin_match();
+    OK(netcode == INSTEP_NETCODE_LOCKSTEP ? instep_match_use_lockstep(host->peer, NULL)
+                                          : instep_match_use_state_sync(host->peer, NULL));
+    OK(instep_entry_commit(host->peer, NULL, 0, 0, INSTEP_CHECKPOINT_CHOICE_DEFAULT));
+    InstepTiming timing = {.struct_size = sizeof timing};
+    OK(instep_match_timing(host->peer, &timing));
+    clear_rig();
+    return timing.rate;
+}
+
+static void null_options_give_the_defaults(void) {
+    EQUAL(rate_with(INSTEP_NETCODE_LOCKSTEP), 30);
+    EQUAL(rate_with(INSTEP_NETCODE_STATE_SYNC), 20);
+
+    record_match();
+    InstepReplay replay;
+    OK(instep_replay_open(RECORDED, NULL, &replay));
+    OK(instep_playback_start(add_viewer()->peer, replay, NULL));
+    OK(instep_verify_start(add_viewer()->peer, RECORDED, NULL));
+    OK(instep_network_set_conditions(network, NULL));
 }
 
 static void null_with_no_length_is_an_empty_input(void) {
@@ -253,5 +267,6 @@ void pointer_tests(void) {
     RUN(null_is_refused_when_saving_and_the_snapshot_stays);
     RUN(null_is_refused_when_recording_or_opening_a_replay);
     RUN(null_is_refused_when_playing_verifying_or_sync_testing);
+    RUN(null_options_give_the_defaults);
     RUN(null_with_no_length_is_an_empty_input);
 }

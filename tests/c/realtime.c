@@ -107,7 +107,7 @@ static void each_netcode_refuses_the_calls_of_the_others(void) {
     start_match_on(INSTEP_PLATFORM_MEMORY);
     InstepPeer peer = host->peer;
     EQUAL(timing(host).netcode, INSTEP_NETCODE_TURNS);
-    REFUSED(instep_match_use_state_sync(peer, 20), WRONG_PHASE, "before the commit");
+    REFUSED(instep_match_use_state_sync(peer, NULL), WRONG_PHASE, "before the commit");
     REFUSED(instep_input_send(peer, 0, TEXT("fire")), WRONG_PHASE, "propose an action");
     REFUSED(instep_match_set_tempo(peer, 1, 100), WRONG_PHASE, "has no tempo");
     REFUSED(instep_frame_info(peer, SIZED(InstepFrame)), WRONG_PHASE, "no frame");

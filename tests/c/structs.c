@@ -108,6 +108,7 @@ static void the_structs_of_real_time_go_by_their_size(void) {
     gather_on(INSTEP_PLATFORM_MEMORY);
     begin_match();
     INPUT(InstepLockstepOptions, {0}, instep_match_use_lockstep(host->peer, it));
+    INPUT(InstepStateSyncOptions, {0}, instep_match_use_state_sync(host->peer, it));
     clear_rig();
 
     start_realtime(INSTEP_NETCODE_STATE_SYNC);

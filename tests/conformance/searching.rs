@@ -43,9 +43,9 @@ pub fn a_search_lists_what_the_host_advertises(stage: &mut Stage) {
     let entrance = stage.create(host, advert.clone());
 
     let data = with(advert, keys::ROOM_CODE, &entrance.room_code).data;
-    let listing =
-        Listing { lobby: entrance.lobby, host: stage.id(host), members: 1, max_members: 8, data };
-    assert_found(stage, (searcher, stage.query("")), |it| it, &[listing]);
+    let expected = (entrance.lobby, stage.id(host), 1, 8, data);
+    let view = |it: Listing| (it.lobby, it.host, it.members, it.max_members, it.data);
+    assert_found(stage, (searcher, stage.query("")), view, &[expected]);
 }
 
 pub fn a_new_advert_replaces_the_old(stage: &mut Stage) {

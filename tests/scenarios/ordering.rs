@@ -81,7 +81,7 @@ fn the_library_checks_seat_and_turn_and_the_game_checks_the_rest() {
     let waivers = Waivers { turn: true, version: true };
     let anothers_seat_waived = table[2].peer().propose(Seat(1), waivers, MOVE).unwrap();
     let no_such_seat = table[2].propose(99, MOVE);
-    let turn = table[2].propose(2, MOVE);
+    let out_of_turn = table[2].propose(2, MOVE);
     let illegal = table[1].propose(1, ILLEGAL);
     let legal = table[1].propose(1, MOVE);
     table.until_all_in_step();
@@ -90,7 +90,7 @@ fn the_library_checks_seat_and_turn_and_the_game_checks_the_rest() {
         assert_eq!(table[2].outcomes(request), [Some(Rejection::NotYourSeat)]);
     }
     assert!(matches!(
-        table[2].outcomes(turn)[..],
+        table[2].outcomes(out_of_turn)[..],
         [Some(Rejection::NotYourTurn | Rejection::Stale)]
     ));
     let (rejection, game_code) = (Rejection::ByGame, ILLEGAL_CODE);
@@ -99,9 +99,9 @@ fn the_library_checks_seat_and_turn_and_the_game_checks_the_rest() {
     assert_eq!(table[HOST].requests.len(), 2, "the game sees only what passed the library");
     table.assert_untroubled(0..3);
 
-    let turn = table[2].propose(2, MOVE);
+    let out_of_turn = table[2].propose(2, MOVE);
     table.run(secs(1));
-    assert_eq!(table[2].outcomes(turn), [Some(Rejection::NotYourTurn)]);
+    assert_eq!(table[2].outcomes(out_of_turn), [Some(Rejection::NotYourTurn)]);
 }
 
 #[test]

@@ -58,6 +58,8 @@ fn a_save_may_be_given_other_seats_and_not_to_another_game() {
     let old = Table::playing(2);
     let save = old[1].peer().save().unwrap();
     let mut table = lobby_of(&[MemberId(70)], "1.0");
+    let refused = table[HOST].peer().begin_resume(&save, None);
+    assert_refused(refused, Status::BadArgument, "give the seats");
     let seats = [(Seat(0), None), (Seat(1), Some(MemberId(70)))].into();
     table[HOST].peer().begin_resume(&save, Some(seats)).unwrap();
     table[HOST].peer().commit(save.turn.clone(), CheckpointChoice::Default).unwrap();

@@ -45,18 +45,9 @@ namespace Instep
         /// <param name="upgrade">
         /// For a save from an older version of the game: rewrites the records that have changed.
         /// </param>
-        /// <exception cref="InvalidOperationException">No seats were given, and no holder is here.</exception>
+        /// <exception cref="InstepException">No seats were given, and no holder is here.</exception>
         public void Resume(Save save, Seat[]? seats = null, Action<Save, Store>? upgrade = null)
         {
-            Seat[] held = Array.FindAll(save.GetSeats(), seat => seat.Holder != Seat.AI);
-            // The seats of a single player who had no identity, and so the id 1, become ours.
-            if (seats == null && !Array.TrueForAll(held, seat => seat.Holder == 1) && Peer.Lobby.IsHost
-                && !Array.Exists(held, seat => Peer.Lobby.GetMember(seat.Holder).IsPresent))
-            {
-                throw new InvalidOperationException(
-                    "None of the save's players is in the lobby, so the AI would play every seat. Give the seats, or " +
-                    "keep Peer.GetIdentity and set PeerConfig.Identity.");
-            }
             Match.BeginResume(save, seats);
             Open(() =>
             {

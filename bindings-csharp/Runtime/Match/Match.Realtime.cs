@@ -92,7 +92,11 @@ namespace Instep
         }
 
         /// <summary>Host: makes the begun match one of state sync. Commit it with a default turn.</summary>
-        public void UseStateSync(int rate) => Check(instep_match_use_state_sync(Handle, Count(rate, nameof(rate))));
+        public void UseStateSync(StateSyncOptions? options = null)
+        {
+            InstepStateSyncOptions native = (options ?? new StateSyncOptions()).ToNative();
+            Check(instep_match_use_state_sync(Handle, &native));
+        }
 
         /// <summary>Host: as <see cref="BeginEnd"/>, and false while there are frames to apply first.</summary>
         public bool TryBeginEnd() => Tried(instep_match_begin_end(Handle));

@@ -597,11 +597,10 @@ namespace Instep
         internal static extern Status instep_match_use_lockstep(ulong peer, InstepLockstepOptions* options);
 
         /// <summary>
-        ///  Host: makes the match that it has begun a state-sync one, of 1 to 240 ticks a second. Call it
-        ///  before `instep_entry_commit`.
+        ///  Host: makes the match that it has begun a state-sync one. Call it before `instep_entry_commit`.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_match_use_state_sync", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status instep_match_use_state_sync(ulong peer, uint rate);
+        internal static extern Status instep_match_use_state_sync(ulong peer, InstepStateSyncOptions* options);
 
         /// <summary>
         ///  Host: pauses a real-time match, lets it go on, or sets its speed, from 10 to 800; 0 keeps it.
@@ -940,7 +939,8 @@ namespace Instep
         ///  settings if the lobby has none. Write what a newer version of the game changes, reading the old
         ///  records with `instep_save_read`, then commit with the save's active seats and turn id. With a
         ///  `seat_count` of 0, each seat returns to its holder. The AI plays for a holder who is not in the
-        ///  lobby, until that one joins. The first entry has the version after the save's.
+        ///  lobby, until that one joins; if none is there, the seats must be given. The first entry has the
+        ///  version after the save's.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_match_begin_resume", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_match_begin_resume(ulong peer, ulong save, InstepSeat* seats, uint seat_count);
@@ -2340,6 +2340,19 @@ namespace Instep
         ///  Everyone's inputs take at least this long, the host's too; at most 500.
         /// </summary>
         public uint min_input_delay_ms;
+    }
+
+    /// <summary>
+    ///  The rules of a state-sync match. Only `struct_size` is needed: 0 gives each its default.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct InstepStateSyncOptions
+    {
+        public uint struct_size;
+        /// <summary>
+        ///  Ticks a second at normal speed; by default 20, at most 240.
+        /// </summary>
+        public uint rate;
     }
 
     /// <summary>

@@ -18,8 +18,8 @@ namespace Instep
         /// <summary>Attaches a game to a peer for good. Do that before entering a lobby.</summary>
         public StateSyncLoop(Peer peer, IStateSyncGame game) : base(peer, game, Netcode.StateSync) => this.game = game;
 
-        /// <summary>Ticks a second in the matches that we start or resume, at most 240; by default 20.</summary>
-        public int Rate { get; set; } = 20;
+        /// <summary>For the matches that we start or resume.</summary>
+        public StateSyncOptions Options { get; } = new StateSyncOptions();
 
         /// <summary>
         /// Gives our own unit as it will be once the host has seen our inputs, so that it can be drawn obeying at once.
@@ -37,7 +37,7 @@ namespace Instep
             return confirmed;
         }
 
-        private protected override void Configure() => Match.UseStateSync(Rate);
+        private protected override void Configure() => Match.UseStateSync(Options);
 
         private protected override bool Advance()
         {

@@ -41,8 +41,8 @@ namespace Instep.Tests
             using Save save = table.Host.Loop.Save();
             Player stranger = table.Add();
             table.Finish(stranger.Peer.Lobby.CreateAsync());
-            Exception refusal = Assert.Throws<InvalidOperationException>(() => stranger.Loop.Resume(save));
-            Assert.Contains(refusal.Message, "Give the seats");
+            Exception refusal = Assert.Throws<InstepException>(() => stranger.Loop.Resume(save));
+            Assert.Contains(refusal.Message, "give the seats");
             stranger.Loop.Resume(save, new[] { new Seat(0, stranger.Peer.Id), new Seat(1, Seat.AI) });
             table.Until(() => stranger.Match.CanAct(0), "the resumed turn");
         }

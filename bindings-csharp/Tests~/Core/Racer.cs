@@ -18,7 +18,7 @@ namespace Instep.Tests
             Peer = new Peer(config);
             Loop = netcode == Netcode.Lockstep
                 ? new LockstepLoop(Peer, this) { Options = { Rate = Rate, CheckpointFrames = 5 } }
-                : new StateSyncLoop(Peer, this) { Rate = Rate };
+                : new StateSyncLoop(Peer, this) { Options = { Rate = Rate } };
             Peer.Faulted += Faults.Add;
             Peer.Events.Any += raw => Heard.Add(raw.Kind);
         }

@@ -68,7 +68,7 @@ namespace Instep.Tests
             Vector3 position = new Vector3(1, 2, 3), velocity = new Vector3(60, 0, 0);
             var rotation = new Quaternion(0, 0, 0, 1);
 
-            var loop = new StateSyncLoop(peer, game) { Rate = 20 };
+            var loop = new StateSyncLoop(peer, game);
             loop.Start(seed, seats);
 
             session.Until(() => peer.Match.Phase == MatchPhase.Playing);

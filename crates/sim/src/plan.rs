@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use instep::{Conditions, Config, LobbyOptions, LockstepOptions, MemberId, Netcode};
+use instep::{
+    Conditions, Config, LobbyOptions, LockstepOptions, MemberId, Netcode, StateSyncOptions,
+};
 
 use crate::dice::{Dice, ms};
 use crate::faults::Fault;
@@ -87,6 +89,12 @@ impl Realtime {
     pub fn keeps_up_at(&self, speed_percent: u32) -> bool {
         let per_second = u64::from(self.rate * speed_percent / 100);
         2 * per_second * self.render_ms <= 1000 * u64::from(self.frames_per_update)
+    }
+
+    pub fn state_sync_options(&self) -> StateSyncOptions {
+        let mut options = StateSyncOptions::default();
+        options.rate = self.rate;
+        options
     }
 
     pub fn lockstep_options(&self) -> LockstepOptions {

@@ -1,5 +1,7 @@
 //! `cargo xtask lint`: formatting, lints and documentation, with warnings denied.
 
+use std::process::Command;
+
 use anyhow::Result;
 
 use crate::shell::{self, cargo};
@@ -12,10 +14,16 @@ pub fn run() -> Result<()> {
     shell::run(&mut cargo("fmt --all --check"))?;
     shell::run(&mut cargo("clippy --workspace --all-targets -- -D warnings"))?;
     shell::run(&mut cargo("clippy --package instep --no-default-features -- -D warnings"))?;
-    shell::run(cargo("doc --workspace --no-deps").env("RUSTDOCFLAGS", "-D warnings"))?;
+    shell::run(&mut doc())?;
 
     demo::lint()?;
     lua::check("crates/server/src", "--std lua51 --read-globals redis ARGV")?;
     cc::check(harness::FOLDER)?;
     csharp::lint()
+}
+
+pub fn doc() -> Command {
+    let mut doc = cargo("doc --workspace --no-deps");
+    doc.env("RUSTDOCFLAGS", "-D warnings");
+    doc
 }

@@ -14,7 +14,8 @@
 static void start_when_full(Player *player) {
   Opening opening;
   if (!lobby_gather(player, &opening)) return;
-  CHECK(instep_match_use_state_sync(player->peer, RATE));
+  InstepStateSyncOptions options = {.struct_size = sizeof options, .rate = RATE};
+  CHECK(instep_match_use_state_sync(player->peer, &options));
   frames_open(player, &opening);
 }
 

@@ -12,8 +12,7 @@ void replays_start(const Player *player) {
   const Options *options = &player->options;
   if (options->viewing == VERIFY) {
     // The verifier opens the file, so that a damaged one gets a verdict too.
-    InstepVerifyOptions required = {.struct_size = sizeof required};
-    CHECK(instep_verify_start_file(player->peer, PATH(options->replay_path), &required));
+    CHECK(instep_verify_start_file(player->peer, PATH(options->replay_path), NULL));
     return;
   }
 

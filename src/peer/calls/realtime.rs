@@ -12,6 +12,7 @@ use crate::peer::realtime::{Realtime, Reception};
 use crate::peer::{Peer, Role};
 use crate::realtime::fraction;
 use crate::replay::Viewing;
+use crate::state_sync::StateSyncOptions;
 
 /// How a match is moving on, for one peer.
 #[derive(Debug, Clone, Copy)]
@@ -45,10 +46,9 @@ impl Peer {
         self.use_pacing(options.into())
     }
 
-    /// Makes the match that we have begun a state-sync one, of `rate` ticks a second. Call it before
-    /// the commit.
-    pub fn use_state_sync(&mut self, rate: u32) -> Result<()> {
-        self.use_pacing(Pacing::StateSync { rate })
+    /// Makes the match that we have begun a state-sync one. Call it before the commit.
+    pub fn use_state_sync(&mut self, options: &StateSyncOptions) -> Result<()> {
+        self.use_pacing(Pacing::StateSync { rate: options.rate })
     }
 
     fn use_pacing(&mut self, pacing: Pacing) -> Result<()> {

@@ -6,7 +6,6 @@ use crate::codes::{DesyncCause, HostState};
 use crate::error::{Result, ensure, error};
 use crate::formats::{DesyncReport, ReportedAction, Witness};
 use crate::ids::MemberId;
-
 use crate::peer::{Peer, Role};
 use crate::store::View;
 

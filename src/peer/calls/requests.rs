@@ -3,8 +3,7 @@
 use bytes::Bytes;
 
 use super::no_lobby;
-use crate::action_log::{Pacing, Waivers};
-
+use crate::action_log::{Ledger, Pacing, Waivers};
 use crate::codes::MatchPhase;
 use crate::config::MAX_CHOICE_BYTES;
 use crate::error::{Result, check_size, ensure, error};
@@ -47,9 +46,10 @@ impl Peer {
     pub fn can_act(&self, seat: Seat) -> bool {
         let is_open =
             |request: &Request| request.seat == Some(seat) && request.waivers == Waivers::default();
-        let is_ours = self.match_info().is_ok_and(|info| {
-            let is_held = info.seats.get(&seat) == Some(&Some(self.cx.id));
-            is_held && !info.is_ai(seat) && info.turn.active.contains(&seat)
+        let is_ours = self.cx.play.replica().is_some_and(|replica| {
+            let Ledger { roster, turn, .. } = replica.applied_ledger();
+            let is_held = roster.seats.get(&seat) == Some(&Some(self.cx.id));
+            is_held && !roster.is_ai(seat) && turn.active.contains(&seat)
         });
         is_ours
             && self.match_phase() == MatchPhase::Playing

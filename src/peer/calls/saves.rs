@@ -80,16 +80,12 @@ impl Peer {
     /// Begins a match's first entry, with the records, seed, bans and clock of a save, and its
     /// settings if the lobby has none. Write what a newer version of the game changes, then commit.
     /// Without `seats`, each returns to its holder. The AI plays for a holder who is not in the
-    /// lobby, until that one joins. Those of a single player who had no identity become ours.
+    /// lobby, until that one joins. Those of a single player who had no identity become ours. If no
+    /// holder is here, the seats must be given.
     pub fn begin_resume(&mut self, save: &Save, seats: Option<Seats>) -> Result<()> {
         self.check_save(save)?;
         let limits = self.cx.config.limits;
         check_size("the save's settings", save.settings.len(), limits.payload_bytes)?;
-        let is_solo = save.seats.values().flatten().all(|&holder| holder == MemberId::OFFLINE);
-        let heir = |holder| if is_solo { self.cx.id } else { holder };
-        let returned =
-            || save.seats.iter().map(|(&seat, holder)| (seat, holder.map(heir))).collect();
-        let seats = seats.unwrap_or_else(returned);
         let (turn_id, left) = (Some(save.turn.id), save.turn_left);
         let shown =
             |(&id, name): (_, &String)| Some((id, limits.check_name("", name).ok()?.into()));
@@ -107,7 +103,10 @@ impl Peer {
             follows: Some(save.chain_hash.into()),
             legacy,
         };
-        self.as_host(|host, cx| host.begin_match(cx, outset, seats))
+        self.as_host(|host, cx| {
+            let seats = seats.map_or_else(|| returned_seats(save, &host.lobby, cx.id), Ok)?;
+            host.begin_match(cx, outset, seats)
+        })
     }
 
     /// Refuses a save whose records cannot be this peer's.
@@ -140,6 +139,20 @@ impl Peer {
         let outset = Outset { seed, actions: version.0, version, ..Outset::default() };
         self.as_host(|host, cx| host.begin_match(cx, outset, seats))
     }
+}
+
+fn returned_seats(save: &Save, lobby: &Lobby, us: MemberId) -> Result<Seats> {
+    let mut holders = save.seats.values().flatten();
+    if holders.clone().any(|&holder| lobby.is_present(holder)) {
+        return Ok(save.seats.clone());
+    }
+    ensure!(
+        holders.all(|&holder| holder == MemberId::OFFLINE),
+        BadArgument,
+        "none of the save's players is in the lobby, so the AI would play every seat; give the \
+         seats, or keep the player's identity and make the peer with it"
+    );
+    Ok(save.seats.iter().map(|(&seat, holder)| (seat, holder.and(Some(us)))).collect())
 }
 
 fn check_version(version: Version) -> Result<Version> {

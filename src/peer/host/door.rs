@@ -7,7 +7,6 @@ use super::{Guest, Host};
 use crate::action_log::Roster;
 use crate::codes::{LoadCause, Reason};
 use crate::config::MAX_MEMBERS;
-
 use crate::error::{Result, ensure};
 use crate::event::Event;
 use crate::health::Allowance;

@@ -7,7 +7,6 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::Host;
-
 use crate::codes::{LinkState, MemberState, Reason};
 use crate::event::Event;
 use crate::ids::{Epoch, Lineage};

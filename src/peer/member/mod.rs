@@ -7,7 +7,6 @@ mod streaming;
 
 use self::following::Following;
 use self::search::Search;
-
 use super::channel::{Channel, heard};
 use super::context::Context;
 use super::host::Mandate;

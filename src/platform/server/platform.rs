@@ -6,7 +6,6 @@ use std::time::Duration;
 use bytes::{Buf, Bytes};
 
 use super::connection::{Connection, Heard};
-
 use super::protocol::{Circuit, Down, News, Origin, PIECE_BYTES, Piece, Up};
 use super::session::Session;
 use super::stay::Stay;

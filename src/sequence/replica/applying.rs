@@ -112,8 +112,11 @@ impl Replica {
         let Some(action) = self.applying().ok().and_then(|logged| logged.entry.action()) else {
             return Waivers::default();
         };
-        let turn = action.seat.is_some_and(|seat| !self.applied.turn.active.contains(&seat));
-        action.origin.map_or(Waivers { turn, version: false }, |origin| origin.waivers)
+        let is_out_of_turn =
+            action.seat.is_some_and(|seat| !self.applied.turn.active.contains(&seat));
+        action
+            .origin
+            .map_or(Waivers { turn: is_out_of_turn, version: false }, |origin| origin.waivers)
     }
 
     /// Gives up on an entry.

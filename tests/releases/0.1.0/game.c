@@ -109,8 +109,7 @@ int main(void) {
     check(instep_peer_info(players[index].peer, &info));
     players[index].id = info.id;
   }
-  SIZED(InstepLobbyOptions, options);
-  check(instep_lobby_create(host->peer, &options));
+  check(instep_lobby_create(host->peer, NULL));
   run(config.network, players, 10);
   char invite[256];
   uint32_t len;

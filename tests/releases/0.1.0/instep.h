@@ -773,6 +773,10 @@ typedef struct InstepLockstepOptions {
   uint32_t wait_ms;
   uint32_t min_input_delay_ms;
 } InstepLockstepOptions;
+typedef struct InstepStateSyncOptions {
+  uint32_t struct_size;
+  uint32_t rate;
+} InstepStateSyncOptions;
 typedef struct InstepTiming {
   uint32_t struct_size;
   InstepNetcode netcode;
@@ -1200,7 +1204,8 @@ InstepStatus instep_store_hash_text(InstepPeer peer,
 InstepStatus instep_store_digest(InstepPeer peer, uint8_t *out32);
 InstepStatus instep_match_use_lockstep(InstepPeer peer,
                                        const struct InstepLockstepOptions *options);
-InstepStatus instep_match_use_state_sync(InstepPeer peer, uint32_t rate);
+InstepStatus instep_match_use_state_sync(InstepPeer peer,
+                                         const struct InstepStateSyncOptions *options);
 InstepStatus instep_match_set_tempo(InstepPeer peer, uint32_t is_paused, uint32_t speed_percent);
 InstepStatus instep_match_timing(InstepPeer peer, struct InstepTiming *timing);
 InstepStatus instep_input_send(InstepPeer peer,

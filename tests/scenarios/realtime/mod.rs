@@ -24,8 +24,14 @@ const RATE: u32 = 50;
 type Choose = fn(&mut Peer) -> Result<()>;
 
 const LOCKSTEP: Choose = |peer| peer.use_lockstep(&lockstep(|_| {}));
-const STATE_SYNC: Choose = |peer| peer.use_state_sync(RATE);
+const STATE_SYNC: Choose = |peer| peer.use_state_sync(&state_sync(RATE));
 const BOTH: [Choose; 2] = [LOCKSTEP, STATE_SYNC];
+
+fn state_sync(rate: u32) -> StateSyncOptions {
+    let mut options = StateSyncOptions::default();
+    options.rate = rate;
+    options
+}
 
 fn lockstep(change: impl FnOnce(&mut LockstepOptions)) -> LockstepOptions {
     let mut options = LockstepOptions::default();

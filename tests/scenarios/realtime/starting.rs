@@ -127,7 +127,7 @@ fn a_mode_is_chosen_while_a_match_is_begun_and_within_its_limits() {
     for rate in [0, 241] {
         let (options, words) = (lockstep(|options| options.rate = rate), rate.to_string());
         assert_refused(host.use_lockstep(&options), Status::BadArgument, &words);
-        assert_refused(host.use_state_sync(rate), Status::BadArgument, &words);
+        assert_refused(host.use_state_sync(&state_sync(rate)), Status::BadArgument, &words);
     }
 }
 

@@ -79,7 +79,7 @@ namespace TH1_Logic.Net
         });
 
         /// <summary>As Try, for a message or a chat line. Instep drops one outside a room with no word.</summary>
-        public bool TrySendMessage(Func<Lobby, bool> send) => Try(peer =>
+        public bool TrySend(Func<Lobby, bool> send) => Try(peer =>
         {
             if (!IsInLobby)
             {

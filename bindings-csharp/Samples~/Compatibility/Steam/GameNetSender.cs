@@ -140,7 +140,7 @@ namespace TH1_Logic.Steam
         public bool SendMessageToPlayer(ulong memberId, BaseMessage message) => message switch
         {
             ChatMessage when memberId is not (Lobby.ToHost or Lobby.ToOthers) => RefuseWhisper(),
-            ChatMessage chat => Online.TrySendMessage(lobby => lobby.TrySendChat(chat.Content)),
+            ChatMessage chat => Online.TrySend(lobby => lobby.TrySendChat(chat.Content)),
             InviteMessage => Online.Try(peer => peer.Friends.InviteInGame(memberId)),
             _ => SimpleP2P.Instance.SendTo(memberId, MemoryPackSerializer.Serialize(message)),
         };

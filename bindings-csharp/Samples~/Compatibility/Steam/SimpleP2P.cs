@@ -23,7 +23,7 @@ namespace TH1_Logic.Steam
         /// <summary>Sends a serialized BaseMessage to a member, of at most 1,024 bytes if it is not reliable.</summary>
         /// <returns>False if it was not sent, as when the link has no room for now.</returns>
         public bool SendTo(ulong memberId, byte[] data, bool reliable = true) =>
-            Online.TrySendMessage(lobby => lobby.TrySendMessage(memberId, data, reliable));
+            Online.TrySend(lobby => lobby.TrySendMessage(memberId, data, reliable));
 
         /// <summary>As <see cref="SendTo"/>, to everyone else.</summary>
         public bool Broadcast(byte[] data, bool reliable = true) => SendTo(Lobby.ToOthers, data, reliable);

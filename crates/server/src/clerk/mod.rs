@@ -40,8 +40,10 @@ const MAX_COMPLAINTS: usize = 1024;
 /// One node's access to the directory.
 pub struct Clerk {
     directory: Box<dyn Directory>,
-    /// Where clients reach us. As text, it is our name.
+    /// Where clients reach us.
     address: SocketAddr,
+    /// That as text, which the directory knows us by.
+    name: String,
     /// As we last wrote it.
     record: Record,
     is_cut_off: bool,
@@ -73,11 +75,13 @@ impl Clerk {
     ) -> Result<Self> {
         let record = Record { fingerprint, nonce, beat: 0, load: 0 };
         let (is_cut_off, operations, complaints) = Default::default();
-        let mut clerk = Self { directory, address, record, is_cut_off, operations, complaints };
+        let name = address.to_string();
+        let mut clerk =
+            Self { directory, address, name, record, is_cut_off, operations, complaints };
         let entries = clerk.start_lease(now)?;
         let records = clerk.others::<Record>(NODE, &entries);
         if let Some((other, record)) = records.iter().find(|it| it.1.fingerprint != fingerprint) {
-            clerk.directory.resign(&address.to_string())?;
+            clerk.directory.resign(&clerk.name)?;
             bail!(
                 "the node at {other} has the key {}, and this one {fingerprint}; give every node \
                  the same --key file",
@@ -173,14 +177,14 @@ impl Clerk {
     /// Drops whatever we, or an earlier process at our address, had written.
     fn start_lease(&mut self, now: Time) -> Result<Vec<Entry>> {
         self.count("lease");
-        self.directory.resign(&self.address.to_string())?;
+        self.directory.resign(&self.name)?;
         self.extend_lease(now)
     }
 
     fn extend_lease(&mut self, now: Time) -> Result<Vec<Entry>> {
         self.count("lease");
         self.record.beat += 1;
-        self.directory.renew(now, &self.address.to_string(), &codec::encode(&self.record))
+        self.directory.renew(now, &self.name, &codec::encode(&self.record))
     }
 
     /// Nodes hardly ever meet at one code, so one that keeps changing is the directory's failure.
@@ -226,7 +230,7 @@ impl Clerk {
             return None;
         }
         self.count(purpose);
-        let result = operation(&mut *self.directory, &self.address.to_string());
+        let result = operation(&mut *self.directory, &self.name);
         result.map_err(|cause| self.cut_off(&cause)).ok()
     }
 
@@ -241,14 +245,16 @@ impl Clerk {
     }
 
     fn own<'a>(&self, entries: &'a [Entry]) -> Option<&'a Bytes> {
-        let name = self.address.to_string();
-        entries.iter().find(|entry| entry.node == name).map(|entry| &entry.value)
+        entries.iter().find(|entry| entry.node == self.name).map(|entry| &entry.value)
     }
 
     /// The other nodes' entries, without those that cannot be read.
     fn others<T: DeserializeOwned>(&mut self, key: &str, entries: &[Entry]) -> Others<T> {
-        let (name, mut others) = (self.address.to_string(), Vec::new());
-        for Entry { node, value } in entries.iter().filter(|entry| entry.node != name) {
+        let mut others = Vec::new();
+        for Entry { node, value } in entries {
+            if *node == self.name {
+                continue;
+            }
             let node = &String::from_utf8_lossy(node);
             match node.parse().ok().zip(codec::decode(value).ok()) {
                 Some(entry) => others.push(entry),

@@ -71,38 +71,25 @@ struct Parcel {
 
 impl Client {
     pub fn new(id: MemberId, ip: IpAddr) -> Self {
-        let (
-            is_logged_in,
-            owes_ticket,
-            hops,
-            is_deaf,
-            leaves,
-            place,
-            wires,
-            circuits,
-            last_circuit,
-        ) = Default::default();
-        let (requests, relayed, datagrams, sequencing, upload, outboxes, held_bytes) =
-            Default::default();
         Self {
             id,
             ip,
-            is_logged_in,
-            owes_ticket,
-            hops,
-            is_deaf,
-            leaves,
-            place,
-            wires,
-            circuits,
-            last_circuit,
-            requests,
-            relayed,
-            datagrams,
-            sequencing,
-            upload,
-            outboxes,
-            held_bytes,
+            is_logged_in: false,
+            owes_ticket: false,
+            hops: 0,
+            is_deaf: false,
+            leaves: 0,
+            place: Place::Nowhere,
+            wires: BTreeSet::new(),
+            circuits: BTreeMap::new(),
+            last_circuit: Circuit::default(),
+            requests: Bucket::default(),
+            relayed: Bucket::default(),
+            datagrams: Bucket::default(),
+            sequencing: Sequencing::default(),
+            upload: None,
+            outboxes: Default::default(),
+            held_bytes: 0,
         }
     }
 

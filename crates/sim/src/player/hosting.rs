@@ -66,7 +66,7 @@ impl Player {
         match (plan.realtime, plan.netcode) {
             (None, _) => {}
             (Some(it), Netcode::Lockstep) => peer.use_lockstep(&it.lockstep_options()).unwrap(),
-            (Some(it), _) => peer.use_state_sync(it.rate).unwrap(),
+            (Some(it), _) => peer.use_state_sync(&it.state_sync_options()).unwrap(),
         }
         self.game.write(peer);
         peer.commit(self.game.turn(), CheckpointChoice::Default).unwrap();

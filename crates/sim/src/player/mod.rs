@@ -353,7 +353,7 @@ impl Player {
         let Some((&seat, _)) = scene.dice.pick(own) else { return };
         let is_proof = scene.stage == Stage::Proof && !self.has_proved;
         let is_active = self.game.active_seats().any(|active| active == seat);
-        let (kind, turn) = match scene.dice.within(0..=39) {
+        let (kind, is_out_of_turn) = match scene.dice.within(0..=39) {
             _ if self.account.open_requests() >= if is_proof { 1 } else { 6 } => return,
             _ if is_proof => (Kind::Move, true),
             0..6 => (Kind::Move, true),
@@ -364,7 +364,8 @@ impl Player {
             12..20 => (Kind::Move, false),
             _ => (Kind::EndTurn, false),
         };
-        let waivers = Waivers { turn, version: turn || self.game.is_simultaneous };
+        let waivers =
+            Waivers { turn: is_out_of_turn, version: is_out_of_turn || self.game.is_simultaneous };
         let action = Action { kind, tag: scene.next_tag(), seed: self.game.seed };
         let padding_bytes = scene.dice.within(0..=scene.plan.padding_bytes) as usize;
         match peer.propose(seat, waivers, &action.encode(padding_bytes)) {

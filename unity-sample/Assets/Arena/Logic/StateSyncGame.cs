@@ -33,7 +33,7 @@ namespace Arena
         private readonly Smoother[] smoothers = Enumerable.Range(0, Seats).Select(_ => new Smoother()).ToArray();
 
         /// <summary>Attaches it to a peer.</summary>
-        public StateSyncGame(Peer peer) : base(peer) => loop = new StateSyncLoop(peer, this) { Rate = Rate };
+        public StateSyncGame(Peer peer) : base(peer) => loop = new StateSyncLoop(peer, this) { Options = { Rate = Rate } };
 
         /// <inheritdoc/>
         public bool IsOver => Array.Exists(fighters, fighter => fighter.Score >= Goal);
