@@ -3,6 +3,8 @@
 //! The chain hash is of an entry's encoding, and replays hold it. So a kind of entry can be added
 //! at the end, and nothing else here may change its bytes.
 
+use std::io::BufWriter;
+
 use blake3::{Hash, Hasher};
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
@@ -208,7 +210,8 @@ impl Entry {
     pub(crate) fn chain_after(&self, previous: Option<&Hash>) -> Hash {
         let mut hasher = Hasher::new();
         hasher.update(previous.map_or(&[0; 32][..], Hash::as_slice));
-        codec::encode_into(self, &mut hasher);
+        // The hasher is slow to take a field at a time.
+        codec::encode_into(self, &mut BufWriter::with_capacity(256, &mut hasher));
         hasher.finalize()
     }
 

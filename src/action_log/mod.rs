@@ -87,14 +87,15 @@ impl ActionLog {
     /// Makes an entry a checkpoint or not for this peer alone, and `state` the hash that must be
     /// agreed with there. Its chain hash stays.
     pub fn restate(&mut self, version: Version, is_checkpoint: bool, state: Option<Hash>) {
-        let index = self.entries.partition_point(|logged| logged.entry.version < version);
-        let logged = &mut self.entries[index];
+        let index = version.0.saturating_sub(self.first().entry.version.0);
+        let logged = &mut self.entries[index as usize];
         (logged.entry.is_checkpoint, logged.state) = (is_checkpoint, state);
     }
 
     /// The held entries after `version`.
     pub fn after(&self, version: Version) -> impl Iterator<Item = &Logged> {
-        self.entries.range(self.entries.partition_point(|logged| logged.entry.version <= version)..)
+        let later = self.head().entry.version.0.saturating_sub(version.0);
+        self.entries.range((self.entries.len() as u64).saturating_sub(later) as usize..)
     }
 
     /// The weight of the held entries that are after `after`, up to and including `through`.
@@ -156,6 +157,18 @@ mod tests {
         log.trim(Version(9), 0);
         assert_eq!(log.first().entry.version, Version(9));
         assert_eq!(log.bytes_between(Version(2), Version(10)), 2000);
+    }
+
+    #[test]
+    fn the_entries_after_a_version_are_those_that_are_held() {
+        let mut log = log_of(&[&b"a"[..]; 5]);
+        log.trim(Version(3), 0);
+        let after =
+            |version| Vec::from_iter(log.after(Version(version)).map(|it| it.entry.version.0));
+        assert_eq!(
+            [0, 2, 3, 5, u64::MAX].map(after),
+            [&[3, 4, 5][..], &[3, 4, 5], &[4, 5], &[], &[]]
+        );
     }
 
     #[test]

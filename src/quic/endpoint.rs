@@ -1,6 +1,6 @@
 //! All the links behind one address.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeSet, VecDeque};
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
@@ -12,6 +12,7 @@ use quinn_proto::{
     ClientConfig, Connection, ConnectionHandle, DatagramEvent, Incoming, ServerConfig, TimeSource,
     Transmit, TransportConfig,
 };
+use rustc_hash::FxHashMap;
 
 use super::link::Link;
 use super::{Authorities, Config, Event, Fingerprint, Identity, LinkId, tls};
@@ -41,9 +42,9 @@ pub struct Endpoint {
     datagram_bytes: usize,
     timer_slack: Duration,
     clock: Arc<Clock>,
-    slots: BTreeMap<LinkId, Box<Slot>>,
+    slots: FxHashMap<LinkId, Box<Slot>>,
     /// QUIC reuses its handles, so they do not leave this file.
-    ids: BTreeMap<ConnectionHandle, LinkId>,
+    ids: FxHashMap<ConnectionHandle, LinkId>,
     next_id: u64,
     /// What links are waiting for, so that an idle one costs a pump nothing.
     timers: BTreeSet<(Instant, LinkId)>,
@@ -98,8 +99,8 @@ impl Endpoint {
             datagram_bytes: config.datagram_bytes,
             timer_slack: config.timer_slack,
             clock,
-            slots: BTreeMap::new(),
-            ids: BTreeMap::new(),
+            slots: FxHashMap::default(),
+            ids: FxHashMap::default(),
             next_id: 0,
             timers: BTreeSet::new(),
             may_tell: BTreeSet::new(),

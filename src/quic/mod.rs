@@ -27,7 +27,7 @@ pub use self::link::HANDSHAKE_TIMEOUT;
 use crate::link::{Ending, Lane};
 
 /// One link of one endpoint. Ids rise in the order that links begin.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct LinkId(u64);
 
 /// What happened on a link.

@@ -181,7 +181,7 @@ impl Verifier {
 
     /// Takes the game's word on the entry that it is about to execute, and says whether it may.
     pub fn judge(&mut self, replica: &Replica, turn: &Turn, refusal: Option<u32>) -> Result<bool> {
-        let (entry, ledger) = (&replica.applying()?.entry, replica.applied_ledger());
+        let (entry, ledger) = (&replica.require_applying()?.entry, replica.applied_ledger());
         let gist = |turn: &Turn| (turn.id, turn.active.iter().copied().collect::<BTreeSet<_>>());
         let describe = |Turn { id, active }: &Turn| {
             let seats: Vec<_> = active.iter().map(|seat| seat.0).take(16).collect();
@@ -207,7 +207,7 @@ impl Verifier {
 
     /// A game that never asked its rules must not end up with a verdict.
     pub fn check_judged(&self, replica: &Replica) -> Result<()> {
-        let version = replica.applying()?.entry.version;
+        let version = replica.require_applying()?.entry.version;
         ensure!(
             self.judged == Some(version),
             WrongPhase,

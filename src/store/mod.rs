@@ -66,6 +66,7 @@ impl Store {
         check_table(table)?;
         let (key, stored) = self.records.find(table, id);
         let old = self.staged.get(&key).map_or(stored, Option::as_ref);
+
         // A game that writes everything at each checkpoint pays little for what stood still. A
         // small record is hashed sooner than its old content is fetched from memory.
         let hash = |content| digest(Hasher::new().update(content), table, id);
@@ -131,10 +132,9 @@ impl Store {
     /// Makes the staged writes the checkpoint of `version`, and retains the one before it. If
     /// `version` is no later than that one's, there is no way back to any.
     pub fn checkpoint(&mut self, version: Version) {
-        // Emptying the map in place keeps its first node for the next entry, and counting lets the
-        // history allocate once.
-        let writes =
-            (0..self.staged.len()).map(|_| self.staged.pop_first().expect("it was counted"));
+        // Counting lets the history allocate once.
+        let mut staged = std::mem::take(&mut self.staged).into_iter();
+        let writes = (0..staged.len()).map(|_| staged.next().expect("it was counted"));
         self.history.push(self.version, &mut self.records, writes);
         if version <= self.version {
             self.history = History::default();

@@ -200,3 +200,22 @@ impl Queue {
         true
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_link_with_a_full_queue_is_given_up_at_once() {
+        let (mut outbox, choice) = (Outbox::new(MemberId(1)), Bytes::from(vec![0; 1 << 20]));
+        let taken = (0..100).take_while(|&index| {
+            outbox.push(ToHost::Choose(crate::ids::RequestId(index), choice.clone()));
+            outbox.check(Time::ZERO, Duration::MAX).is_ok()
+        });
+        assert_eq!(taken.count(), 15);
+        assert_eq!(
+            outbox.check(Time::ZERO, Duration::MAX).unwrap_err().reason,
+            Reason::Overwhelmed
+        );
+    }
+}

@@ -60,7 +60,7 @@ impl Peer {
 
     /// The inputs of the frame being applied, or of the tick that the host has begun.
     pub fn frame(&self) -> Result<&Frame> {
-        self.cx.play.require()?.frame()
+        self.cx.play.require()?.require_frame()
     }
 
     /// Who plays a seat in [`Peer::frame`]. It is the same on every peer.

@@ -169,7 +169,7 @@ pub(in crate::peer) fn is_checkpoint(
     }
     let replica = cx.play.require()?;
     ensure!(
-        replica.frame().is_err(),
+        replica.frame().is_none(),
         WrongPhase,
         "a tick was begun, and no entry; commit the tick"
     );

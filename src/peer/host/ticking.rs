@@ -43,7 +43,7 @@ impl Host {
     pub(super) fn publish_tick(&mut self, cx: &mut Context) {
         if let Some(Conductor { output: Output::Ticks(publisher), .. }) = self.conductor()
             && let Some(replica) = cx.play.replica_mut()
-            && (replica.frame().is_ok() || replica.store.staged_keys().next().is_some())
+            && (replica.frame().is_some() || replica.store.staged_keys().next().is_some())
         {
             let inputs = replica.frame().into_iter().flat_map(|frame| &frame.inputs);
             let roster = &replica.applied_ledger().roster;

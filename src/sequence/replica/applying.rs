@@ -74,7 +74,7 @@ impl Replica {
     /// Finishes an entry, and gives our state if this is where it first differed.
     pub fn applied(&mut self, authority: Authority) -> Result<Option<Suspect>> {
         let Logged { entry: Entry { version, is_checkpoint, .. }, mut state, .. } =
-            *self.applying()?;
+            *self.require_applying()?;
         let ours = is_checkpoint.then(|| self.store.staged_hash());
         if is_checkpoint
             && (state.is_none() && !authority.is_reference || !self.unconfirmed.is_empty())
@@ -109,7 +109,7 @@ impl Replica {
     /// The library's checks that the entry being applied has passed over. The host's own actions ask
     /// for nothing, so theirs are read off the turn.
     pub fn waivers(&self) -> Waivers {
-        let Some(action) = self.applying().ok().and_then(|logged| logged.entry.action()) else {
+        let Some(action) = self.applying().and_then(|logged| logged.entry.action()) else {
             return Waivers::default();
         };
         let is_out_of_turn =
@@ -121,7 +121,8 @@ impl Replica {
 
     /// Gives up on an entry.
     pub fn failed(&mut self) -> Result<Suspect> {
-        let suspect = self.suspect(self.applying()?.entry.version, None, self.store.staged_view());
+        let suspect =
+            self.suspect(self.require_applying()?.entry.version, None, self.store.staged_view());
         self.stop(None);
         Ok(suspect)
     }
@@ -132,10 +133,14 @@ impl Replica {
     }
 
     /// The entry that the game has taken.
-    pub fn applying(&self) -> Result<&Logged> {
+    pub fn applying(&self) -> Option<&Logged> {
         let is_applying = matches!(self.step, Step::Applying);
-        let logged = self.log.get(self.applied.version.next()).filter(|_| is_applying);
-        logged.ok_or_else(|| error!(WrongPhase, "no entry is being applied: {}", self.doing()))
+        self.log.get(self.applied.version.next()).filter(|_| is_applying)
+    }
+
+    pub fn require_applying(&self) -> Result<&Logged> {
+        self.applying()
+            .ok_or_else(|| error!(WrongPhase, "no entry is being applied: {}", self.doing()))
     }
 
     /// Leaves the store at the last checkpoint that we agreed with.

@@ -209,12 +209,15 @@ impl Replica {
     }
 
     /// The frame or the tick that the game is executing.
-    pub fn frame(&self) -> Result<&Frame> {
-        let frame = match &self.step {
+    pub fn frame(&self) -> Option<&Frame> {
+        match &self.step {
             Step::Authoring(Draft::Tick(frame)) => Some(frame),
-            _ => self.applying().ok().and_then(|logged| logged.entry.frame()),
-        };
-        frame.ok_or_else(|| {
+            _ => self.applying()?.entry.frame(),
+        }
+    }
+
+    pub fn require_frame(&self) -> Result<&Frame> {
+        self.frame().ok_or_else(|| {
             error!(WrongPhase, "no frame or tick is being executed: {}", self.doing())
         })
     }

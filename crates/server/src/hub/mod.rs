@@ -28,6 +28,7 @@ use instep::platform::server::protocol::{Down, News, Up, tuned};
 use instep::quic::{self, Endpoint, Event, LinkId};
 use instep::time::Time;
 use instep::{Ending, LobbyId, Random, Reason, codec};
+use rustc_hash::FxHashMap;
 
 use self::agenda::{Agenda, Topic};
 use self::client::Client;
@@ -71,7 +72,7 @@ pub struct Hub {
     listings: Listings,
     cluster: Cluster,
     agenda: Agenda,
-    wires: BTreeMap<WireId, Wire>,
+    wires: FxHashMap<WireId, Wire>,
     /// Numbers wires, and says which of two hosts is the newer.
     last_serial: u64,
     /// One that is no longer wanted is found out when it fires.
@@ -131,7 +132,7 @@ impl Hub {
             listings: Listings::default(),
             cluster: Cluster::default(),
             agenda: Agenda::default(),
-            wires: BTreeMap::new(),
+            wires: FxHashMap::default(),
             last_serial: 0,
             timers: [(Time::ZERO, Timer::Lease)].into(),
             unflushed: BTreeSet::new(),

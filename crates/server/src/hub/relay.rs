@@ -21,7 +21,7 @@ const LINGER: Duration = Duration::from_secs(5);
 const CALLER: usize = 0;
 const CALLEE: usize = 1;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct WireId(u64);
 
 pub struct Wire {
