@@ -202,7 +202,7 @@ static void null_is_refused_when_recording_or_opening_a_replay(void) {
 }
 
 static void null_is_refused_when_playing_verifying_or_sync_testing(void) {
-    InstepReplay replay = record_match();
+    record_match();
     InstepPeer peer = add_viewer()->peer;
     InstepVerifyOptions *usual = SIZED(InstepVerifyOptions);
     InstepVerifyOptions *opening = WITH(InstepVerifyOptions, .opening_digest = {NULL, 32});

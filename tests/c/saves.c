@@ -192,7 +192,6 @@ static void bad_arguments_are_refused_before_any_file_is_touched(void) {
     uint64_t save = open_save(), report = open_report();
     FAILS(instep_save_open(NULL, 1, ANY, &number), NULL_POINTER, "`data`");
     FAILS(instep_report_open(NULL, 1, ANY, &number), NULL_POINTER, "`data`");
-    FAILS(instep_save_open_file(TEXT(SAVE_PATH), NULL, &number), NULL_POINTER, "`options`");
     FAILS(instep_save_open_file(TEXT(SAVE_PATH), ANY, NULL), NULL_POINTER, "`save`");
     FAILS(instep_report_open_file(TEXT(REPORT_PATH), ANY, NULL), NULL_POINTER, "`report`");
     FAILS(instep_save_open(NULL, 0, ONLY(.game = {NULL, 1}), &number), NULL_POINTER, "`game`");

@@ -35,6 +35,19 @@ fn the_ai_takes_over_ten_seconds_after_a_timeout_and_hands_back() {
 }
 
 #[test]
+fn it_takes_over_ten_seconds_after_repairs_have_run_out() {
+    let mut table = Table::lobby_with(2, |config| config.repair_attempts = 1).started();
+    for version in 1..=2 {
+        table.run(secs(5));
+        table[1].diverges_at = Some(Version(version));
+        table[HOST].act(Some(Seat(0)), MOVE);
+    }
+    table.until(|table| table[HOST].health_of(table[1].id).state == MemberState::Error);
+    let took = table.until(|table| table[HOST].is_ai(1));
+    assert!((ms(9950)..=ms(10_050)).contains(&took), "{took:?}");
+}
+
+#[test]
 fn it_takes_over_at_once_from_one_who_leaves_and_never_from_one_who_loads() {
     let mut table = Table::playing(3);
     table[2].holds_loads = true;

@@ -1,5 +1,7 @@
 //! Inputs that no honest game makes are refused, and affect nobody else.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use bytes::Bytes;
 use instep::wire::{Batch, Inputs, Part, Run};
 
@@ -86,6 +88,18 @@ fn a_member_that_overfills_a_frame_is_dropped() {
             assert!(track[2].endings()[0].detail.contains("past a frame's limit"));
         }
     }
+}
+
+#[test]
+fn a_member_that_piles_up_inputs_for_later_frames_is_dropped() {
+    let next = AtomicU64::new(2000);
+    let track = forged(LOCKSTEP, move |batch| {
+        let (offset, bytes) = (next.fetch_add(50, Ordering::Relaxed), tap(1, 1000).into());
+        let runs = vec![Run { seat: Seat(2), offset, times: 50, bytes }];
+        *batch = Batch { after: 0, count: offset + 50, runs };
+    });
+    assert_eq!(track[2].reasons(), [Reason::BadMessage]);
+    assert!(track[2].endings()[0].detail.contains("too many inputs waiting"));
 }
 
 #[test]
