@@ -106,6 +106,8 @@ fn write_imports(sources: &[String], enums: &[String], path: &Path) -> Result<()
 
     // Games name the enums. Whatever has pointers stays internal.
     let mut imports = fs::read_to_string(path)?.replace("internal enum ", "public enum ");
+    // .NET writes an abbreviation of two letters in capitals.
+    imports = imports.replace("        Ai", "        AI");
 
     // csbindgen drops a constant that is not a literal, and cannot read one as large as `u64::MAX`.
     imports += "\nnamespace Instep\n{\n    internal static partial class NativeMethods\n    {\n";

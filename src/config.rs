@@ -51,8 +51,8 @@ pub struct Config {
     /// How often a member is repaired before the host gives up. 100 actions in step start the
     /// count over, or in lockstep 100 checkpoints.
     pub repair_attempts: u32,
-    /// Whether a member's second repair has everyone reload, the host too.
-    pub reloads_all: bool,
+    /// Keeps a member's second repair from having everyone reload, the host too.
+    pub no_reload_all: bool,
     /// Whether the host adds entropy to each action once it has accepted it, so that no member can
     /// work out a roll before acting.
     pub salted_rolls: bool,
@@ -171,7 +171,7 @@ impl Config {
             content: BTreeMap::new(),
             report_only: false,
             repair_attempts: 3,
-            reloads_all: true,
+            no_reload_all: false,
             salted_rolls: false,
             frames_per_update: 16,
             timeouts: Timeouts::default(),

@@ -67,7 +67,7 @@ fn catch_up(peer: &mut Peer) {
             }
         } else if peer.next_entry().unwrap().is_some() {
             if peer.verification().is_ok() {
-                assert_eq!(peer.judge_entry(&turn(), None), Ok(true));
+                assert_eq!(peer.verify_entry(&turn(), None), Ok(true));
             }
             execute(peer);
             peer.applied().unwrap();
@@ -102,7 +102,8 @@ fn play(path: &Path, actions: u64) {
     let (driver, mut options) = (player(), PlaybackOptions::default());
     options.speed_percent = FULL_SPEED;
     let mut peer = driver.peer();
-    peer.play_replay(&Replay::read_file(path, "", &Limits::default()).unwrap(), &options).unwrap();
+    peer.start_playback(&Replay::open_file(path, "", &Limits::default()).unwrap(), &options)
+        .unwrap();
     catch_up(&mut peer);
     assert_eq!(peer.playback().unwrap().version, Version(actions));
 }

@@ -19,14 +19,14 @@ pub fn run() -> Figures {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("match.replay");
     let final_hash = record(&path);
-    let open = || Replay::read_file(&path, "", &Limits::default()).unwrap();
+    let open = || Replay::open_file(&path, "", &Limits::default()).unwrap();
     let replay = open();
     assert_eq!((replay.last_version().0 + 1, replay.keyframes().len()), (ENTRIES, 201));
 
     let timed = |go: fn(&mut Peer) -> Result<()>| {
         let (mut game, mut options) = (Game::new(), PlaybackOptions::default());
         (options.speed_percent, options.is_paused, options.holds_at_end) = (FULL_SPEED, true, true);
-        game.driver.peer().play_replay(&replay, &options).unwrap();
+        game.driver.peer().start_playback(&replay, &options).unwrap();
         game.catch_up();
         let took = time(|| {
             go(&mut game.driver.peer()).unwrap();
@@ -74,7 +74,7 @@ fn record(path: &Path) -> [u8; 32] {
         // A recording leaves out keyframes that come faster than they are compressed.
         if version.is_multiple_of(4000) {
             poll(Polling::Lazy, "the disk", || {
-                let written = Replay::read_file(path, "", &Limits::default()).ok()?;
+                let written = Replay::open_file(path, "", &Limits::default()).ok()?;
                 (written.last_version().0 == version).then_some(())
             });
         }

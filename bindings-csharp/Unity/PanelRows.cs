@@ -147,7 +147,8 @@ namespace Instep.Unity
             }
             if (peer.Playback.Info is PlaybackInfo it)
             {
-                string speed = it.Speed == Playback.FullSpeed ? "full speed" : Invariant($"speed {it.Speed}");
+                string speed =
+                    it.SpeedPercent == Playback.FullSpeed ? "full speed" : Invariant($"speed {it.SpeedPercent}%");
                 string state = it.IsSeeking ? "seeking" : it.IsAtEnd ? "at the end" : it.IsPaused ? "paused" : speed;
                 Add(
                     $"Playback: version {it.Version} of {it.LastVersion}, {state}",

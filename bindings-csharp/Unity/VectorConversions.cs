@@ -8,11 +8,11 @@ namespace Instep.Unity
     public static class VectorConversions
     {
         /// <summary>For drawing.</summary>
-        public static Vector2 ToVector2(this FixedVector2 vector) =>
+        public static Vector2 ToUnity(this FixedVector2 vector) =>
             new Vector2(vector.X.ToFloat(), vector.Y.ToFloat());
 
         /// <summary>For drawing.</summary>
-        public static Vector3 ToVector3(this FixedVector3 vector) =>
+        public static Vector3 ToUnity(this FixedVector3 vector) =>
             new Vector3(vector.X.ToFloat(), vector.Y.ToFloat(), vector.Z.ToFloat());
 
         /// <summary>For tools, and for input that goes into an action. Peers may not agree on a float.</summary>

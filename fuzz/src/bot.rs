@@ -75,7 +75,7 @@ impl Bot {
             self.write(peer)?;
         }
         match self.is_verifier {
-            true => peer.judge_entry(&turn(), None),
+            true => peer.verify_entry(&turn(), None),
             false => peer.applied().map(|()| true),
         }
     }

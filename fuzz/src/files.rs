@@ -39,7 +39,7 @@ fn offline(game: &str, version: &str) -> Result<Driver> {
 }
 
 pub fn save(input: &[u8]) {
-    let Ok(save) = Save::from_bytes(&file(forge::SAVE, input), "", &limits()) else { return };
+    let Ok(save) = Save::open(&file(forge::SAVE, input), "", &limits()) else { return };
     check_save(&save);
     let Ok(driver) = offline(&save.game, &save.game_version) else { return };
     let mut bot = Bot::default();
@@ -59,28 +59,26 @@ pub fn save(input: &[u8]) {
 
 /// A save that is in hand can be written, and opens again as it was.
 pub fn check_save(save: &Save) {
-    let bytes = save.to_bytes().unwrap();
-    let again = Save::from_bytes(&bytes, "", &Limits::default()).unwrap();
-    assert!(again.to_bytes().unwrap() == bytes && again.differences(save).0.is_empty());
+    let bytes = save.export().unwrap();
+    let again = Save::open(&bytes, "", &Limits::default()).unwrap();
+    assert!(again.export().unwrap() == bytes && again.differences(save).0.is_empty());
 }
 
 pub fn report(input: &[u8]) {
-    DesyncReport::from_bytes(&file(forge::REPORT, input), "", &limits())
-        .iter()
-        .for_each(check_report);
+    DesyncReport::open(&file(forge::REPORT, input), "", &limits()).iter().for_each(check_report);
 }
 
 /// The same of a report, whose text has no control character of a stranger's either.
 pub fn check_report(report: &DesyncReport) {
     let text = report.to_string();
     assert!(!text.contains(|it: char| it.is_control() && it != '\n'), "{text:?}");
-    let again = DesyncReport::from_bytes(&report.to_bytes().unwrap(), "", &Limits::default());
+    let again = DesyncReport::open(&report.export().unwrap(), "", &Limits::default());
     assert_eq!(again.unwrap().to_string(), text);
 }
 
 pub fn replay(input: &[u8]) {
     let bytes = file(REPLAY, input);
-    let Ok(replay) = Replay::from_bytes(&bytes, "", &limits()) else { return };
+    let Ok(replay) = Replay::open(&bytes, "", &limits()) else { return };
     let run = |is_verifier, start: &dyn Fn(&mut Peer) -> Result<()>| {
         let Ok(driver) = offline(replay.game(), replay.game_version()) else { return };
         let mut bot = Bot::default();
@@ -94,7 +92,7 @@ pub fn replay(input: &[u8]) {
     };
     let mut options = PlaybackOptions::default();
     (options.speed_percent, options.any_build, options.holds_at_end) = (FULL_SPEED, true, true);
-    run(false, &|peer| peer.play_replay(&replay, &options));
+    run(false, &|peer| peer.start_playback(&replay, &options));
     run(true, &|peer| peer.verify_replay(&bytes, &VerifyOptions::default()));
     run(false, &|peer| peer.sync_test_replay(&replay, 20));
 }

@@ -55,7 +55,7 @@ struct State {
     node: Node,
     sleep: Sleep,
     /// Only an update pumps. The thread does nothing but the heavy work.
-    is_update_only: bool,
+    update_only: bool,
     scribe: Option<Scribe>,
     /// Why the latest recording failed, until a call to stop it has said so.
     recording_failure: Option<Error>,
@@ -100,7 +100,7 @@ impl Driver {
         let state = Mutex::new(State {
             node,
             sleep: Sleep::Awake,
-            is_update_only: false,
+            update_only: false,
             scribe: None,
             recording_failure: None,
         });
@@ -166,7 +166,7 @@ impl Drop for Driver {
         peer.update();
         // Otherwise the thread sees the goodbyes out.
         let give_up_at = self.shared.clock.now() + thread::LINGER;
-        while peer.state.is_update_only
+        while peer.state.update_only
             && peer.state.node.platform.is_lingering()
             && self.shared.clock.now() < give_up_at
         {
@@ -197,19 +197,19 @@ impl PeerGuard<'_> {
     }
 
     fn pump_if_wanted(&mut self) {
-        if !self.state.is_update_only && self.take_wants_pump() {
+        if !self.state.update_only && self.take_wants_pump() {
             self.pump();
         }
         self.state.transcribe();
     }
 
     fn pump(&mut self) {
-        let State { node, sleep, is_update_only, .. } = &mut *self.state;
+        let State { node, sleep, update_only, .. } = &mut *self.state;
         let now = self.driver.shared.clock.now();
         let Some(thread) = &self.driver.thread else { return node.pump_to_rest(now) };
         // Sending from the caller's thread saves a wake-up on the way of every action.
         node.pump(now);
-        if sleep.is_overtaken_by(node, !*is_update_only) {
+        if sleep.is_overtaken_by(node, !*update_only) {
             *sleep = Sleep::Awake;
             thread.wake();
         }

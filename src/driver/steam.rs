@@ -21,7 +21,7 @@ impl Driver {
         let clock = Clock::real();
         let node = Node::new(config, Box::new(platform), entropy()?, clock.now())?;
         let mut driver = Self::new(node, clock);
-        driver.shared.state.lock().is_update_only = steam.is_update_only;
+        driver.shared.state.lock().update_only = steam.update_only;
         driver.thread = Some(Thread::spawn(driver.shared.clone(), thread::poll()?)?);
         Ok(driver)
     }

@@ -96,8 +96,8 @@ fn run(shared: &Shared, mut poll: Poll, stop_by: &OnceLock<Time>) {
         }
         // Read before pumping, so that the goodbyes that came before it are seen lingering.
         let stop_by = stop_by.get().copied();
-        let State { node, sleep, is_update_only, .. } = &mut *state;
-        let (now, may_pump) = (shared.clock.now(), !*is_update_only);
+        let State { node, sleep, update_only, .. } = &mut *state;
+        let (now, may_pump) = (shared.clock.now(), !*update_only);
         if may_pump && let Err(panic) = catch_unwind(AssertUnwindSafe(|| node.pump(now))) {
             // While we still hold the lock.
             return shared.poison(&*panic);

@@ -208,7 +208,7 @@ impl InstepConfig {
         let (game, version) = (self.game.get("game")?, self.game_version.get("game_version")?);
         let mut config = Config::new(game, version, self.player_name.get("player_name")?);
         config.report_only = args::flag("report_only", self.report_only)?;
-        config.reloads_all = !args::flag("no_reload_all", self.no_reload_all)?;
+        config.no_reload_all = args::flag("no_reload_all", self.no_reload_all)?;
         config.salted_rolls = args::flag("salted_rolls", self.salted_rolls)?;
         set(&mut config.repair_attempts, self.repair_attempts, |attempts| attempts);
         set(&mut config.frames_per_update, self.frames_per_update, |frames| frames);
@@ -293,8 +293,8 @@ impl InstepConfig {
             library: Some(self.steam_library.get("steam_library")?)
                 .filter(|path| !path.is_empty())
                 .map(Into::into),
-            takes_game_invites: args::flag("steam_game_invites", self.steam_game_invites)?,
-            is_update_only: args::flag("steam_update_only", self.steam_update_only)?,
+            game_invites: args::flag("steam_game_invites", self.steam_game_invites)?,
+            update_only: args::flag("steam_update_only", self.steam_update_only)?,
             ..Default::default()
         };
         let port = self.steam_virtual_port;

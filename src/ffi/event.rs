@@ -6,7 +6,7 @@ use super::args::{Buffer, Out};
 use super::guard::with_peer;
 use super::peer::InstepPeer;
 use crate::codes::{
-    LinkState, LoadCause, MatchEnd, MemberState, PlatformState, Reason, Rejection, Status,
+    LinkState, LoadCause, MatchEnd, MemberState, PlatformState, Reason, Rejection, Status, Verdict,
 };
 use crate::error::Error;
 use crate::event::Event;
@@ -173,8 +173,7 @@ pub struct InstepEvent {
     pub status: Status,
     pub is_paused: u32,
     pub speed_percent: u32,
-    /// An `InstepVerdict`.
-    pub verdict: u32,
+    pub verdict: Verdict,
     pub reserved: u32,
 }
 
@@ -226,7 +225,7 @@ fn of(kind: EventKind) -> InstepEvent {
         status: Status::Ok,
         is_paused: 0,
         speed_percent: 0,
-        verdict: 0,
+        verdict: Verdict::Verified,
         reserved: 0,
     }
 }
@@ -252,13 +251,10 @@ fn flatten(event: &Event) -> (InstepEvent, &[u8]) {
         Event::ReplayJudged(Err(ref ending)) => {
             let (flat, detail) = ended(Kind::ReplayUnjudged, 0, ending);
             // 0 would be VERIFIED.
-            return (Flat { verdict: crate::codes::Verdict::Incomplete as u32, ..flat }, detail);
+            return (Flat { verdict: Verdict::Incomplete, ..flat }, detail);
         }
         Event::ReplayJudged(Ok((verdict, ref sentence))) => {
-            return (
-                Flat { verdict: verdict as u32, ..of(Kind::ReplayJudged) },
-                sentence.as_bytes(),
-            );
+            return (Flat { verdict, ..of(Kind::ReplayJudged) }, sentence.as_bytes());
         }
         Event::MatchFound => of(Kind::MatchFound),
         Event::MemberLeft(id, ref ending) => return ended(Kind::MemberLeft, id.0, ending),

@@ -71,7 +71,7 @@ layout! {
         struct_size: 0..4, input_count: 4..8, number: 8..16,
     }
     tick::InstepTick: 24 {
-        struct_size: 0..4, changed: 4..8, number: 8..16, input: 16..24,
+        struct_size: 0..4, changed: 4..8, number: 8..16, last_input: 16..24,
     }
     peer::InstepPeerInfo: 48 {
         struct_size: 0..4, lobby_state: 4..8, id: 8..16, link_state: 16..20, match_phase: 20..24,

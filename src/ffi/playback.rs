@@ -74,7 +74,7 @@ pub unsafe extern "C" fn instep_playback_start(
         set(&mut options.longest_wait, given.longest_wait_ms, |ms| {
             Duration::from_millis(ms.into())
         });
-        peer.play_replay(&handles::replay(replay)?, &options)
+        peer.start_playback(&handles::replay(replay)?, &options)
     })
 }
 

@@ -25,5 +25,6 @@
 // - Text is UTF-8, and has no terminating NUL in either direction. What comes from other players
 //   is theirs: show it as plain text.
 // - Set `struct_size` to the struct's sizeof, in outputs too. In an input, a field that is 0 has
-//   its default. Null options or conditions give every default, except that a queue needs its size.
+//   its default. Null options or conditions give every default, but for
+//   instep_lobby_find_match, which needs a `room_size`.
 // - Later versions add enum values. Ignore an event of a kind that you do not know.

@@ -59,7 +59,7 @@ pub struct InstepTiming {
     /// Q32.32, from 0 to 1: how far to draw from the frame before the last applied one, to that one.
     pub fraction: i64,
     /// In state sync, the number of an input that is sent now. A tick includes that input if its
-    /// `input` is at least this.
+    /// `last_input` is at least this.
     pub next_input: u64,
 }
 

@@ -56,7 +56,7 @@ pub unsafe extern "C" fn instep_replay_open(
 ) -> Status {
     file::open(options, ("replay", replay), |game, limits| {
         let bytes = args::bytes("data", data, data_len)?;
-        handles::insert(Object::Replay(Replay::from_bytes(bytes, game, limits)?))
+        handles::insert(Object::Replay(Replay::open(bytes, game, limits)?))
     })
 }
 
@@ -71,7 +71,7 @@ pub unsafe extern "C" fn instep_replay_open_file(
 ) -> Status {
     file::open(options, ("replay", replay), |game, limits| {
         let path = args::text("path", path, path_len)?;
-        handles::insert(Object::Replay(Replay::read_file(path, game, limits)?))
+        handles::insert(Object::Replay(Replay::open_file(path, game, limits)?))
     })
 }
 

@@ -107,7 +107,7 @@ pub unsafe extern "C" fn instep_report_open(
     report: *mut InstepReport,
 ) -> Status {
     file::open(options, ("report", report), |game, limits| {
-        insert(DesyncReport::from_bytes(args::bytes("data", data, data_len)?, game, limits)?)
+        insert(DesyncReport::open(args::bytes("data", data, data_len)?, game, limits)?)
     })
 }
 
@@ -120,7 +120,7 @@ pub unsafe extern "C" fn instep_report_open_file(
     report: *mut InstepReport,
 ) -> Status {
     file::open(options, ("report", report), |game, limits| {
-        insert(DesyncReport::read_file(args::text("path", path, path_len)?, game, limits)?)
+        insert(DesyncReport::open_file(args::text("path", path, path_len)?, game, limits)?)
     })
 }
 
@@ -139,7 +139,7 @@ pub unsafe extern "C" fn instep_report_export(
     len: *mut u32,
 ) -> Status {
     with_report(report, |report| {
-        report.export(&Buffer::new(buffer, capacity, len)?, DesyncReport::to_bytes)
+        report.export(&Buffer::new(buffer, capacity, len)?, DesyncReport::export)
     })
 }
 
@@ -151,7 +151,7 @@ pub unsafe extern "C" fn instep_report_export_file(
     path: *const c_char,
     path_len: u32,
 ) -> Status {
-    with_report(report, |report| report.write_file(args::text("path", path, path_len)?))
+    with_report(report, |report| report.export_file(args::text("path", path, path_len)?))
 }
 
 /// Reads a report as lines of English, for a log. Long lists and contents are cut short, and

@@ -56,7 +56,7 @@ pub unsafe extern "C" fn instep_save_open(
     save: *mut InstepSave,
 ) -> Status {
     file::open(options, ("save", save), |game, limits| {
-        insert(Save::from_bytes(args::bytes("data", data, data_len)?, game, limits)?)
+        insert(Save::open(args::bytes("data", data, data_len)?, game, limits)?)
     })
 }
 
@@ -69,7 +69,7 @@ pub unsafe extern "C" fn instep_save_open_file(
     save: *mut InstepSave,
 ) -> Status {
     file::open(options, ("save", save), |game, limits| {
-        insert(Save::read_file(args::text("path", path, path_len)?, game, limits)?)
+        insert(Save::open_file(args::text("path", path, path_len)?, game, limits)?)
     })
 }
 
@@ -88,7 +88,7 @@ pub unsafe extern "C" fn instep_save_export(
     capacity: u32,
     len: *mut u32,
 ) -> Status {
-    with_save(save, |save| save.export(&Buffer::new(buffer, capacity, len)?, Save::to_bytes))
+    with_save(save, |save| save.export(&Buffer::new(buffer, capacity, len)?, Save::export))
 }
 
 /// Compresses a save into a file, in a folder that exists, and waits for the disk. A failure leaves
@@ -99,7 +99,7 @@ pub unsafe extern "C" fn instep_save_export_file(
     path: *const c_char,
     path_len: u32,
 ) -> Status {
-    with_save(save, |save| save.write_file(args::text("path", path, path_len)?))
+    with_save(save, |save| save.export_file(args::text("path", path, path_len)?))
 }
 
 /// Reads what a save says of its match.

@@ -18,7 +18,7 @@ pub struct InstepTick {
     /// Later ones are higher. A member skips those that were lost, or that it was too slow for.
     pub number: u64,
     /// The number of our last input that it includes.
-    pub input: u64,
+    pub last_input: u64,
 }
 
 /// Begins a tick. Empty unless we are the host and one is due. Read the frame's inputs, simulate,
@@ -43,7 +43,12 @@ pub unsafe extern "C" fn instep_tick_next(peer: InstepPeer, tick: *mut InstepTic
         let out = Out::sized("tick", tick)?;
         Ok(peer.next_tick()?.map(|tick| {
             let changed = tick.changed as u32;
-            out.set(InstepTick { struct_size: 0, changed, number: tick.number, input: tick.input });
+            out.set(InstepTick {
+                struct_size: 0,
+                changed,
+                number: tick.number,
+                last_input: tick.last_input,
+            });
         }))
     })
 }

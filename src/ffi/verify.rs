@@ -107,7 +107,7 @@ pub unsafe extern "C" fn instep_verify_entry(
     with_peer(peer, |peer| {
         let turn = read_turn(active_seats, active_count, turn_id)?;
         let refusal = (!args::flag("is_legal", is_legal)?).then_some(game_code);
-        Ok(peer.judge_entry(&turn, refusal)?.then_some(()))
+        Ok(peer.verify_entry(&turn, refusal)?.then_some(()))
     })
 }
 

@@ -21,33 +21,33 @@ use crate::peer::Peer;
 use crate::replay::VerifyOptions;
 
 impl Save {
-    /// Opens a file, as [`Save::from_bytes`] opens its bytes.
-    pub fn read_file(path: impl AsRef<Path>, game: &str, limits: &Limits) -> Result<Self> {
+    /// Opens a file, as [`Save::open`] opens its bytes.
+    pub fn open_file(path: impl AsRef<Path>, game: &str, limits: &Limits) -> Result<Self> {
         read(path.as_ref(), |file| Self::read_from(file, game, limits))
     }
 
     /// Writes a file, and waits for the disk. A failure leaves the previous file whole.
-    pub fn write_file(&self, path: impl AsRef<Path>) -> Result<()> {
-        write(path.as_ref(), &self.to_bytes()?)
+    pub fn export_file(&self, path: impl AsRef<Path>) -> Result<()> {
+        write(path.as_ref(), &self.export()?)
     }
 }
 
 impl DesyncReport {
-    /// Opens a file, as [`DesyncReport::from_bytes`] opens its bytes.
-    pub fn read_file(path: impl AsRef<Path>, game: &str, limits: &Limits) -> Result<Self> {
+    /// Opens a file, as [`DesyncReport::open`] opens its bytes.
+    pub fn open_file(path: impl AsRef<Path>, game: &str, limits: &Limits) -> Result<Self> {
         read(path.as_ref(), |file| Self::read_from(file, game, limits))
     }
 
     /// Writes a file, and waits for the disk. A failure leaves the previous file whole.
-    pub fn write_file(&self, path: impl AsRef<Path>) -> Result<()> {
-        write(path.as_ref(), &self.to_bytes()?)
+    pub fn export_file(&self, path: impl AsRef<Path>) -> Result<()> {
+        write(path.as_ref(), &self.export()?)
     }
 }
 
 impl Replay {
-    /// Opens a file, as [`Replay::from_bytes`] opens its bytes, and keeps it open.
-    pub fn read_file(path: impl AsRef<Path>, game: &str, limits: &Limits) -> Result<Self> {
-        read(path.as_ref(), |file| Self::open(source(file.into_inner()), game, limits))
+    /// Opens a file, as [`Replay::open`] opens its bytes, and keeps it open.
+    pub fn open_file(path: impl AsRef<Path>, game: &str, limits: &Limits) -> Result<Self> {
+        read(path.as_ref(), |file| Self::from_source(source(file.into_inner()), game, limits))
     }
 }
 
@@ -60,10 +60,10 @@ impl Peer {
 
 impl AnyFile {
     /// Opens a file of any kind and any game.
-    pub fn read_file(path: impl AsRef<Path>, limits: &Limits) -> Result<Self> {
+    pub fn open_file(path: impl AsRef<Path>, limits: &Limits) -> Result<Self> {
         read(path.as_ref(), |mut file| {
             let again = file.get_ref().try_clone().map_err(refusal)?;
-            Self::read_from(&mut file, limits, || Replay::open(source(again), "", limits))
+            Self::read_from(&mut file, limits, || Replay::from_source(source(again), "", limits))
         })
     }
 }

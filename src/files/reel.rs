@@ -37,7 +37,7 @@ impl Reel {
         let mut file = BufWriter::new(draft.file().try_clone().map_err(failed)?);
         let copy = |earlier| {
             read(earlier, |mut bytes| {
-                let replay = Replay::open(
+                let replay = Replay::from_source(
                     source(bytes.get_ref().try_clone().map_err(refusal)?),
                     "",
                     &limits,

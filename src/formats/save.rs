@@ -52,12 +52,12 @@ pub struct Save {
 impl Save {
     /// Opens a save of `game`, or of any game if that is empty. One whose records are past the
     /// store's `limits` is refused before they are unpacked.
-    pub fn from_bytes(bytes: &[u8], game: &str, limits: &Limits) -> Result<Self> {
+    pub fn open(bytes: &[u8], game: &str, limits: &Limits) -> Result<Self> {
         Self::read_from(bytes, game, limits)
     }
 
     /// The save as a file's bytes. This compresses the records, so do not hold a peer meanwhile.
-    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+    pub fn export(&self) -> Result<Vec<u8>> {
         self.check()?;
         let mut file = Writer::new(Kind::Save);
         file.value("the save without its records", &Head::from(self))?;

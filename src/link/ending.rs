@@ -78,6 +78,7 @@ impl Ending {
     }
 }
 
+#[doc(hidden)]
 impl From<(Reason, String)> for Ending {
     fn from((reason, detail): (Reason, String)) -> Self {
         Self::new(reason, detail)
@@ -85,6 +86,7 @@ impl From<(Reason, String)> for Ending {
 }
 
 /// Bytes that do not parse cost their sender its link.
+#[doc(hidden)]
 impl From<Malformed> for Ending {
     fn from(fault: Malformed) -> Self {
         Self::new(Reason::BadMessage, fault)
@@ -92,6 +94,7 @@ impl From<Malformed> for Ending {
 }
 
 /// So does a message that the sender's own library would have refused.
+#[doc(hidden)]
 impl From<Error> for Ending {
     fn from(error: Error) -> Self {
         Self::new(Reason::BadMessage, error)

@@ -75,7 +75,7 @@ impl Repairs {
             return false;
         }
         // It went wrong again from the host's own bytes, so the host may be the one that differs.
-        if desyncs == 2 && config.reloads_all && now >= self.next_reload {
+        if desyncs == 2 && !config.no_reload_all && now >= self.next_reload {
             (self.is_reload_due, self.next_reload) = (true, now + RELOAD_INTERVAL);
         }
         if !self.is_reload_due {

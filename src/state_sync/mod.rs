@@ -36,5 +36,5 @@ pub struct Tick {
     /// How many records it changed or removed. [`crate::Peer::changed_records`] names them.
     pub changed: usize,
     /// The number of our last input that it includes.
-    pub input: u64,
+    pub last_input: u64,
 }

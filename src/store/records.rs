@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use blake3::{Hash, Hasher};
 use bytes::Bytes;
-use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 /// The longest name of a table.
@@ -93,10 +92,11 @@ pub(crate) struct Records {
 }
 
 /// Finding a record in a tree costs several cache misses, so the tree only gives the order. The
-/// hash map is never iterated.
+/// hash map has a random key, or a file could choose ids that all collide.
 #[derive(Debug, Default, Clone)]
 struct Table {
-    records: FxHashMap<u64, Record>,
+    #[expect(clippy::disallowed_types, reason = "it is never iterated")]
+    records: std::collections::HashMap<u64, Record>,
     ids: BTreeSet<u64>,
 }
 
@@ -178,5 +178,20 @@ impl Records {
             let first_id = same_table.map_or(Unbounded, |key| Excluded(key.id));
             table.ids.range((first_id, Unbounded)).map(move |id| ((name, *id), &table.records[id]))
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::hash::BuildHasher;
+
+    use super::*;
+
+    #[test]
+    fn where_an_id_is_kept_cannot_be_known_beforehand() {
+        let slot = |table: &Table, id: u64| table.records.hasher().hash_one(id) % 1024;
+        let (known, other) = (Table::default(), Table::default());
+        let colliding = (0..).filter(|&id| slot(&known, id) == 0).take(100);
+        assert!(BTreeSet::from_iter(colliding.map(|id| slot(&other, id))).len() > 50);
     }
 }

@@ -67,7 +67,7 @@ static void a_member_of_state_sync_predicts_an_input_until_a_tick_has_it(void) {
     OK(instep_tick_commit(host->peer));
     InstepTick tick = {.struct_size = sizeof tick};
     UNTIL(instep_tick_next(guest->peer, &tick) == INSTEP_STATUS_OK && tick.number == made);
-    CHECK(tick.input == 1 && tick.changed == 1);
+    CHECK(tick.last_input == 1 && tick.changed == 1);
     OK(instep_match_changed_record(guest->peer, 0, &number, OUT));
     OUT_IS("units");
     OK(instep_store_read(guest->peer, TEXT("units"), number, OUT));

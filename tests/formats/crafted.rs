@@ -30,7 +30,7 @@ fn no_records_and_megabytes_that_do_not_compress_both_come_back() {
     Random::from_seed(1).fill(&mut noise);
     for (records, content) in [(vec![], None), (vec![("map", 0, &*noise)], Some(&*noise))] {
         let save = open_save(&save_with(&Records::new(&records))).unwrap();
-        let again = open_save(&save.to_bytes().unwrap()).unwrap();
+        let again = open_save(&save.export().unwrap()).unwrap();
         assert!(again.read("map", 0) == content && again.record_count() == records.len());
     }
 }
@@ -46,7 +46,7 @@ fn a_report_with_as_many_records_and_ranges_as_it_can_list_comes_back() {
     for (difference, id) in report.differences.iter_mut().zip(0..) {
         difference.id = id;
     }
-    assert!(open_report(&report.to_bytes().unwrap()).unwrap() == report);
+    assert!(open_report(&report.export().unwrap()).unwrap() == report);
 }
 
 #[test]
@@ -56,12 +56,12 @@ fn records_at_the_limits_open_and_one_more_does_not() {
         (limits.store_bytes, limits.store_records) = (bytes, records);
         limits
     };
-    let open = |limits| Save::from_bytes(SAVE, "", &limits);
+    let open = |limits| Save::open(SAVE, "", &limits);
     open(limits(90_015, 5)).unwrap();
     let words = "needs a `store_bytes` of 90015, and the limit is 90014";
     assert_refused(open(limits(90_014, 5)), LimitExceeded, words);
     assert_refused(open(limits(90_015, 4)), LimitExceeded, "`store_records` of 5");
-    let report = DesyncReport::from_bytes(REPORT, "", &limits(1000, 5));
+    let report = DesyncReport::open(REPORT, "", &limits(1000, 5));
     assert_refused(report, LimitExceeded, "the desync report needs a `store_bytes` of 90005");
 }
 
@@ -121,7 +121,7 @@ fn what_could_not_be_opened_is_not_written() {
     let save = |edit: fn(&mut Save)| {
         let mut save = open_save(SAVE).unwrap();
         edit(&mut save);
-        save.to_bytes()
+        save.export()
     };
     assert_refused(save(|it| it.settings = vec![0; 1 << 20].into()), LimitExceeded, "1048576");
     assert_refused(save(|it| it.turn.active.push(Seat(9))), BadArgument, "active seat 9");
@@ -131,7 +131,7 @@ fn what_could_not_be_opened_is_not_written() {
     let report = |edit: fn(&mut DesyncReport)| {
         let mut report = open_report(REPORT).unwrap();
         edit(&mut report);
-        report.to_bytes()
+        report.export()
     };
     assert_refused(report(|it| it.differences.reverse()), BadArgument, "out of order");
     assert_refused(report(|it| it.differences[0].table = "t".repeat(129)), LimitExceeded, "129");
@@ -152,10 +152,10 @@ fn no_change_to_a_block_makes_the_reader_panic_or_open_what_it_cannot_write() {
             blocks[index][at] = edges[random.below(6) as usize];
         });
         if let Ok(save) = open_save(&file) {
-            open_save(&save.to_bytes().unwrap()).unwrap();
+            open_save(&save.export().unwrap()).unwrap();
             opened += 1;
         } else if let Ok(report) = open_report(&file) {
-            assert_eq!(open_report(&report.to_bytes().unwrap()).unwrap(), report);
+            assert_eq!(open_report(&report.export().unwrap()).unwrap(), report);
             assert!(!report.to_string().contains(|it: char| it.is_control() && it != '\n'));
             opened += 1;
         }

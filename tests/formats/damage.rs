@@ -49,7 +49,7 @@ fn a_file_with_a_byte_added_anywhere_after_its_signature_is_altered() {
 fn a_block_from_another_file_is_noticed() {
     let mut other = open_save(SAVE).unwrap();
     other.seed += 1;
-    let (other, head_end) = (other.to_bytes().unwrap(), 32 + 8 + forge::blocks(SAVE)[0].len() + 16);
+    let (other, head_end) = (other.export().unwrap(), 32 + 8 + forge::blocks(SAVE)[0].len() + 16);
     let spliced = [&other[..head_end], &SAVE[head_end..]].concat();
     assert_refused(open_save(&spliced), FileAltered, &format!("at byte {head_end}"));
 }
@@ -113,13 +113,13 @@ fn a_file_of_the_other_kind_is_named() {
 fn only_the_games_name_must_match() {
     let limits = Limits::default();
     let words = r#"is from the game "Outposts", and this is "Chess""#;
-    assert_refused(Save::from_bytes(SAVE, "Chess", &limits), FileOfOtherGame, words);
-    assert_refused(DesyncReport::from_bytes(REPORT, "Chess", &limits), FileOfOtherGame, words);
+    assert_refused(Save::open(SAVE, "Chess", &limits), FileOfOtherGame, words);
+    assert_refused(DesyncReport::open(REPORT, "Chess", &limits), FileOfOtherGame, words);
 
     let mut patched = open_save(SAVE).unwrap();
     patched.game_version = "2.0 beta".into();
     for game in ["Outposts", " Outposts\r\n", ""] {
-        let save = Save::from_bytes(&patched.to_bytes().unwrap(), game, &limits).unwrap();
+        let save = Save::open(&patched.export().unwrap(), game, &limits).unwrap();
         assert_eq!(save.game_version, "2.0 beta");
     }
 }

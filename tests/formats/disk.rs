@@ -10,11 +10,11 @@ use tempfile::tempdir;
 use crate::{REPORT, SAVE, assert_refused, open_report, open_save};
 
 fn read(path: &Path) -> Result<Save> {
-    Save::read_file(path, "Outposts", &Limits::default())
+    Save::open_file(path, "Outposts", &Limits::default())
 }
 
 fn write(path: &Path) -> Result<()> {
-    open_save(SAVE)?.write_file(path)
+    open_save(SAVE)?.export_file(path)
 }
 
 fn names(folder: &Path) -> Vec<String> {
@@ -28,8 +28,8 @@ fn a_file_takes_the_place_of_a_longer_one_and_leaves_no_other() {
     // As long as a name can be, so that a temporary one cannot be made by adding to it.
     let name = format!("存档 {}", "x".repeat(248));
     let (path, report) = (folder.path().join(&name), open_report(REPORT).unwrap());
-    report.write_file(&path).unwrap();
-    assert_eq!(DesyncReport::read_file(&path, "", &Limits::default()).unwrap(), report);
+    report.export_file(&path).unwrap();
+    assert_eq!(DesyncReport::open_file(&path, "", &Limits::default()).unwrap(), report);
     write(&path).unwrap();
     assert_eq!(read(&path).unwrap().read("units", 1), Some(&b"scout"[..]));
     assert_eq!(names(folder.path()), [name]);

@@ -94,21 +94,21 @@ fn check_report(report: &DesyncReport) {
 fn the_save_of_format_1_has_every_field_and_keeps_it_when_written_again() {
     let save = open_save(SAVE).unwrap();
     check_save(&save);
-    check_save(&open_save(&save.to_bytes().unwrap()).unwrap());
+    check_save(&open_save(&save.export().unwrap()).unwrap());
 }
 
 #[test]
 fn the_report_of_format_1_has_every_field_and_keeps_it_when_written_again() {
     let report = open_report(REPORT).unwrap();
     check_report(&report);
-    check_report(&open_report(&report.to_bytes().unwrap()).unwrap());
+    check_report(&open_report(&report.export().unwrap()).unwrap());
 }
 
 #[test]
 fn what_is_absent_stays_absent() {
     let mut save = open_save(SAVE).unwrap();
     (save.turn_limit, save.turn, save.seats) = Default::default();
-    let again = open_save(&save.to_bytes().unwrap()).unwrap();
+    let again = open_save(&save.export().unwrap()).unwrap();
     assert_eq!((again.turn_limit, again.turn, again.seats), Default::default());
 
     let mut report = open_report(REPORT).unwrap();
@@ -117,6 +117,6 @@ fn what_is_absent_stays_absent() {
         [(DesyncCause::Failure, Evidence::HostForgot), (DesyncCause::Check, Evidence::MemberSilent)]
     {
         (report.cause, report.evidence) = (cause, evidence);
-        assert_eq!(open_report(&report.to_bytes().unwrap()).unwrap(), report);
+        assert_eq!(open_report(&report.export().unwrap()).unwrap(), report);
     }
 }

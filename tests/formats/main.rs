@@ -15,11 +15,11 @@ const SAVE: &[u8] = include_bytes!("fixtures/format-1.save");
 const REPORT: &[u8] = include_bytes!("fixtures/format-1.report");
 
 fn open_save(bytes: &[u8]) -> Result<Save> {
-    Save::from_bytes(bytes, "Outposts", &Limits::default())
+    Save::open(bytes, "Outposts", &Limits::default())
 }
 
 fn open_report(bytes: &[u8]) -> Result<DesyncReport> {
-    DesyncReport::from_bytes(bytes, "Outposts", &Limits::default())
+    DesyncReport::open(bytes, "Outposts", &Limits::default())
 }
 
 #[track_caller]

@@ -36,7 +36,7 @@ fn both_sides_get_the_same_report() {
     assert_eq!(table[2].peer().desync_report(member).map(drop), None);
 
     let report = report(&table, HOST, 1);
-    assert_eq!(report.to_bytes(), self::report(&table, 1, 1).to_bytes());
+    assert_eq!(report.export(), self::report(&table, 1, 1).export());
     assert_eq!((report.cause, report.evidence), (DesyncCause::Mismatch, Evidence::Compared));
     assert_eq!((report.version, report.agreed), (Version(3), Version(2)));
     assert_eq!(report.action.as_ref().unwrap().bytes, MOVE);
@@ -142,7 +142,7 @@ fn fewer_than_a_hundred_do_not() {
     let mut table = Table::playing(2);
     for _ in 0..2 {
         diverge(&mut table, 1);
-        (0..98).for_each(|_| table[HOST].act(Some(Seat(0)), MOVE));
+        (0..99).for_each(|_| table[HOST].act(Some(Seat(0)), MOVE));
         table.run(secs(2));
     }
     assert_eq!(table[1].loads(), [LoadCause::Repair, LoadCause::ReloadAll]);

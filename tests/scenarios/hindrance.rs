@@ -32,7 +32,9 @@ fn a_member_whose_download_stops_is_dropped() {
     let mut table = Table::playing(2);
     pretend(&table, Stage::Receiving { bytes: 0, base: None });
     table[HOST].peer().push_force_update(None).unwrap();
-    table.run(secs(125));
+    table.run(secs(119));
+    assert_eq!(seen!(table[1], Event::HostLost(why) => why), []);
+    table.run(secs(3));
     let told = seen!(table[1], Event::HostLost(why) => why);
     assert_eq!(told, [Ending::new(Reason::TimedOut, "its download stopped")]);
 }

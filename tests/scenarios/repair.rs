@@ -103,7 +103,7 @@ fn position_and_hashes_are_compared_while_nobody_acts() {
 
 #[test]
 fn a_member_that_keeps_diverging_is_in_error_while_it_waits() {
-    let mut table = Table::lobby_with(3, |config| config.reloads_all = false).started();
+    let mut table = Table::lobby_with(3, |config| config.no_reload_all = true).started();
     for version in 1..=3 {
         table[1].diverges_at = Some(Version(version));
         table[HOST].act(Some(Seat(0)), MOVE);

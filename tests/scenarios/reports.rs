@@ -103,7 +103,7 @@ struct Match {
 impl Match {
     fn new(world: World) -> Self {
         let table = Table::lobby_with(1 + MEMBERS, |config| {
-            (config.repair_attempts, config.reloads_all) = (ROUNDS as u32, false);
+            (config.repair_attempts, config.no_reload_all) = (ROUNDS as u32, true);
             // Repairs in quick succession wait ever longer, and no seat is to change meanwhile.
             config.timeouts.takeover = secs(3600);
         });

@@ -14,7 +14,7 @@ fn lobby_of(ids: &[MemberId], game_version: &str) -> Table {
 }
 
 fn through_bytes(save: &Save) -> Save {
-    Save::from_bytes(&save.to_bytes().unwrap(), "Tally", &Limits::default()).unwrap()
+    Save::open(&save.export().unwrap(), "Tally", &Limits::default()).unwrap()
 }
 
 #[test]
@@ -100,7 +100,7 @@ fn a_member_that_has_desynced_saves_the_last_state_that_was_agreed() {
     table[1].diverges_at = Some(Version(2));
     table[HOST].act(Some(Seat(0)), MOVE);
     table.run(secs(1));
-    assert_eq!(table[1].peer().save().unwrap().to_bytes(), agreed.to_bytes());
+    assert_eq!(table[1].peer().save().unwrap().export(), agreed.export());
 }
 
 #[test]
@@ -161,17 +161,16 @@ fn a_resume_that_is_aborted_leaves_nothing_behind() {
 
 #[test]
 fn a_single_players_save_from_before_it_had_an_identity_keeps_its_seat() {
-    let open = |driver: Driver| {
-        driver.peer().create_lobby(&LobbyOptions::default()).unwrap();
-        driver
-    };
-    let first = open(Driver::offline(config("Ann")).unwrap());
+    let first = Driver::offline(config("Ann")).unwrap();
+    first.peer().create_lobby(&LobbyOptions::default()).unwrap();
     let seats = [(Seat(0), Some(first.peer().id())), (Seat(1), None)].into();
     first.peer().begin_match(7, seats).unwrap();
     first.peer().commit(Turn::default(), CheckpointChoice::Default).unwrap();
     let save = first.peer().save().unwrap();
 
-    let later = open(Driver::offline_as(config("Ann"), MemberId(77)).unwrap());
+    // Not even a guest with the id that it had then gets the seat.
+    let table = lobby_of(&[MemberId(77), first.peer().id()], "1.0");
+    let later = &table[HOST];
     later.peer().begin_resume(&save, None).unwrap();
     later.peer().commit(Turn::default(), CheckpointChoice::Default).unwrap();
     let holders = Vec::from_iter(later.peer().match_info().unwrap().seats.values().copied());

@@ -83,10 +83,38 @@ fn the_store_takes_256_mib_and_two_million_records_and_no_more() {
 }
 
 #[test]
+fn a_member_that_confirms_nothing_costs_128_mib_of_checkpoints_and_64_of_log() {
+    let table = Table::playing(2);
+    table.set_cut(1, true);
+    let (mut host, mut random) = (table[HOST].peer(), Random::from_seed(1));
+    let (action, mut content) = (vec![0; (256 << 10) - 260], vec![0; 1 << 20]);
+    for version in 1..=257 {
+        random.fill(&mut content[..(usize::from(version <= 130) << 20)]);
+        host.begin_action(None, &action).unwrap();
+        host.write("blob", 0, &content).unwrap();
+        host.commit(Turn { id: 0, active: vec![Seat(0)] }, CheckpointChoice::Yes).unwrap();
+        let info = host.match_info().unwrap();
+        // With what it costs beside its bytes, each entry has 256 KiB.
+        assert_eq!(info.oldest, Version([0, 1, 2][255.max(version) - 255]));
+        assert_eq!(info.retained_bytes >> 20, (version - 1).min(127));
+    }
+}
+
+#[test]
+fn a_game_may_have_4_mib_of_its_messages_waiting() {
+    let table = Table::lobby(2);
+    table.wires.set_refusing(table[HOST].id, true);
+    let (mut host, message) = (table[HOST].peer(), vec![0; 256 << 10]);
+    (0..16).for_each(|_| host.send_message(Audience::Others, true, &message).unwrap());
+    assert_refused(host.send_message(Audience::Others, true, b""), Status::Busy, "later");
+}
+
+#[test]
 fn ten_times_the_size_takes_no_more_than_about_ten_times_the_memory() {
     for (what, sizes) in scaling::cases() {
         let [usual, large] = sizes.map(|size| memory::peak_bytes(|| scaling::play(size)));
         // A table grows by doubling, so it may be nearly full in one and half empty in the other.
+        println!("{what} {usual} {large} {}", large as f64 / usual as f64);
         assert!(large <= 20 * usual, "{what}: {usual} bytes, and then {large}");
     }
 }

@@ -7,9 +7,9 @@ namespace Instep
     public delegate void MessageCallback(ulong sender, ReadOnlySpan<byte> message, bool isReliable);
 
     /// <summary>The end of a membership, a link or an attempt to join.</summary>
-    public readonly struct Parting
+    public readonly struct Ending
     {
-        internal Parting(Member member, Reason reason, string text)
+        internal Ending(Member member, Reason reason, string text)
         {
             Member = member;
             Reason = reason;

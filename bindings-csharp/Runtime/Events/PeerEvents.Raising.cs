@@ -85,7 +85,7 @@ namespace Instep
 
         private Member MemberOf(PeerEvent raw) => peer.Lobby.GetMember(raw.MemberId == 0 ? peer.Id : raw.MemberId);
 
-        private Parting PartingOf(PeerEvent raw) => new Parting(MemberOf(raw), raw.Native.reason, raw.GetText());
+        private Ending PartingOf(PeerEvent raw) => new Ending(MemberOf(raw), raw.Native.reason, raw.GetText());
 
         private TextLine LineOf(PeerEvent raw) => new TextLine(MemberOf(raw), raw.GetText());
 

@@ -20,10 +20,10 @@ namespace Instep
         public event Action<ulong>? LobbyEntered;
 
         /// <summary>Creating or joining failed.</summary>
-        public event Action<Parting>? LobbyFailed;
+        public event Action<Ending>? LobbyFailed;
 
         /// <summary>We are out of the lobby.</summary>
-        public event Action<Parting>? LobbyLeft;
+        public event Action<Ending>? LobbyLeft;
 
         /// <summary>Our link to the host is in this state.</summary>
         public event Action<LinkState>? LinkChanged;
@@ -32,10 +32,10 @@ namespace Instep
         public event Action<Member>? MemberJoined;
 
         /// <summary>A member is out of the lobby.</summary>
-        public event Action<Parting>? MemberLeft;
+        public event Action<Ending>? MemberLeft;
 
         /// <summary>We are the host, and turned someone away.</summary>
-        public event Action<Parting>? MemberRefused;
+        public event Action<Ending>? MemberRefused;
 
         /// <summary>A member, which may be us, is in another state.</summary>
         public event Action<StateChange>? MemberStateChanged;
@@ -122,7 +122,7 @@ namespace Instep
         public event Action<PlaybackEnd>? PlaybackEnded;
 
         /// <summary>We have lost the host, or as the host have met our successor. Requests wait meanwhile.</summary>
-        public event Action<Parting>? HostLost;
+        public event Action<Ending>? HostLost;
 
         /// <summary>
         /// We can reach neither the host nor enough players to replace it, and keep trying. The game may wait, save,
@@ -142,7 +142,7 @@ namespace Instep
         /// <summary>
         /// Server: a login failed, or the link ended. Unless the server refused us, the peer tries again by itself.
         /// </summary>
-        public event Action<Parting>? ServerLost;
+        public event Action<Ending>? ServerLost;
 
         /// <summary>Server: the lobby that the queue put us in is full, or its match has begun.</summary>
         public event Action? MatchFound;

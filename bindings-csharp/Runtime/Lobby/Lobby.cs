@@ -13,7 +13,7 @@ namespace Instep
     public sealed unsafe partial class Lobby
     {
         /// <summary>The most members that a lobby can hold.</summary>
-        public static readonly int MemberLimit = (int)INSTEP_MAX_MEMBERS;
+        public static readonly int MaxMembers = (int)INSTEP_MAX_MEMBERS;
 
         private readonly Peer peer;
 

@@ -9,7 +9,7 @@ namespace Instep
         internal Tick(InstepTick native, ReadOnlySpan<RecordKey> changed)
         {
             Number = native.number;
-            LastInput = native.input;
+            LastInput = native.last_input;
             Changed = changed;
         }
 

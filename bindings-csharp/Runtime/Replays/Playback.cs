@@ -13,7 +13,7 @@ namespace Instep
     public sealed unsafe class Playback
     {
         /// <summary>In place of a speed: every entry as soon as the game takes it.</summary>
-        public const double FullSpeed = double.PositiveInfinity;
+        public const int FullSpeed = int.MaxValue;
 
         private readonly Peer peer;
 
@@ -51,11 +51,11 @@ namespace Instep
         public void Step() => Check(instep_playback_step(peer.Handle));
 
         /// <summary>
-        /// 1 is as it was recorded, 2 twice as fast, and so on to a hundredth; or <see cref="FullSpeed"/>. The game's
-        /// own animations still hold entries up.
+        /// 100 is as it was recorded, and 200 twice as fast; or <see cref="FullSpeed"/>. The game's own animations still
+        /// hold entries up.
         /// </summary>
-        public void SetSpeed(double speed) =>
-            Check(instep_playback_set_speed(peer.Handle, Percent(speed, nameof(speed))));
+        public void SetSpeed(int speedPercent) =>
+            Check(instep_playback_set_speed(peer.Handle, Percent(speedPercent, nameof(speedPercent))));
 
         /// <summary>
         /// Takes the game to a version, or to the nearest that the replay has, in either direction. That comes over the
@@ -72,8 +72,8 @@ namespace Instep
             }
         }
 
-        internal static uint Percent(double speed, string name) => speed > 0
-            ? (uint)Math.Clamp(Math.Round(speed * 100), 1, INSTEP_FULL_SPEED)
+        internal static uint Percent(int speed, string name) => speed > 0
+            ? speed == FullSpeed ? INSTEP_FULL_SPEED : (uint)speed
             : throw new ArgumentOutOfRangeException(name, speed, "A speed must be above 0. To stand still, pause.");
     }
 }

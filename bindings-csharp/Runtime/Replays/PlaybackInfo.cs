@@ -1,4 +1,5 @@
 #nullable enable
+using System;
 
 namespace Instep
 {
@@ -19,8 +20,7 @@ namespace Instep
         public ulong LastVersion => native.last_version;
 
         /// <summary>As in <see cref="Playback.SetSpeed"/>.</summary>
-        public double Speed =>
-            native.speed_percent == NativeMethods.INSTEP_FULL_SPEED ? Playback.FullSpeed : native.speed_percent / 100.0;
+        public int SpeedPercent => (int)Math.Min(native.speed_percent, Playback.FullSpeed);
 
         /// <summary>Whether it is paused.</summary>
         public bool IsPaused => native.is_paused != 0;

@@ -7,8 +7,8 @@ namespace Instep
     /// <summary>How to play a replay.</summary>
     public sealed class PlaybackOptions
     {
-        /// <summary>As in <see cref="Playback.SetSpeed"/>; by default 1.</summary>
-        public double Speed { get; set; } = 1;
+        /// <summary>As in <see cref="Playback.SetSpeed"/>; by default 100.</summary>
+        public int SpeedPercent { get; set; } = 100;
 
         /// <summary>A longer wait between two entries, such as a player's thinking, is cut; by default 2 s.</summary>
         public TimeSpan LongestWait { get; set; }
@@ -28,7 +28,7 @@ namespace Instep
         internal unsafe InstepPlaybackOptions ToNative() => new InstepPlaybackOptions
         {
             struct_size = (uint)sizeof(InstepPlaybackOptions),
-            speed_percent = Playback.Percent(Speed, nameof(Speed)),
+            speed_percent = Playback.Percent(SpeedPercent, nameof(SpeedPercent)),
             longest_wait_ms = Milliseconds(LongestWait, nameof(LongestWait)),
             is_paused = Flag(IsPaused),
             holds_at_end = Flag(HoldsAtEnd),

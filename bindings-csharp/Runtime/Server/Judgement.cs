@@ -7,7 +7,7 @@ namespace Instep
     {
         internal Judgement(PeerEvent raw)
         {
-            Verdict = raw.Kind == EventKind.ReplayJudged ? (Verdict)raw.Native.verdict : (Verdict?)null;
+            Verdict = raw.Kind == EventKind.ReplayJudged ? raw.Native.verdict : (Verdict?)null;
             Reason = raw.Native.reason;
             Detail = raw.GetText();
         }

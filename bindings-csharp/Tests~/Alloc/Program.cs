@@ -92,7 +92,7 @@ namespace Instep.Tests
             member.Peer.Lobby.Leave();
             host.Peer.Lobby.Leave();
             using Replay replay = Replay.OpenFile(path);
-            playback.Start(replay, new PlaybackOptions { Speed = 4, HoldsAtEnd = true });
+            playback.Start(replay, new PlaybackOptions { SpeedPercent = 400, HoldsAtEnd = true });
             playback.Seek(replay.LastVersion);
             Until(() => playback.Info!.Value.IsAtEnd);
             _ = memberMeter.Take();

@@ -61,7 +61,7 @@ namespace Instep.Tests
             {
                 places[input.Seat] += input.Bytes.Length;
             }
-            places[2] += frame.PresenceOf(2) == Presence.Ai ? Peer.Random.Next(1, 7) : 0;
+            places[2] += frame.PresenceOf(2) == Presence.AI ? Peer.Random.Next(1, 7) : 0;
         }
 
         public void Present() => Shown++;

@@ -19,7 +19,7 @@ namespace Instep.Tests
         private readonly int me;
         private readonly List<TextLine> chat = new List<TextLine>();
         private Invitation accepted, offered;
-        private Parting? parting;
+        private Ending? parting;
 
         private Meeting(Game game, string[] args)
         {

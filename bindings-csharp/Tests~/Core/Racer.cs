@@ -81,7 +81,7 @@ namespace Instep.Tests
             }
             for (uint seat = 0; seat < Seats; seat++)
             {
-                Places[seat] += frame.PresenceOf(seat) == Presence.Ai ? -1 : Speeds[seat];
+                Places[seat] += frame.PresenceOf(seat) == Presence.AI ? -1 : Speeds[seat];
             }
             Trap?.Invoke(nameof(Simulate));
         }

@@ -100,13 +100,13 @@ namespace Instep.Tests
             Assert.Equal((ShownAfter(5), InfoOf(viewer).IsPaused), (3, true));
             playback.Step();
             Assert.Equal(ShownAfter(5), 4);
-            playback.SetSpeed(2.5);
+            playback.SetSpeed(250);
             playback.Resume();
-            Assert.Equal((ShownAfter(2.05), InfoOf(viewer).Speed), (9, 2.5));
+            Assert.Equal((ShownAfter(2.05), InfoOf(viewer).SpeedPercent), (9, 250));
             Assert.Contains(Assert.Throws<ArgumentOutOfRangeException>(() => playback.SetSpeed(0)).Message, "pause");
 
             playback.SetSpeed(Playback.FullSpeed);
-            Assert.Equal((ShownAfter(0.02), InfoOf(viewer).Speed), (21, Playback.FullSpeed));
+            Assert.Equal((ShownAfter(0.02), InfoOf(viewer).SpeedPercent), (21, Playback.FullSpeed));
             Assert.Equal((InfoOf(viewer).IsAtEnd, viewer.Match.Phase), (true, MatchPhase.Playing));
             playback.Stop();
             Assert.Equal((playback.Info, viewer.Match.Phase), (null, MatchPhase.None));
@@ -125,7 +125,7 @@ namespace Instep.Tests
             (PlaybackEnd end, MatchEnd how) = (default, default);
             viewer.Peer.Events.PlaybackEnded += it => end = it;
             viewer.Peer.Events.MatchEnded += it => how = it;
-            viewer.Peer.Playback.Start(cut, new PlaybackOptions { Speed = Playback.FullSpeed });
+            viewer.Peer.Playback.Start(cut, new PlaybackOptions { SpeedPercent = Playback.FullSpeed });
             table.Until(() => how == MatchEnd.ReplayEnded, "the cut");
             Assert.True(viewer.Shown.Count is > 5 and < 20, $"it showed {viewer.Shown.Count} actions");
             Assert.Equal((end.Version, end.Damage!.Message), ((ulong)viewer.Shown.Count, cut.Damage.Message));

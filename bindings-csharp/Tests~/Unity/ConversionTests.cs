@@ -8,13 +8,13 @@ namespace Instep.Tests
         public static void VectorsGoToUnityAndBack()
         {
             var point = new FixedVector3(Fixed.Half, -3, Fixed.FromRatio(9, 4));
-            Vector3 drawn = point.ToVector3();
+            Vector3 drawn = point.ToUnity();
             Assert.Equal((drawn.x, drawn.y, drawn.z), (0.5f, -3f, 2.25f));
             Assert.Equal(drawn.ToFixed(), point);
 
             var flat = new FixedVector2(point.X, point.Y);
-            Assert.Equal(flat.ToVector2(), new Vector2(0.5f, -3f));
-            Assert.Equal(flat.ToVector2().ToFixed(), flat);
+            Assert.Equal(flat.ToUnity(), new Vector2(0.5f, -3f));
+            Assert.Equal(flat.ToUnity().ToFixed(), flat);
         }
 
         public static void ASmootherTakesAndGivesUnitysTypes()

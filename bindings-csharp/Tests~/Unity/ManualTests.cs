@@ -122,7 +122,7 @@ namespace Instep.Tests
             Fixed spread = peer.Random.NextFixed(-Fixed.Half, Fixed.Half);
             FixedVector2 aim = (target - position).Normalized().Rotated(spread);
             position = FixedVector2.MoveTowards(position, target, step);
-            Vector2 drawn = position.ToVector2();
+            Vector2 drawn = position.ToUnity();
 
             Assert.True(aim.X > Fixed.Half && Math.Abs(drawn.x - 1 / 12f) < 1e-6, $"{aim} and {drawn.x}");
         }

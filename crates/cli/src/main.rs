@@ -49,7 +49,7 @@ impl Opener {
     fn open(&self, path: &Path) -> Result<AnyFile> {
         let mut limits = Limits::default();
         (limits.store_bytes, limits.store_records) = (self.store_bytes, self.store_records);
-        Ok(AnyFile::read_file(path, &limits)?)
+        Ok(AnyFile::open_file(path, &limits)?)
     }
 }
 

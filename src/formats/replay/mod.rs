@@ -86,11 +86,15 @@ impl Survey {
 impl Replay {
     /// Opens a replay of `game`, or of any game if that is empty, and checks every checksum. It is
     /// refused only if nothing of it can be played; otherwise see [`Replay::damage`].
-    pub fn from_bytes(bytes: &[u8], game: &str, limits: &Limits) -> Result<Self> {
-        Self::open(Arc::new(Bytes::copy_from_slice(bytes)), game, limits)
+    pub fn open(bytes: &[u8], game: &str, limits: &Limits) -> Result<Self> {
+        Self::from_source(Arc::new(Bytes::copy_from_slice(bytes)), game, limits)
     }
 
-    pub(crate) fn open(source: Arc<dyn Source>, game: &str, limits: &Limits) -> Result<Self> {
+    pub(crate) fn from_source(
+        source: Arc<dyn Source>,
+        game: &str,
+        limits: &Limits,
+    ) -> Result<Self> {
         let (head, mut cursor) = Cursor::open(source.clone(), *limits)?;
         head.check_game(game)?;
         let mut survey = Survey {

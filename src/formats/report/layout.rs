@@ -24,12 +24,12 @@ const MAX_NAME_BYTES: usize = 256;
 impl DesyncReport {
     /// Opens a report of `game`, or of any game if that is empty. One with a side whose contents
     /// are past the store's `limits` is refused before they are unpacked.
-    pub fn from_bytes(bytes: &[u8], game: &str, limits: &Limits) -> Result<Self> {
+    pub fn open(bytes: &[u8], game: &str, limits: &Limits) -> Result<Self> {
         Self::read_from(bytes, game, limits)
     }
 
     /// The report as a file's bytes. This compresses the contents, so do not hold a peer meanwhile.
-    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+    pub fn export(&self) -> Result<Vec<u8>> {
         let (mut file, head) = (Writer::new(Kind::Report), Head::from(self));
         head.check()?;
         file.value("the report without its differences", &head)?;

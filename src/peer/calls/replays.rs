@@ -20,7 +20,7 @@ use crate::sequence::{Opening, Outset};
 impl Peer {
     /// Plays a replay, on a peer that is in no lobby. The game gets the events, the loads and the
     /// entries that a member would. [`Peer::quit_match`] stops it.
-    pub fn play_replay(&mut self, replay: &Replay, options: &PlaybackOptions) -> Result<()> {
+    pub fn start_playback(&mut self, replay: &Replay, options: &PlaybackOptions) -> Result<()> {
         let (playback, cue) =
             Playback::start(replay, options, &self.cx.config, self.cx.id, self.cx.now)?;
         self.start_viewing((Viewing::Playback(playback), cue), Some(replay))
@@ -85,7 +85,7 @@ impl Peer {
     }
 
     /// Verifies a replay, on a peer that is in no lobby. It plays at full speed, and the game calls
-    /// [`Peer::judge_entry`] on each entry. When the match has ended there is a verdict.
+    /// [`Peer::verify_entry`] on each entry. When the match has ended there is a verdict.
     pub fn verify_replay(&mut self, bytes: &[u8], options: &VerifyOptions) -> Result<()> {
         self.verify_source(Ok(Arc::new(Bytes::copy_from_slice(bytes))), options)
     }
@@ -102,7 +102,7 @@ impl Peer {
     /// Says, before the entry just taken is executed, whose turn the game's own state says it is,
     /// and with `refusal` that its rules do not allow the action. True if the game is to go on and
     /// execute it; otherwise the entry is over, and so is the match.
-    pub fn judge_entry(&mut self, turn: &Turn, refusal: Option<u32>) -> Result<bool> {
+    pub fn verify_entry(&mut self, turn: &Turn, refusal: Option<u32>) -> Result<bool> {
         let Role::Viewer(viewer) = &mut self.role else { return Err(not("verifying")) };
         let Viewing::Verification(verifier) = &mut viewer.viewing else {
             return Err(not("verifying"));

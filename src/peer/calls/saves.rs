@@ -142,17 +142,17 @@ impl Peer {
 }
 
 fn returned_seats(save: &Save, lobby: &Lobby, us: MemberId) -> Result<Seats> {
-    let mut holders = save.seats.values().flatten();
-    if holders.clone().any(|&holder| lobby.is_present(holder)) {
-        return Ok(save.seats.clone());
+    let holders = || save.seats.values().flatten();
+    if holders().all(|&holder| holder == MemberId::OFFLINE) {
+        return Ok(save.seats.iter().map(|(&seat, holder)| (seat, holder.and(Some(us)))).collect());
     }
     ensure!(
-        holders.all(|&holder| holder == MemberId::OFFLINE),
+        holders().any(|&holder| lobby.is_present(holder)),
         BadArgument,
         "none of the save's players is in the lobby, so the AI would play every seat; give the \
          seats, or keep the player's identity and make the peer with it"
     );
-    Ok(save.seats.iter().map(|(&seat, holder)| (seat, holder.and(Some(us)))).collect())
+    Ok(save.seats.clone())
 }
 
 fn check_version(version: Version) -> Result<Version> {

@@ -56,7 +56,7 @@ impl Peer {
             return Ok(replica.apply_tick(number, writes).map(|changed| Tick {
                 number,
                 changed,
-                input,
+                last_input: input,
             }));
         }
         if is_end_next {

@@ -40,10 +40,10 @@ pub struct SteamConfig {
     pub bytes_per_second: u32,
     /// Whether to take in-game invites. We then accept connectionless sessions from anyone, and
     /// close them after 20 s, so the game cannot use them itself.
-    pub takes_game_invites: bool,
+    pub game_invites: bool,
     /// Whether to call Steam's sockets only during an update, and never from our thread. A game
     /// that stalls then sends no heartbeats.
-    pub is_update_only: bool,
+    pub update_only: bool,
 }
 
 impl Default for SteamConfig {
@@ -54,8 +54,8 @@ impl Default for SteamConfig {
             virtual_port: 731,
             // Steam's own default.
             bytes_per_second: 256 << 10,
-            takes_game_invites: false,
-            is_update_only: false,
+            game_invites: false,
+            update_only: false,
         }
     }
 }
@@ -70,7 +70,7 @@ pub fn open(config: &SteamConfig, game: &str, link_timeout: Duration) -> Result<
     );
     let steam = Steam::open(config.library.as_deref(), config.is_owner)?;
     ensure!(steam.id().0 != 0, PlatformFailed, "nobody is logged in to Steam");
-    let invites = Invites::new(&steam, game, virtual_port.into(), config.takes_game_invites);
+    let invites = Invites::new(&steam, game, virtual_port.into(), config.game_invites);
     Ok(SteamPlatform::new(
         steam,
         Settings { virtual_port, bytes_per_second, link_timeout },

@@ -24,14 +24,14 @@ fn recorded_by(recorder: usize) -> (Vec<u8>, Track) {
 }
 
 pub fn open(bytes: &[u8]) -> Replay {
-    Replay::from_bytes(bytes, "Tally", &Limits::default()).unwrap()
+    Replay::open(bytes, "Tally", &Limits::default()).unwrap()
 }
 
 pub fn watch(bytes: &[u8], change: impl FnOnce(&mut PlaybackOptions)) -> Track {
     let (mut track, mut options) = (Track::new(), PlaybackOptions::default());
     track.add(config("Viewer"));
     change(&mut options);
-    track[0].peer().play_replay(&open(bytes), &options).unwrap();
+    track[0].peer().start_playback(&open(bytes), &options).unwrap();
     track
 }
 
@@ -64,7 +64,7 @@ pub fn verify(bytes: &[u8], judge: impl Fn(&Frame, &mut World) -> Option<u32>) -
     peer.verify_replay(bytes, &VerifyOptions::default()).unwrap();
     run_through(&mut peer, |peer, world| {
         let refusal = peer.frame().ok().and_then(|frame| judge(frame, world));
-        peer.judge_entry(&Turn::default(), refusal).unwrap()
+        peer.verify_entry(&Turn::default(), refusal).unwrap()
     });
     peer.verification().unwrap().unwrap().clone()
 }

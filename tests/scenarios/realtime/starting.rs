@@ -87,8 +87,8 @@ fn a_save_is_resumed_by_another_host_with_what_each_player_held() {
         let mut peer = old[HOST].peer();
         peer.begin_snapshot().unwrap();
         old[HOST].game.world.write(&mut peer);
-        let save = peer.save().unwrap().to_bytes().unwrap();
-        let save = Save::from_bytes(&save, "Tally", &Limits::default()).unwrap();
+        let save = peer.save().unwrap().export().unwrap();
+        let save = Save::open(&save, "Tally", &Limits::default()).unwrap();
         let saved = old[HOST].game.world.clone();
 
         let mut track = Track::new();

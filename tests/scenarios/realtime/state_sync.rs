@@ -265,7 +265,7 @@ fn a_member_predicts_its_own_runner_from_the_inputs_that_no_tick_has_yet() {
         }
         place
     };
-    let acknowledged = track[1].game.ticks.last().unwrap().input;
+    let acknowledged = track[1].game.ticks.last().unwrap().last_input;
     track[1].hold(1, 1);
     track.run(ms(100));
     assert_eq!(track[1].runner(1).place, 0);
@@ -283,7 +283,7 @@ fn a_member_predicts_its_own_runner_from_the_inputs_that_no_tick_has_yet() {
         assert!((predicted(&track) - 50.0).abs() <= 2.0, "{}", predicted(&track));
     }
     assert_eq!(predicted(&track), track[HOST].runner(1).place as f64);
-    assert_eq!(track[1].game.ticks.last().unwrap().input, acknowledged + 2);
+    assert_eq!(track[1].game.ticks.last().unwrap().last_input, acknowledged + 2);
 }
 
 #[test]
@@ -295,7 +295,7 @@ fn a_tick_names_the_number_that_an_input_was_promised_exactly_when_it_includes_i
         numbers.push(track[1].timing().next_input);
         track[1].tap(1);
         track.frame();
-        let included = track[1].game.ticks.last().unwrap().input;
+        let included = track[1].game.ticks.last().unwrap().last_input;
         assert_eq!(numbers.partition_point(|&it| it <= included) as i64, track[1].runner(1).taps);
     }
     assert!(track[1].runner(1).taps > 50);

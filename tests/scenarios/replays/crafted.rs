@@ -37,7 +37,7 @@ fn endless(count: u64, body: impl Fn(&Entry, u64) -> Body) -> Vec<u8> {
 
 #[track_caller]
 fn assert_damaged(bytes: &[u8], status: Status, words: &str) {
-    let opened = Replay::from_bytes(bytes, "", &Limits::default());
+    let opened = Replay::open(bytes, "", &Limits::default());
     assert_refused(opened.and_then(|it| it.damage().cloned().map_or(Ok(()), Err)), status, words);
 }
 
@@ -62,7 +62,7 @@ fn go_through(start: impl FnOnce(&mut Peer) -> Result<()>, config: Config) -> Ve
             events.push(peer.next_event().expect("it has stopped short of the end"));
             continue;
         };
-        if peer.judge_entry(&turn, None) != Ok(false) {
+        if peer.verify_entry(&turn, None) != Ok(false) {
             peer.applied().unwrap();
         }
     }
@@ -72,7 +72,7 @@ fn go_through(start: impl FnOnce(&mut Peer) -> Result<()>, config: Config) -> Ve
 fn play_at_full_speed(peer: &mut Peer, replay: &Replay) -> Result<()> {
     let mut options = PlaybackOptions::default();
     options.speed_percent = FULL_SPEED;
-    peer.play_replay(replay, &options)
+    peer.start_playback(replay, &options)
 }
 
 #[test]
@@ -140,7 +140,7 @@ fn any_change_to_its_blocks_ends_in_a_refusal_or_an_end() {
         let events =
             go_through(|peer| peer.verify_replay(&bytes, &VerifyOptions::default()), its_build());
         assert_eq!(events.last(), Some(&Event::MatchEnded(MatchEnd::ReplayEnded)));
-        let Ok(replay) = Replay::from_bytes(&bytes, "", &Limits::default()) else { continue };
+        let Ok(replay) = Replay::open(&bytes, "", &Limits::default()) else { continue };
         go_through(|peer| peer.sync_test_replay(&replay, u64::MAX), its_build());
         let seek = |peer: &mut Peer| {
             play_at_full_speed(peer, &replay).and_then(|()| peer.seek_playback(target))

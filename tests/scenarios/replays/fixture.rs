@@ -46,7 +46,7 @@ fn it_says_what_it_is() {
 fn it_plays_from_its_start_and_from_each_keyframe() {
     let mut table = Table::new();
     table.add(its_build());
-    table[0].peer().play_replay(&open(FIXTURE), &PlaybackOptions::default()).unwrap();
+    table[0].peer().start_playback(&open(FIXTURE), &PlaybackOptions::default()).unwrap();
     for keyframe in [0, 10, 20, 25] {
         table.forget();
         table[0].peer().seek_playback(Version(keyframe)).unwrap();

@@ -123,7 +123,7 @@ fn duel(
 }
 
 fn open(bytes: &[u8]) -> Replay {
-    Replay::from_bytes(bytes, "Tally", &Limits::default()).unwrap()
+    Replay::open(bytes, "Tally", &Limits::default()).unwrap()
 }
 
 /// One player in no lobby, which runs the same loop as any other.
@@ -137,7 +137,7 @@ fn watch(bytes: &[u8], change: impl FnOnce(&mut PlaybackOptions)) -> Table {
     let (table, mut options) = (cinema(), PlaybackOptions::default());
     options.speed_percent = FULL_SPEED;
     change(&mut options);
-    table[0].peer().play_replay(&open(bytes), &options).unwrap();
+    table[0].peer().start_playback(&open(bytes), &options).unwrap();
     table
 }
 
@@ -166,7 +166,7 @@ fn verify_as(config: Config, bytes: &[u8], options: &VerifyOptions) -> Verificat
                 peer.random().next_u64();
                 let is_in_order = !peer.entry_waivers().turn || entry.bytes() == b"surrender";
                 let is_legal = is_in_order && entry.bytes() != ILLEGAL;
-                if peer.judge_entry(&game.turn(), (!is_legal).then_some(ILLEGAL_CODE)).unwrap() {
+                if peer.verify_entry(&game.turn(), (!is_legal).then_some(ILLEGAL_CODE)).unwrap() {
                     apply(&mut game, &mut peer, &entry);
                 }
             }

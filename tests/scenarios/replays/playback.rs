@@ -52,7 +52,7 @@ fn a_replay_that_is_cut_at_any_byte_plays_the_whole_entries_before_the_cut() {
     forge::blocks(&bytes).iter().for_each(|it| ends.push(ends[ends.len() - 1] + it.len() + 24));
     let mut playable = Vec::new();
     for cut in 0..bytes.len() {
-        let replay = match Replay::from_bytes(&bytes[..cut], "Tally", &Limits::default()) {
+        let replay = match Replay::open(&bytes[..cut], "Tally", &Limits::default()) {
             Ok(replay) => replay,
             Err(error) => {
                 assert!(playable.is_empty() && error.status() == Status::FileTruncated, "{cut}");
@@ -109,9 +109,9 @@ fn a_replay_of_another_build_says_so() {
         let found = verify_as(config.clone(), &bytes, &VerifyOptions::default());
         assert_verdict(&found, Verdict::OtherBuild, 0, words);
         let (driver, mut options) = (Driver::offline(config).unwrap(), PlaybackOptions::default());
-        assert_refused(driver.peer().play_replay(&open(&bytes), &options), status, words);
+        assert_refused(driver.peer().start_playback(&open(&bytes), &options), status, words);
         options.any_build = true;
-        let forced = driver.peer().play_replay(&open(&bytes), &options);
+        let forced = driver.peer().start_playback(&open(&bytes), &options);
         assert_eq!(forced.is_ok(), status == Status::FileOfOtherBuild);
     }
 }
@@ -205,7 +205,7 @@ fn a_seek_after_the_end_starts_the_match_again() {
     table.gather();
     let options = PlaybackOptions::default();
     assert_refused(
-        table[0].peer().play_replay(&open(&bytes), &options),
+        table[0].peer().start_playback(&open(&bytes), &options),
         Status::WrongPhase,
         "leave first",
     );

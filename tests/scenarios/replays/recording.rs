@@ -197,7 +197,7 @@ fn the_file_has_an_entry_while_the_game_is_still_executing_it() {
     table.run(secs(1));
     table[1].peer().next_entry().unwrap().unwrap();
 
-    let read = || Replay::read_file(shelf.path(1), "", &Limits::default());
+    let read = || Replay::open_file(shelf.path(1), "", &Limits::default());
     until_written(|| read().map(|replay| replay.last_version()) == Ok(Version(1)));
     assert_eq!(read().unwrap().damage().map(Error::status), Some(Status::FileTruncated));
 }

@@ -169,7 +169,7 @@ fn a_keyframe_is_never_believed() {
 
 #[test]
 fn what_is_no_replay_is_unreadable() {
-    let save = Table::playing(1)[HOST].peer().save().unwrap().to_bytes().unwrap();
+    let save = Table::playing(1)[HOST].peer().save().unwrap().export().unwrap();
     let longer = [honest(), vec![0]].concat();
     for (bytes, words) in [
         (&b""[..], "empty"),

@@ -72,7 +72,7 @@ fn a_game_that_was_started_for_an_invite_is_told_once() {
 fn an_in_game_invite_reaches_a_stranger_who_takes_them() {
     let mut table = SteamTable::lobby(1);
     let [open, closed] =
-        [true, false].map(|takes| table.add_user(|steam| steam.takes_game_invites = takes));
+        [true, false].map(|takes| table.add_user(|steam| steam.game_invites = takes));
     for index in [open, closed] {
         table[HOST].peer().invite_in_game(table[index].id).unwrap();
     }
@@ -92,7 +92,7 @@ fn an_in_game_invite_reaches_a_stranger_who_takes_them() {
 #[test]
 fn a_flood_of_invites_is_one_event_and_does_not_drown_others() {
     let mut table = SteamTable::lobby(2);
-    let victim = table.add_user(|steam| steam.takes_game_invites = true);
+    let victim = table.add_user(|steam| steam.game_invites = true);
     let flooder = table.games[HOST].clone().unwrap();
     for round in 0..100 {
         for junk in [&[0xff; 2000][..], b"instep\0\x01", &[round]] {
@@ -135,7 +135,7 @@ fn a_platform_without_friends_says_so() {
 #[test]
 fn a_stranger_who_sends_on_another_channel_does_not_keep_its_session() {
     let mut table = SteamTable::new(1);
-    let victim = table.add_user(|steam| steam.takes_game_invites = true);
+    let victim = table.add_user(|steam| steam.game_invites = true);
     table.games[HOST].as_ref().unwrap().lock().0.send_to_user(table.user(victim), 5, b"junk");
     table.run(secs(1));
     assert_eq!(table.hub().leaks(table.user(victim)).sessions, 1);

@@ -71,13 +71,13 @@ fn until(players: &mut [Player], is_done: impl Fn(&[Player]) -> bool) {
 
 #[test]
 fn a_match_plays_with_or_without_the_thread_and_lobby_calls_stay_on_the_games() {
-    for is_update_only in [false, true] {
+    for update_only in [false, true] {
         let hub = Hub::start();
         let users = ["Host", "Member"].map(|name| hub.add_user(name));
         let mut players = Vec::from(users.map(|user| {
             let library = Some(hub.install(user, Flavour::Old));
             let mut steam = SteamConfig::default();
-            (steam.library, steam.is_owner, steam.is_update_only) = (library, true, is_update_only);
+            (steam.library, steam.is_owner, steam.update_only) = (library, true, update_only);
             <Player>::new(Driver::steam(config(""), steam).unwrap(), Default::default())
         }));
         players[HOST].peer().create_lobby(&LobbyOptions::default()).unwrap();

@@ -18,7 +18,7 @@ fn difference(first: impl AsRef<Path>, second: impl AsRef<Path>) -> String {
 }
 
 fn saved(save: &Save) -> NamedTempFile {
-    file_of(&save.to_bytes().unwrap())
+    file_of(&save.export().unwrap())
 }
 
 fn save_of(actions: &str) -> NamedTempFile {
@@ -122,7 +122,7 @@ fn two_saves_differ_by_field_and_by_record() {
     let parts = ["The saves differ", "State hash", "Records that differ: 1", "first bytes 5..6"];
     assert_has(&difference(save_of("abc"), save_of("aBc")), &parts);
 
-    let mut save = Save::read_file(SAVE, "", &Limits::default()).unwrap();
+    let mut save = Save::open_file(SAVE, "", &Limits::default()).unwrap();
     save.names.values_mut().for_each(|name| *name = NASTY.into());
     let text = difference(SAVE, saved(&save));
     assert_escapes_nasty(&text);

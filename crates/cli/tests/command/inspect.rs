@@ -8,9 +8,9 @@ use tempfile::{NamedTempFile, tempdir};
 use crate::{NASTY, REPORT, SAVE, assert_escapes_nasty, assert_fails, file_of, inspect, shown};
 
 fn report_with(edit: impl FnOnce(&mut DesyncReport)) -> NamedTempFile {
-    let mut report = DesyncReport::read_file(REPORT, "", &Limits::default()).unwrap();
+    let mut report = DesyncReport::open_file(REPORT, "", &Limits::default()).unwrap();
     edit(&mut report);
-    file_of(&report.to_bytes().unwrap())
+    file_of(&report.export().unwrap())
 }
 
 #[test]
@@ -34,7 +34,7 @@ fn all_shows_what_is_otherwise_cut_short() {
 
 #[test]
 fn text_from_a_file_stays_on_its_line_and_cannot_steer_a_terminal() {
-    let mut save = Save::read_file(SAVE, "", &Limits::default()).unwrap();
+    let mut save = Save::open_file(SAVE, "", &Limits::default()).unwrap();
     for text in save.names.values_mut().chain([&mut save.game, &mut save.game_version]) {
         *text = NASTY.into();
     }
@@ -45,7 +45,7 @@ fn text_from_a_file_stays_on_its_line_and_cannot_steer_a_terminal() {
             *text = NASTY.into();
         }
     });
-    for (file, plain) in [(file_of(&save.to_bytes().unwrap()), SAVE), (report, REPORT)] {
+    for (file, plain) in [(file_of(&save.export().unwrap()), SAVE), (report, REPORT)] {
         let text = shown(&mut inspect(&file, ""));
         assert_escapes_nasty(&text);
         assert_eq!(text.lines().count(), shown(&mut inspect(plain, "")).lines().count());

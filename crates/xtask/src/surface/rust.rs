@@ -38,9 +38,11 @@ fn read(page: &str) -> Result<Vec<String>> {
     let declaration = Regex::new(r#"(?s)item-decl">(.*?)</pre>"#)?.captures(page);
     let declaration = text(&declaration.context("a page of the docs declares nothing")?[1]);
     let can_grow = ["non_exhaustive", "private fields"].iter().any(|it| declaration.contains(it));
+    // How a compiler shows attributes and comments is no part of the API.
+    let declaration = Regex::new(r"#\[.*?\]|/\*.*?\*/| // .*")?.replace_all(&declaration, "");
     let members = declaration.replace("\n        ", " ").replace("\n    }", " }");
     let mut facts = match can_grow {
-        true => Vec::from_iter(members.lines().map(line).filter(|it| it != "}")),
+        true => Vec::from_iter(members.lines().map(line).filter(|it| !"}".contains(it))),
         false => vec![line(&declaration)],
     };
 

@@ -40,7 +40,7 @@ namespace Arena
             {
                 uint seat = (uint)((frame.Number + turn) % Seats);
                 ref Fighter fighter = ref fighters[seat];
-                bool isAI = frame.PresenceOf(seat) == Presence.Ai;
+                bool isAI = frame.PresenceOf(seat) == Presence.AI;
                 fighter.Move(isAI ? gems[seat % GemCount] - fighter.Position : fighter.Stick);
                 Collect(ref fighter);
             }

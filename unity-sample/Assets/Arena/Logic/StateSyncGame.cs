@@ -52,7 +52,7 @@ namespace Arena
             {
                 uint seat = (uint)((frame.Number + turn) % Seats);
                 ref Fighter fighter = ref fighters[seat];
-                bool isAI = frame.PresenceOf(seat) == Presence.Ai;
+                bool isAI = frame.PresenceOf(seat) == Presence.AI;
                 fighter.Move(isAI ? gems[(int)seat % GemCount].Position - fighter.Position : fighter.Stick, 1f / Rate);
                 Collect(ref fighter);
             }

@@ -116,7 +116,7 @@ namespace Arena
             return game = Game.Of(netcode, peer);
         }
 
-        private void Part(Parting parting)
+        private void Part(Ending parting)
         {
             Tell($"Not in a lobby: {parting.Reason}.");
             Close();

@@ -14,11 +14,12 @@ namespace Frontier
         {
             ulong length = now.LastVersion - now.FirstVersion, done = now.Version - now.FirstVersion;
             ulong jump = Math.Max(length / Jumps, 1);
+            int speed = now.SpeedPercent / 100;
             page.Text($"Replay: {done} of {length}{(now.IsSeeking ? ", seeking..." : "")}");
             page.Row(
                 now.IsPaused ? app.Button("Play", playback.Resume) : app.Button("Pause", playback.Pause),
                 app.Button("Step", playback.Step, !now.IsAtEnd),
-                app.Button($"Speed: {now.Speed}", () => playback.SetSpeed(now.Speed < MostSpeed ? 2 * now.Speed : 1)));
+                app.Button($"Speed: {speed}", () => playback.SetSpeed(100 * (speed < MostSpeed ? 2 * speed : 1))));
             page.Row(
                 Seek("Beginning", now.FirstVersion),
                 Seek("Back", now.Version - Math.Min(jump, done)),

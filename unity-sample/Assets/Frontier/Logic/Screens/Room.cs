@@ -47,7 +47,7 @@ namespace Frontier
             if (Session.Peer.Playback.Info is PlaybackInfo playback)
             {
                 // The animations hurry too, or they would set the pace.
-                _ = matchScreen.Show(page, seconds * (float)playback.Speed);
+                _ = matchScreen.Show(page, seconds * playback.SpeedPercent / 100);
                 ReplayBar.Show(page, app, Session.Peer.Playback, playback);
                 page.Grid(1, lines.Reverse().Select(Widget.Label));
                 return true;
@@ -106,7 +106,7 @@ namespace Frontier
             }
         }
 
-        private void TellWhyLeft(Parting parting)
+        private void TellWhyLeft(Ending parting)
         {
             if (parting.Reason != Reason.Left)
             {
