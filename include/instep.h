@@ -25,7 +25,8 @@
 // - Text is UTF-8, and has no terminating NUL in either direction. What comes from other players
 //   is theirs: show it as plain text.
 // - Set `struct_size` to the struct's sizeof, in outputs too. In an input, a field that is 0 has
-//   its default. Null options or conditions give every default, except that a queue needs its size.
+//   its default. Null options or conditions give every default, but for
+//   instep_lobby_find_match, which needs a `room_size`.
 // - Later versions add enum values. Ignore an event of a kind that you do not know.
 
 #ifndef INSTEP_H
@@ -657,6 +658,33 @@ typedef uint32_t InstepMatchEnd;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// What verifying a replay found. The numbers suit a verifier's exit code: none is one that a crash
+// or a wrong option gives.
+enum InstepVerdict
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Every action is legal and gives the recorded state, from the match's start to its end.
+  INSTEP_VERDICT_VERIFIED = 0,
+  // An action is illegal or gives another state, or the match is not the one that was required.
+  INSTEP_VERDICT_DIVERGED = 10,
+  // The replay is from another game, version or content, or has a newer format. That says
+  // nothing of its honesty.
+  INSTEP_VERDICT_OTHER_BUILD = 11,
+  // All is well as far as it goes, but it lacks part of the match, or the steps ran out.
+  INSTEP_VERDICT_INCOMPLETE = 12,
+  // The file is missing, damaged, too large or no replay.
+  INSTEP_VERDICT_UNREADABLE = 13,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum InstepVerdict InstepVerdict;
+#else
+typedef uint32_t InstepVerdict;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // Who can find a lobby.
 enum InstepVisibility
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -821,33 +849,6 @@ enum InstepEvidence
 typedef enum InstepEvidence InstepEvidence;
 #else
 typedef uint32_t InstepEvidence;
-#endif // __STDC_VERSION__ >= 202311L
-#endif // __cplusplus
-
-// What verifying a replay found. The numbers suit a verifier's exit code: none is one that a crash
-// or a wrong option gives.
-enum InstepVerdict
-#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
-  : uint32_t
-#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
- {
-  // Every action is legal and gives the recorded state, from the match's start to its end.
-  INSTEP_VERDICT_VERIFIED = 0,
-  // An action is illegal or gives another state, or the match is not the one that was required.
-  INSTEP_VERDICT_DIVERGED = 10,
-  // The replay is from another game, version or content, or has a newer format. That says
-  // nothing of its honesty.
-  INSTEP_VERDICT_OTHER_BUILD = 11,
-  // All is well as far as it goes, but it lacks part of the match, or the steps ran out.
-  INSTEP_VERDICT_INCOMPLETE = 12,
-  // The file is missing, damaged, too large or no replay.
-  INSTEP_VERDICT_UNREADABLE = 13,
-};
-#ifndef __cplusplus
-#if __STDC_VERSION__ >= 202311L
-typedef enum InstepVerdict InstepVerdict;
-#else
-typedef uint32_t InstepVerdict;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -1143,8 +1144,7 @@ typedef struct InstepEvent {
   InstepStatus status;
   uint32_t is_paused;
   uint32_t speed_percent;
-  // An `InstepVerdict`.
-  uint32_t verdict;
+  InstepVerdict verdict;
   uint32_t reserved;
 } InstepEvent;
 
@@ -1340,7 +1340,7 @@ typedef struct InstepTiming {
   // Q32.32, from 0 to 1: how far to draw from the frame before the last applied one, to that one.
   int64_t fraction;
   // In state sync, the number of an input that is sent now. A tick includes that input if its
-  // `input` is at least this.
+  // `last_input` is at least this.
   uint64_t next_input;
 } InstepTiming;
 
@@ -1361,7 +1361,7 @@ typedef struct InstepTick {
   // Later ones are higher. A member skips those that were lost, or that it was too slow for.
   uint64_t number;
   // The number of our last input that it includes.
-  uint64_t input;
+  uint64_t last_input;
 } InstepTick;
 
 // What a save, a report or a replay must be, in order to open. Only `struct_size` is needed.
@@ -1403,6 +1403,9 @@ typedef struct InstepSaveInfo {
   uint8_t state_hash[32];
   // The hash of the entries up to `version`.
   uint8_t chain_hash[32];
+  // How its match was played. Resuming it keeps that, and its options.
+  InstepNetcode netcode;
+  uint32_t reserved;
 } InstepSaveInfo;
 
 // What a desync was. Like a save, it belongs to no peer and never changes.
@@ -2437,12 +2440,12 @@ InstepStatus instep_snapshot_check(InstepPeer peer, InstepReport *report);
 // writes to a table copies that table's index.
 InstepStatus instep_match_save(InstepPeer peer, InstepSave *save);
 
-// Host: as `instep_match_begin`, with the records, seed, bans and turn clock of a save, and its
-// settings if the lobby has none. Write what a newer version of the game changes, reading the old
-// records with `instep_save_read`, then commit with the save's active seats and turn id. With a
-// `seat_count` of 0, each seat returns to its holder. The AI plays for a holder who is not in the
-// lobby, until that one joins; if none is there, the seats must be given. The first entry has the
-// version after the save's.
+// Host: as `instep_match_begin`, with the records, seed, netcode, bans and turn clock of a save, and
+// its settings if the lobby has none. Write what a newer version of the game changes, reading the old
+// records with `instep_save_read`, then commit with the save's active seats and turn id. A seat that
+// is not among `seats` returns to its holder, and the AI plays it until that one is in the lobby.
+// With no `seats`, an absent single player's become ours, and a save is refused if none of its
+// several players is here. The first entry has the version after the save's.
 InstepStatus instep_match_begin_resume(InstepPeer peer,
                                        InstepSave save,
                                        const struct InstepSeat *seats,

@@ -80,8 +80,3 @@ pub struct MatchId {
     /// Counts the lobby's matches, from 1.
     pub number: u32,
 }
-
-impl MemberId {
-    /// Of a single player who has no identity.
-    pub(crate) const OFFLINE: Self = Self(1);
-}

@@ -127,11 +127,10 @@ namespace Instep
         /// <summary>
         /// Exports the identity, which directly or on a server is a secret key. A later peer that is given it as
         /// <see cref="PeerConfig.Identity"/> has the same id, and so the same seats. Offline and on Steam it is
-        /// the one that was given, or empty.
+        /// the one that was given, or null.
         /// </summary>
-        public byte[] GetIdentity() =>
-            ReadArray<byte>((to, capacity, length) => instep_peer_identity(Handle, to, capacity, length))
-            ?? Array.Empty<byte>();
+        public byte[]? GetIdentity() =>
+            ReadArray<byte>((to, capacity, length) => instep_peer_identity(Handle, to, capacity, length));
 
         /// <summary>Steam guest: hands over one of Steam's callbacks, as its id and its struct's bytes.</summary>
         public void ForwardSteamCallback(int id, ReadOnlySpan<byte> data)

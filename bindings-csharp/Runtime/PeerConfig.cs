@@ -165,7 +165,7 @@ namespace Instep
             content = (InstepContent*)pins.Pin(ContentToNative(pins)),
             content_count = (uint)Content.Count,
             report_only = Flag(ReportOnly),
-            identity = pins.Bytes(Identity),
+            identity = pins.Bytes(NotEmpty(Identity, nameof(Identity))),
             listen_address = pins.Text(ListenAddress),
             invite_address = pins.Text(InviteAddress),
             search_port = Count(SearchPort, nameof(SearchPort)),
@@ -200,6 +200,11 @@ namespace Instep
             server_roots = pins.Bytes(ServerRoots),
             server_token = pins.Text(ServerToken),
         };
+
+        // The C ABI takes no bytes to mean a new identity, and a file that was cut short would lose its seats unseen.
+        private static byte[]? NotEmpty(byte[]? identity, string name) => identity is { Length: 0 }
+            ? throw new ArgumentException("The identity is empty. For a new one, leave it null.", name)
+            : identity;
 
         private InstepContent[] ContentToNative(Pins pins)
         {

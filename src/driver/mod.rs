@@ -70,7 +70,7 @@ pub struct PeerGuard<'a> {
 impl Driver {
     /// A single player, with the id 1: no socket and no thread.
     pub fn offline(config: Config) -> Result<Self> {
-        Self::offline_as(config, MemberId::OFFLINE)
+        Self::offline_as(config, MemberId(1))
     }
 
     /// The same with the id that the player has online, so that a save keeps its seats both ways.

@@ -34,7 +34,7 @@ first_sizes! {
     request::InstepRequest: 40,
     entry::InstepEntry: 56,
     file::InstepOpenOptions: 32,
-    save::InstepSaveInfo: 112,
+    save::InstepSaveInfo: 120,
     report::InstepReportInfo: 80,
     report::InstepWitness: 48,
     report::InstepDifference: 32,

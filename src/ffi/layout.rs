@@ -125,10 +125,10 @@ layout! {
     file::InstepOpenOptions: 32 {
         struct_size: 0..4, reserved: 4..8, game: 8..24, store_bytes: 24..28, store_records: 28..32,
     }
-    save::InstepSaveInfo: 112 {
+    save::InstepSaveInfo: 120 {
         struct_size: 0..4, record_count: 4..8, record_bytes: 8..16, seed: 16..24, version: 24..32,
         turn_id: 32..40, turn_limit_ms: 40..44, turn_left_ms: 44..48, state_hash: 48..80,
-        chain_hash: 80..112,
+        chain_hash: 80..112, netcode: 112..116, reserved: 116..120,
     }
     report::InstepReportInfo: 80 {
         struct_size: 0..4, cause: 4..8, version: 8..16, agreed: 16..24, host: 24..32,

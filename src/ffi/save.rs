@@ -8,7 +8,7 @@ use super::file::{self, Held, InstepOpenOptions};
 use super::guard::with_save;
 use super::handles::{self, Object};
 use super::matches::InstepSeat;
-use crate::codes::Status;
+use crate::codes::{Netcode, Status};
 use crate::error::Result;
 use crate::formats::Save;
 use crate::ids::MemberId;
@@ -40,6 +40,9 @@ pub struct InstepSaveInfo {
     pub state_hash: [u8; 32],
     /// The hash of the entries up to `version`.
     pub chain_hash: [u8; 32],
+    /// How its match was played. Resuming it keeps that, and its options.
+    pub netcode: Netcode,
+    pub reserved: u32,
 }
 
 pub(super) fn insert(save: Save) -> Result<InstepSave> {
@@ -118,6 +121,8 @@ pub unsafe extern "C" fn instep_save_info(save: InstepSave, info: *mut InstepSav
             turn_left_ms: millis(save.turn_left),
             state_hash: save.state_hash(),
             chain_hash: save.chain_hash,
+            netcode: save.netcode(),
+            reserved: 0,
         });
         Ok(())
     })

@@ -56,12 +56,12 @@ pub unsafe extern "C" fn instep_match_save(peer: InstepPeer, save: *mut InstepSa
     })
 }
 
-/// Host: as `instep_match_begin`, with the records, seed, bans and turn clock of a save, and its
-/// settings if the lobby has none. Write what a newer version of the game changes, reading the old
-/// records with `instep_save_read`, then commit with the save's active seats and turn id. With a
-/// `seat_count` of 0, each seat returns to its holder. The AI plays for a holder who is not in the
-/// lobby, until that one joins; if none is there, the seats must be given. The first entry has the
-/// version after the save's.
+/// Host: as `instep_match_begin`, with the records, seed, netcode, bans and turn clock of a save, and
+/// its settings if the lobby has none. Write what a newer version of the game changes, reading the old
+/// records with `instep_save_read`, then commit with the save's active seats and turn id. A seat that
+/// is not among `seats` returns to its holder, and the AI plays it until that one is in the lobby.
+/// With no `seats`, an absent single player's become ours, and a save is refused if none of its
+/// several players is here. The first entry has the version after the save's.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn instep_match_begin_resume(
     peer: InstepPeer,

@@ -306,7 +306,8 @@ fn explain_signature(header: &[u8]) -> Error {
              encoding; {ADVICE}"
         );
     }
-    let start = header[..header.len().min(SIGNATURE.len())].escape_ascii();
+    // An exported identity has its secret further on.
+    let start = header[..header.len().min(8)].escape_ascii();
     error!(FileForeign, "the file is not one of Instep's: it starts with \"{start}\"")
 }
 

@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use super::envelope::{Kind, Reader, Writer};
 use super::{check_game, records};
-use crate::action_log::Turn;
+use crate::action_log::{Pacing, Turn};
+use crate::codes::Netcode;
 use crate::config::{Limits, check_seat_count};
 use crate::error::{Result, ensure};
 use crate::ids::{MemberId, Seat, Version};
@@ -46,6 +47,7 @@ pub struct Save {
     pub turn_limit: Option<Duration>,
     /// What was left of that for the present turn.
     pub turn_left: Duration,
+    pub(crate) pacing: Pacing,
     pub(crate) records: Records,
 }
 
@@ -63,6 +65,11 @@ impl Save {
         file.value("the save without its records", &Head::from(self))?;
         records::write(&mut file, &self.records)?;
         Ok(file.finish())
+    }
+
+    /// How its match was played. Resuming it keeps that, and its options.
+    pub fn netcode(&self) -> Netcode {
+        self.pacing.netcode()
     }
 
     /// A record's content, if it exists.
@@ -119,6 +126,7 @@ impl Save {
 
     /// Refuses what no match can have had, so that none is resumed from it.
     fn check(&self) -> Result<()> {
+        self.pacing.check()?;
         check_seat_count(self.seats.len())?;
         check_seat_count(self.turn.active.len())?;
         for (seat, holder) in &self.seats {
@@ -152,6 +160,7 @@ struct Head {
     turn_limit_ns: Option<u64>,
     turn_left_ns: u64,
     actions: u64,
+    pacing: Pacing,
 }
 
 impl From<&Save> for Head {
@@ -172,6 +181,7 @@ impl From<&Save> for Head {
             turn_limit_ns: save.turn_limit.map(nanos),
             turn_left_ns: nanos(save.turn_left),
             actions: save.actions,
+            pacing: save.pacing,
         }
     }
 }
@@ -192,6 +202,7 @@ impl From<Head> for Save {
             settings: head.settings,
             turn_limit: head.turn_limit_ns.map(Duration::from_nanos),
             turn_left: Duration::from_nanos(head.turn_left_ns),
+            pacing: head.pacing,
             records: Records::default(),
         }
     }

@@ -24,6 +24,7 @@ pub(crate) struct Outset {
     /// The rest is a save's.
     pub records: Records,
     pub follows: Option<Hash>,
+    pub pacing: Pacing,
     pub legacy: Legacy,
 }
 
@@ -51,20 +52,10 @@ pub(crate) struct Opening {
 
 impl Opening {
     pub fn new(outset: Outset, roster: Roster, limits: Limits) -> Self {
-        let Outset { seed, actions, version, records, follows, legacy } = outset;
+        let Outset { seed, actions, version, records, follows, pacing, legacy } = outset;
         let store = Store::new(version, records, limits);
         let random = Random::for_entry(seed, actions, None);
-        Self {
-            seed,
-            actions,
-            version,
-            follows,
-            legacy,
-            roster,
-            pacing: Pacing::Turns,
-            store,
-            random,
-        }
+        Self { seed, actions, version, follows, legacy, roster, pacing, store, random }
     }
 
     pub fn commit(self, epoch: Epoch, turn: Turn) -> Checkpoint {

@@ -85,8 +85,9 @@ fn a_file_that_was_handled_as_text_says_so() {
 fn a_file_that_is_not_ours_says_how_it_starts() {
     for (other, start) in [
         (&b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"[..], r"\x89PNG\r\n\x1a\n"),
-        (b"INSTEP\r\nnotes", r"INSTEP\r\nnote"),
-        (b"# INSTEP\n", r"# INSTEP\n"),
+        (b"INSTEP\r\nnotes", r"INSTEP\r\n"),
+        (b"INSTEPID secret", "INSTEPID\""),
+        (b"# INSTEP\n", "# INSTEP"),
         (b"\x1b[2J", r"\x1b[2J"),
         (&[0; 4096], r"\x00\x00"),
     ] {

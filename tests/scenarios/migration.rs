@@ -314,8 +314,8 @@ fn a_host_of_two_that_restarts_hands_over_by_coming_back() {
     table.until_all_in_step();
     table.restart(HOST, &table[HOST].invite());
     assert_eq!(table.until_united(0..2), 1);
-    table.until(|table| !table[1].is_ai(0));
-    assert_eq!(table[HOST].game.actions, 1);
+    table.run(secs(20));
+    assert_eq!((table[HOST].game.actions, table[1].handovers(0)), (1, vec![]));
 }
 
 #[test]

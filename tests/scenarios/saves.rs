@@ -60,14 +60,24 @@ fn a_save_may_be_given_other_seats_and_not_to_another_game() {
     let mut table = lobby_of(&[MemberId(70)], "1.0");
     let refused = table[HOST].peer().begin_resume(&save, None);
     assert_refused(refused, Status::BadArgument, "give the seats");
-    let seats = [(Seat(0), None), (Seat(1), Some(MemberId(70)))].into();
+    let seats = [(Seat(1), Some(MemberId(70)))].into();
     table[HOST].peer().begin_resume(&save, Some(seats)).unwrap();
     table[HOST].peer().commit(save.turn.clone(), CheckpointChoice::Default).unwrap();
     table.until_united([HOST]);
-    assert_eq!((&table[HOST].game, table[HOST].is_ai(1)), (&old[1].game, false));
+    assert_eq!(table[HOST].game, old[1].game);
+    assert_eq!([0, 1].map(|seat| table[HOST].is_ai(seat)), [true, false]);
 
     let other = Driver::offline(Config::new("Chess", "1.0", "Player")).unwrap();
     assert_refused(other.peer().begin_resume(&save, None), Status::FileOfOtherGame, "\"Tally\"");
+}
+
+#[test]
+fn a_tables_name_with_its_terminator_is_refused_and_is_no_second_table() {
+    let table = Table::playing(1);
+    let mut host = table[HOST].peer();
+    host.begin_action(None, MOVE).unwrap();
+    assert_refused(host.write("map\0", 0, b""), Status::BadArgument, "NUL");
+    assert_refused(host.read("map\0", 0), Status::BadArgument, "NUL");
 }
 
 #[test]
@@ -160,7 +170,7 @@ fn a_resume_that_is_aborted_leaves_nothing_behind() {
 }
 
 #[test]
-fn a_single_players_save_from_before_it_had_an_identity_keeps_its_seat() {
+fn a_single_players_seat_goes_to_whoever_resumes_under_another_id() {
     let first = Driver::offline(config("Ann")).unwrap();
     first.peer().create_lobby(&LobbyOptions::default()).unwrap();
     let seats = [(Seat(0), Some(first.peer().id())), (Seat(1), None)].into();
@@ -168,8 +178,7 @@ fn a_single_players_save_from_before_it_had_an_identity_keeps_its_seat() {
     first.peer().commit(Turn::default(), CheckpointChoice::Default).unwrap();
     let save = first.peer().save().unwrap();
 
-    // Not even a guest with the id that it had then gets the seat.
-    let table = lobby_of(&[MemberId(77), first.peer().id()], "1.0");
+    let table = lobby_of(&[MemberId(77), MemberId(78)], "1.0");
     let later = &table[HOST];
     later.peer().begin_resume(&save, None).unwrap();
     later.peer().commit(Turn::default(), CheckpointChoice::Default).unwrap();

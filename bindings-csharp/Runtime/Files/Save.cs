@@ -17,6 +17,7 @@ namespace Instep
             var info = new InstepSaveInfo { struct_size = (uint)sizeof(InstepSaveInfo) };
             Check(instep_save_info(handle, &info));
             Seed = info.seed;
+            Netcode = info.netcode;
             Version = info.version;
             TurnId = info.turn_id;
             TurnLimit = TimeSpan.FromMilliseconds(info.turn_limit_ms);
@@ -41,6 +42,9 @@ namespace Instep
 
         /// <summary>The last entry that the records include.</summary>
         public ulong Version { get; }
+
+        /// <summary>How its match was played.</summary>
+        public Netcode Netcode { get; }
 
         /// <summary>The turn as of that entry.</summary>
         public ulong TurnId { get; }

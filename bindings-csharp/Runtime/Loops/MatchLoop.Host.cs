@@ -24,7 +24,7 @@ namespace Instep
         public void Start(ulong seed, params Seat[] seats)
         {
             Match.Begin(seed, seats);
-            Open(WriteOpening);
+            Open(WriteWhole);
         }
 
         /// <summary>
@@ -34,20 +34,22 @@ namespace Instep
         public void StartImported(ulong seed, ulong version, params Seat[] seats)
         {
             Match.BeginImported(seed, version, seats);
-            Open(WriteOpening);
+            Open(WriteWhole);
         }
 
         /// <summary>
         /// Host: starts a match from a save. The AI plays for a holder who is not in the lobby, until that one joins.
         /// </summary>
         /// <param name="save">It may be disposed afterwards.</param>
-        /// <param name="seats">By default each seat returns to its holder.</param>
+        /// <param name="seats">Those that change hands. The rest return to their holders.</param>
         /// <param name="upgrade">
         /// For a save from an older version of the game: rewrites the records that have changed.
         /// </param>
-        /// <exception cref="InstepException">No seats were given, and no holder is here.</exception>
+        /// <exception cref="InstepException">No seats were given, and none of several holders is here.</exception>
+        /// <exception cref="InvalidOperationException">The save is for another kind of loop.</exception>
         public void Resume(Save save, Seat[]? seats = null, Action<Save, Store>? upgrade = null)
         {
+            Require(save.Netcode);
             Match.BeginResume(save, seats);
             Open(() =>
             {
@@ -56,13 +58,28 @@ namespace Instep
             });
         }
 
+        /// <summary>
+        /// Host: ends the match as it stands, whatever the game says, such as to load another. The event
+        /// <see cref="PeerEvents.MatchEnded"/> follows in an update. Returns false if we are not the host, or have
+        /// yet to catch up.
+        /// </summary>
+        public bool TryEnd()
+        {
+            if (!Peer.Info.IsHost || !Match.TryBeginEnd())
+            {
+                return false;
+            }
+            Commit(WriteWhole);
+            return true;
+        }
+
         /// <summary>Says what kind of match the begun one is.</summary>
         private protected virtual void Configure()
         {
         }
 
-        /// <summary>Whose turn the opening state says it is.</summary>
-        private protected virtual Turn OpeningTurn() => default;
+        /// <summary>Whose turn the game says it is.</summary>
+        private protected virtual Turn PresentTurn() => default;
 
         private protected void Rest() => owedRest = RetryUpdates;
 
@@ -103,17 +120,22 @@ namespace Instep
             }
         }
 
-        private Turn WriteOpening()
+        private Turn WriteWhole()
         {
             game.WriteState(Peer.Store, everything: true);
-            return OpeningTurn();
+            return PresentTurn();
         }
 
-        private void Open(Func<Turn> write)
+        private void Open(Func<Turn> write) => Commit(() =>
+        {
+            Configure();
+            return write();
+        });
+
+        private void Commit(Func<Turn> write)
         {
             try
             {
-                Configure();
                 Match.Commit(write());
             }
             catch when (!Peer.IsDisposed)

@@ -30,7 +30,9 @@ namespace Instep
             this.game = game ?? throw new ArgumentNullException(nameof(game));
             if (Match.Phase != MatchPhase.None)
             {
-                throw new InvalidOperationException("The peer is already in a match. Make its loop before joining.");
+                throw new InvalidOperationException(peer.Info.Mode == Mode.Replay
+                    ? "The peer is playing a replay or a sync test. A game that a sync test makes needs no loop."
+                    : "The peer is already in a match. Make its loop before joining.");
             }
             peer.Attach(Update);
             peer.Events.Load += order => (load, loading, loadRest, failedLoads) = (order, Loading.Ordered, 0, 0);
@@ -80,9 +82,10 @@ namespace Instep
 
         /// <summary>
         /// The development check: gives a report if the game has changed its state outside an action, or has not
-        /// written a record that it changed. It serializes the whole state. It gives null if all is well, and when it
-        /// cannot tell: outside play, or after an action that was no checkpoint.
+        /// written a record that it changed. It serializes the whole state. It gives null if all is well, outside play,
+        /// and in real time between two checkpoints.
         /// </summary>
+        /// <exception cref="InvalidOperationException">The last action was no checkpoint.</exception>
         public Report? CheckState()
         {
             if (Match.Phase != MatchPhase.Playing || !TryWriteSnapshot())
@@ -95,7 +98,9 @@ namespace Instep
             }
             catch (InstepException error) when (error.Status == Status.WrongPhase)
             {
-                return null;
+                return netcode != Netcode.Turns ? null : throw new InvalidOperationException(
+                    "The last action was no checkpoint. Set the host's Checkpoints to EveryAction while checking.",
+                    error);
             }
         }
 
@@ -208,14 +213,19 @@ namespace Instep
             }
         }
 
+        private void Require(Netcode wanted)
+        {
+            if (wanted != netcode)
+            {
+                throw new InvalidOperationException($"The match is of {wanted}, and this loop is for {netcode}.");
+            }
+        }
+
         private bool ReadState()
         {
             try
             {
-                if (Match.Timing?.Netcode is Netcode other && other != netcode)
-                {
-                    throw new InvalidOperationException($"The match is of {other}, and this loop is for {netcode}.");
-                }
+                Require(Match.Timing?.Netcode ?? netcode);
                 game.LoadState(Peer.Store, load.Cause);
                 loading = Loading.Read;
                 return true;

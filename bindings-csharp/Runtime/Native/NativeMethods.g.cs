@@ -935,12 +935,12 @@ namespace Instep
         internal static extern Status instep_match_save(ulong peer, ulong* save);
 
         /// <summary>
-        ///  Host: as `instep_match_begin`, with the records, seed, bans and turn clock of a save, and its
-        ///  settings if the lobby has none. Write what a newer version of the game changes, reading the old
-        ///  records with `instep_save_read`, then commit with the save's active seats and turn id. With a
-        ///  `seat_count` of 0, each seat returns to its holder. The AI plays for a holder who is not in the
-        ///  lobby, until that one joins; if none is there, the seats must be given. The first entry has the
-        ///  version after the save's.
+        ///  Host: as `instep_match_begin`, with the records, seed, netcode, bans and turn clock of a save, and
+        ///  its settings if the lobby has none. Write what a newer version of the game changes, reading the old
+        ///  records with `instep_save_read`, then commit with the save's active seats and turn id. A seat that
+        ///  is not among `seats` returns to its holder, and the AI plays it until that one is in the lobby.
+        ///  With no `seats`, an absent single player's become ours, and a save is refused if none of its
+        ///  several players is here. The first entry has the version after the save's.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_match_begin_resume", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_match_begin_resume(ulong peer, ulong save, InstepSeat* seats, uint seat_count);
@@ -2037,10 +2037,7 @@ namespace Instep
         public Status status;
         public uint is_paused;
         public uint speed_percent;
-        /// <summary>
-        ///  An `InstepVerdict`.
-        /// </summary>
-        public uint verdict;
+        public Verdict verdict;
         public uint reserved;
     }
 
@@ -2399,7 +2396,7 @@ namespace Instep
         public long fraction;
         /// <summary>
         ///  In state sync, the number of an input that is sent now. A tick includes that input if its
-        ///  `input` is at least this.
+        ///  `last_input` is at least this.
         /// </summary>
         public ulong next_input;
     }
@@ -2439,7 +2436,7 @@ namespace Instep
         /// <summary>
         ///  The number of our last input that it includes.
         /// </summary>
-        public ulong input;
+        public ulong last_input;
     }
 
     /// <summary>
@@ -2511,6 +2508,11 @@ namespace Instep
         ///  The hash of the entries up to `version`.
         /// </summary>
         public fixed byte chain_hash[32];
+        /// <summary>
+        ///  How its match was played. Resuming it keeps that, and its options.
+        /// </summary>
+        public Netcode netcode;
+        public uint reserved;
     }
 
     /// <summary>
@@ -3544,7 +3546,7 @@ namespace Instep
         /// <summary>
         ///  The seat has passed to the AI, and has yet to be handed back.
         /// </summary>
-        AiPlays = 9,
+        AIPlays = 9,
         /// <summary>
         ///  The host rejected it, and its reason was lost with the link.
         /// </summary>
@@ -3633,7 +3635,7 @@ namespace Instep
         /// <summary>
         ///  The game's AI: it is nobody's, or its holder is out.
         /// </summary>
-        Ai = 2,
+        AI = 2,
     }
 
     /// <summary>

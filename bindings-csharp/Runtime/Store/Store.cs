@@ -82,9 +82,11 @@ namespace Instep
         /// </summary>
         public RecordKey[]? GetChanged() => isLoadWhole ? null : ReadChanged().ToArray();
 
-        /// <summary>Reads the state hash of the latest checkpoint, as 64 lower-case hexadecimal digits.</summary>
-        public string GetHashText() =>
-            ReadText((to, capacity, length) => instep_store_hash_text(peer.Handle, (byte*)to, capacity, length))!;
+        /// <summary>
+        /// Reads the state hash of the latest checkpoint, as 64 lower-case hexadecimal digits. Null if we hold no match.
+        /// </summary>
+        public string? GetHashText() => ReadText((to, capacity, length) =>
+            OrEmpty(instep_store_hash_text(peer.Handle, (byte*)to, capacity, length)));
 
         /// <summary>What the last load or tick changed, valid until the next call.</summary>
         internal ReadOnlySpan<RecordKey> ReadChanged() => changed.Read(peer.Handle);

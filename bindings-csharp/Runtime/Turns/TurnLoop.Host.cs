@@ -55,7 +55,7 @@ namespace Instep
             }
         }
 
-        private protected override Turn OpeningTurn() => game.Turn;
+        private protected override Turn PresentTurn() => game.Turn;
 
         /// <summary>
         /// Requests and owed entries take turns, so that neither a flood nor a long AI turn holds up the other.

@@ -99,6 +99,36 @@ namespace Instep.Tests
             Assert.Contains(opened.GetText(), "玩家 1");
         }
 
+        public static void TheDevelopmentCheckSaysWhenItCannotTell()
+        {
+            using var table = Table.Playing();
+            table.Host.Loop.Checkpoints = Checkpoints.EveryTurn;
+            table.Stir(1);
+            Exception refusal = Assert.Throws<InvalidOperationException>(() => table.Host.Loop.CheckState());
+            Assert.Contains(refusal.Message, "EveryAction");
+        }
+
+        public static void AnOfflinePeerHasNoIdentityToKeepAndAnEmptyOneIsRefused()
+        {
+            var config = new PeerConfig("tests") { Platform = Platform.Offline };
+            using var peer = new Peer(config);
+            Assert.Equal((peer.GetIdentity(), peer.Store.GetHashText()), (null, null));
+            config.Identity = Array.Empty<byte>();
+            Assert.Contains(Assert.Throws<ArgumentException>(() => new Peer(config).Dispose()).Message, "is empty");
+        }
+
+        public static void AHostEndsAMatchToLoadAnother()
+        {
+            using var table = Table.Playing();
+            using Save save = table.Host.Loop.Save();
+            table.Stir(2);
+            Assert.Equal((table.Guest.Loop.TryEnd(), table.Host.Loop.TryEnd()), (false, true));
+            table.Until(() => table.Players.All(player => player.Match.Phase == MatchPhase.None), "the end");
+            table.Host.Loop.Resume(save);
+            table.AssertInStep();
+            Assert.Equal(table.Guest.Match.Info!.Value.StateHash, save.StateHash);
+        }
+
         public static void TheDevelopmentCheckFindsAChangeOutsideAnAction()
         {
             using var table = Table.InLobby();

@@ -161,7 +161,7 @@ namespace Instep.Tests
         public static void TheAIPlaysForACrashedMemberUntilItIsBack()
         {
             using var table = Table.Playing();
-            byte[] identity = table.Guest.Peer.GetIdentity();
+            byte[]? identity = table.Guest.Peer.GetIdentity();
             table.Crash(table.Guest);
             table.Move(table.Host, Player.Pass);
             table.Until(() => table.Host.TurnNumber == 2, "the AI's turn");

@@ -33,6 +33,15 @@ namespace Instep.Tests
             race.AssertNoTrouble();
         });
 
+        public static void ASaveIsResumedOnlyByItsOwnKindOfLoop() => Array.ForEach(Both, netcode =>
+        {
+            using Race race = Race.Running(netcode);
+            using Save save = race.Host.Loop.Save();
+            using var table = Table.InLobby(1);
+            Exception refusal = Assert.Throws<InvalidOperationException>(() => table.Host.Loop.Resume(save));
+            Assert.Contains(refusal.Message, $"is of {netcode}");
+        });
+
         public static void ALateJoinerLoadsAndKeepsUp() => Array.ForEach(Both, netcode =>
         {
             using Race race = Race.Running(netcode);

@@ -15,6 +15,7 @@ const SHORT_RECORDS: usize = 8;
 pub fn show(save: &Save, title: &str, shows_all: bool, out: &mut impl Write) -> Result<()> {
     writeln!(out, "{title} of {:?}, game version {:?}\n", save.game, save.game_version)?;
     let facts = [
+        ("Netcode", format!("{:?}", save.netcode())),
         ("Last entry", save.version.to_string()),
         ("Actions", save.actions.to_string()),
         ("Seed", save.seed.to_string()),

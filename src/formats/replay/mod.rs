@@ -219,7 +219,8 @@ impl Replay {
     /// The keyframe that `cursor` has just read, as a save with no clock. This unpacks its records.
     #[doc(hidden)]
     pub fn unpack(&self, keyframe: &Keyframe, cursor: &mut Cursor) -> Result<Save> {
-        let Ledger { seed, actions, version, chain, roster, turn, .. } = keyframe.ledger.clone();
+        let Ledger { seed, actions, version, chain, roster, turn, pacing, .. } =
+            keyframe.ledger.clone();
         let mut names = self.0.names.clone();
         names.retain(|&member, _| roster.has_seat(member));
         Ok(Save {
@@ -236,6 +237,7 @@ impl Replay {
             settings: self.0.head.settings.clone(),
             turn_limit: None,
             turn_left: Duration::ZERO,
+            pacing,
             records: cursor.records()?,
         })
     }

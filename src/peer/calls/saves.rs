@@ -1,6 +1,6 @@
 //! Saving a match, and starting one from a save.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use bytes::Bytes;
 
@@ -50,7 +50,7 @@ impl Peer {
     /// action. A peer that is loading or has desynced saves its last checkpoint.
     pub fn save(&mut self) -> Result<Save> {
         let (ledger, records) = self.cx.play.require_mut()?.savable()?;
-        let Ledger { seed, actions, version, chain, roster, turn, .. } = ledger.clone();
+        let Ledger { seed, actions, version, chain, roster, turn, pacing, .. } = ledger.clone();
         self.changed();
 
         let config = &self.cx.config;
@@ -73,15 +73,16 @@ impl Peer {
             turn_limit: clock.map(|reading| reading.limit),
             turn_left: clock.map(left).unwrap_or_default(),
             turn,
+            pacing,
             records,
         })
     }
 
-    /// Begins a match's first entry, with the records, seed, bans and clock of a save, and its
-    /// settings if the lobby has none. Write what a newer version of the game changes, then commit.
-    /// Without `seats`, each returns to its holder. The AI plays for a holder who is not in the
-    /// lobby, until that one joins. Those of a single player who had no identity become ours. If no
-    /// holder is here, the seats must be given.
+    /// Begins a match's first entry, with the records, seed, netcode, bans and clock of a save, and
+    /// its settings if the lobby has none. Write what a newer version of the game changes, then
+    /// commit. A seat that is not among `seats` returns to its holder, and the AI plays it until that
+    /// one is in the lobby. With no `seats`, an absent single player's become ours, and a save is
+    /// refused if none of its several players is here.
     pub fn begin_resume(&mut self, save: &Save, seats: Option<Seats>) -> Result<()> {
         self.check_save(save)?;
         let limits = self.cx.config.limits;
@@ -101,10 +102,14 @@ impl Peer {
             version: check_version(save.version)?.next(),
             records: save.records.clone(),
             follows: Some(save.chain_hash.into()),
+            pacing: save.pacing,
             legacy,
         };
         self.as_host(|host, cx| {
-            let seats = seats.map_or_else(|| returned_seats(save, &host.lobby, cx.id), Ok)?;
+            let seats = match seats {
+                Some(given) => save.seats.clone().into_iter().chain(given).collect(),
+                None => returned_seats(save, &host.lobby, cx.id)?,
+            };
             host.begin_match(cx, outset, seats)
         })
     }
@@ -142,17 +147,17 @@ impl Peer {
 }
 
 fn returned_seats(save: &Save, lobby: &Lobby, us: MemberId) -> Result<Seats> {
-    let holders = || save.seats.values().flatten();
-    if holders().all(|&holder| holder == MemberId::OFFLINE) {
-        return Ok(save.seats.iter().map(|(&seat, holder)| (seat, holder.and(Some(us)))).collect());
+    let holders = BTreeSet::from_iter(save.seats.values().flatten());
+    if holders.iter().any(|&&holder| lobby.is_present(holder)) {
+        return Ok(save.seats.clone());
     }
     ensure!(
-        holders().any(|&holder| lobby.is_present(holder)),
+        holders.len() <= 1,
         BadArgument,
         "none of the save's players is in the lobby, so the AI would play every seat; give the \
          seats, or keep the player's identity and make the peer with it"
     );
-    Ok(save.seats.clone())
+    Ok(save.seats.iter().map(|(&seat, holder)| (seat, holder.and(Some(us)))).collect())
 }
 
 fn check_version(version: Version) -> Result<Version> {

@@ -126,6 +126,7 @@ impl Member {
             Message::Hello { .. } if from == self.lobby.host && self.search.is_some() => {
                 let ending = Ending::new(Reason::HostLeft, "the host's game has restarted");
                 self.lose_link(cx, LinkState::ClosedByPeer, ending);
+                self.search.iter_mut().for_each(|search| search.is_host_back = true);
                 Ok(())
             }
             // Our word tells it where to go.
@@ -247,13 +248,13 @@ impl Member {
     pub fn into_estate(mut self, cx: &mut Context) -> Estate {
         self.turn_away(cx);
         let holds_match = self.held_match(cx).is_some();
-        let Search { loss, since, applied_to, .. } =
-            self.search.expect("only a search ends in a mandate");
+        let search = self.search.expect("only a search ends in a mandate");
         // Its welcome may be on the way.
-        if let Some(epoch) = applied_to {
+        if let Some(epoch) = search.applied_to {
             let ending = Ending::new(Reason::HostChanged, "the applicant has gone on alone");
             self.sides.close(cx, epoch.host, ending);
         }
-        Estate { lobby: self.lobby, sides: self.sides, loss, lost_at: since, holds_match }
+        let (lost_at, loss) = (search.since, search.into_departure());
+        Estate { lobby: self.lobby, sides: self.sides, loss, lost_at, holds_match }
     }
 }

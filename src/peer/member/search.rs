@@ -31,6 +31,8 @@ pub(super) struct Search {
     pub election: Election,
     /// The host whom we have asked to admit us.
     pub applied_to: Option<Epoch>,
+    /// The host's game has restarted, and wants to join.
+    pub is_host_back: bool,
     is_stranded: bool,
     /// The last entry handed to the claimant of this epoch.
     handed: Option<(Epoch, Version)>,
@@ -50,6 +52,7 @@ impl Search {
             not_before: cx.now,
             election,
             applied_to: None,
+            is_host_back: false,
             is_stranded: false,
             handed: None,
         }
@@ -57,6 +60,13 @@ impl Search {
 
     pub fn state(&self) -> HostState {
         if self.is_stranded { HostState::Stranded } else { HostState::Lost }
+    }
+
+    /// How the host is out of the lobby, for its successor. One that is back keeps its seats for as
+    /// long as any whose link has dropped.
+    pub fn into_departure(self) -> Ending {
+        let reason = if self.is_host_back { Reason::Reconnected } else { self.loss.reason };
+        Ending { reason, ..self.loss }
     }
 
     fn has_goodbye(&self) -> bool {

@@ -359,6 +359,24 @@ typedef enum InstepMatchEnd InstepMatchEnd;
 typedef uint32_t InstepMatchEnd;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
+enum InstepVerdict
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  INSTEP_VERDICT_VERIFIED = 0,
+  INSTEP_VERDICT_DIVERGED = 10,
+  INSTEP_VERDICT_OTHER_BUILD = 11,
+  INSTEP_VERDICT_INCOMPLETE = 12,
+  INSTEP_VERDICT_UNREADABLE = 13,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum InstepVerdict InstepVerdict;
+#else
+typedef uint32_t InstepVerdict;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
 enum InstepVisibility
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
@@ -478,24 +496,6 @@ enum InstepEvidence
 typedef enum InstepEvidence InstepEvidence;
 #else
 typedef uint32_t InstepEvidence;
-#endif // __STDC_VERSION__ >= 202311L
-#endif // __cplusplus
-enum InstepVerdict
-#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
-  : uint32_t
-#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
- {
-  INSTEP_VERDICT_VERIFIED = 0,
-  INSTEP_VERDICT_DIVERGED = 10,
-  INSTEP_VERDICT_OTHER_BUILD = 11,
-  INSTEP_VERDICT_INCOMPLETE = 12,
-  INSTEP_VERDICT_UNREADABLE = 13,
-};
-#ifndef __cplusplus
-#if __STDC_VERSION__ >= 202311L
-typedef enum InstepVerdict InstepVerdict;
-#else
-typedef uint32_t InstepVerdict;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 enum InstepFriendStatus
@@ -680,7 +680,7 @@ typedef struct InstepEvent {
   InstepStatus status;
   uint32_t is_paused;
   uint32_t speed_percent;
-  uint32_t verdict;
+  InstepVerdict verdict;
   uint32_t reserved;
 } InstepEvent;
 typedef struct InstepLobbyOptions {
@@ -801,7 +801,7 @@ typedef struct InstepTick {
   uint32_t struct_size;
   uint32_t changed;
   uint64_t number;
-  uint64_t input;
+  uint64_t last_input;
 } InstepTick;
 typedef struct InstepOpenOptions {
   uint32_t struct_size;
@@ -822,6 +822,8 @@ typedef struct InstepSaveInfo {
   uint32_t turn_left_ms;
   uint8_t state_hash[32];
   uint8_t chain_hash[32];
+  InstepNetcode netcode;
+  uint32_t reserved;
 } InstepSaveInfo;
 typedef uint64_t InstepReport;
 typedef struct InstepReportInfo {

@@ -98,7 +98,7 @@ fn a_save_is_resumed_by_another_host_with_what_each_player_held() {
         }
         track.gather();
         let mut host = track[HOST].peer();
-        host.begin_resume(&save, None).and_then(|()| choose(&mut host)).unwrap();
+        host.begin_resume(&save, None).unwrap();
         host.commit(Turn::default(), CheckpointChoice::Default).unwrap();
         drop(host);
         track.until_started();

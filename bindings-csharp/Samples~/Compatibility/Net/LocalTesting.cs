@@ -49,7 +49,7 @@ namespace TH1_Logic.Net
             if (!File.Exists(path))
             {
                 using var maker = new Peer(config);
-                File.WriteAllBytes(path, maker.GetIdentity());
+                File.WriteAllBytes(path, maker.GetIdentity()!);
             }
             return File.ReadAllBytes(path);
         }

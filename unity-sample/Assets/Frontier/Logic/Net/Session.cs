@@ -27,7 +27,7 @@ namespace Frontier
             Loop = new TurnLoop(peer, Game) { AllowedWaivers = AnyTime, CheckChoice = IsFree };
             if (peer.Platform is Platform.Direct or Platform.Memory)
             {
-                profile.KeepIdentity(peer.GetIdentity());
+                profile.KeepIdentity(peer.GetIdentity()!);
             }
 
             // The invite changes with the host, and a restarted game needs the latest.
