@@ -113,7 +113,7 @@ pub use self::{
     driver::{Driver, Network, PeerGuard, RecordingOptions},
     error::{Error, Result},
     event::Event,
-    formats::{DesyncReport, Replay, ReportedAction, Save, Witness},
+    formats::{Replay, Report, ReportedAction, Save, Witness},
     ids::{LoadId, LobbyId, MemberId, RequestId, Seat, Version},
     link::{Avatar, Ending, Entrance, Friend, Listing, LobbyData, Target, keys},
     lobby::{Lobby, LobbyOptions, Member},

@@ -65,14 +65,14 @@ pub fn check_save(save: &Save) {
 }
 
 pub fn report(input: &[u8]) {
-    DesyncReport::open(&file(forge::REPORT, input), "", &limits()).iter().for_each(check_report);
+    Report::open(&file(forge::REPORT, input), "", &limits()).iter().for_each(check_report);
 }
 
 /// The same of a report, whose text has no control character of a stranger's either.
-pub fn check_report(report: &DesyncReport) {
+pub fn check_report(report: &Report) {
     let text = report.to_string();
     assert!(!text.contains(|it: char| it.is_control() && it != '\n'), "{text:?}");
-    let again = DesyncReport::open(&report.export().unwrap(), "", &Limits::default());
+    let again = Report::open(&report.export().unwrap(), "", &Limits::default());
     assert_eq!(again.unwrap().to_string(), text);
 }
 

@@ -9,7 +9,7 @@ use super::handles::{self, Player};
 use crate::codes::Status;
 use crate::driver::{PeerGuard, panic_message};
 use crate::error::{Error, Result, error};
-use crate::formats::{DesyncReport, Replay, Save};
+use crate::formats::{Replay, Report, Save};
 
 thread_local! {
     static LAST_ERROR: RefCell<String> = const { RefCell::new(String::new()) };
@@ -89,7 +89,7 @@ pub fn with_replay<T: Success>(handle: u64, body: impl FnOnce(&Replay) -> Result
 /// Guards a call on a report. No lock is held meanwhile.
 pub fn with_report<T: Success>(
     handle: u64,
-    body: impl FnOnce(&Held<DesyncReport>) -> Result<T>,
+    body: impl FnOnce(&Held<Report>) -> Result<T>,
 ) -> Status {
     guard(|| body(&handles::report(handle)?))
 }

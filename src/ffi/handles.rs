@@ -8,7 +8,7 @@ use parking_lot::{Mutex, RwLock};
 use super::file::Held;
 use crate::driver::{Driver, Network};
 use crate::error::{Error, Result, ensure, error};
-use crate::formats::{DesyncReport, Replay, Save};
+use crate::formats::{Replay, Report, Save};
 use crate::random::Random;
 
 const MAX_HANDLES: usize = 1 << 16;
@@ -23,7 +23,7 @@ pub enum Object {
     Network(Arc<Network>),
     Stream(Arc<Mutex<Random>>),
     Save(Held<Save>),
-    Report(Held<DesyncReport>),
+    Report(Held<Report>),
     Replay(Replay),
 }
 
@@ -124,7 +124,7 @@ pub fn save(handle: u64) -> Result<Held<Save>> {
     }
 }
 
-pub fn report(handle: u64) -> Result<Held<DesyncReport>> {
+pub fn report(handle: u64) -> Result<Held<Report>> {
     match get(handle)? {
         Object::Report(report) => Ok(report),
         other => Err(other.is_not("report", handle)),

@@ -13,7 +13,7 @@ use super::handles::{self, Object};
 use super::matches::INSTEP_NO_SEAT;
 use crate::codes::{DesyncCause, Evidence, Status};
 use crate::error::{Result, error};
-use crate::formats::DesyncReport;
+use crate::formats::Report;
 use crate::store::{ByteRange, Difference};
 
 /// What a desync was. Like a save, it belongs to no peer and never changes.
@@ -94,7 +94,7 @@ pub struct InstepByteRange {
     pub member_end: u32,
 }
 
-pub(super) fn insert(report: impl Into<Arc<DesyncReport>>) -> Result<InstepReport> {
+pub(super) fn insert(report: impl Into<Arc<Report>>) -> Result<InstepReport> {
     handles::insert(Object::Report(Held::new(report)))
 }
 
@@ -107,7 +107,7 @@ pub unsafe extern "C" fn instep_report_open(
     report: *mut InstepReport,
 ) -> Status {
     file::open(options, ("report", report), |game, limits| {
-        insert(DesyncReport::open(args::bytes("data", data, data_len)?, game, limits)?)
+        insert(Report::open(args::bytes("data", data, data_len)?, game, limits)?)
     })
 }
 
@@ -120,7 +120,7 @@ pub unsafe extern "C" fn instep_report_open_file(
     report: *mut InstepReport,
 ) -> Status {
     file::open(options, ("report", report), |game, limits| {
-        insert(DesyncReport::open_file(args::text("path", path, path_len)?, game, limits)?)
+        insert(Report::open_file(args::text("path", path, path_len)?, game, limits)?)
     })
 }
 
@@ -139,7 +139,7 @@ pub unsafe extern "C" fn instep_report_export(
     len: *mut u32,
 ) -> Status {
     with_report(report, |report| {
-        report.export(&Buffer::new(buffer, capacity, len)?, DesyncReport::export)
+        report.export(&Buffer::new(buffer, capacity, len)?, Report::export)
     })
 }
 
@@ -333,7 +333,7 @@ pub unsafe extern "C" fn instep_report_content(
     })
 }
 
-fn find(report: &DesyncReport, index: u32) -> Result<&Difference> {
+fn find(report: &Report, index: u32) -> Result<&Difference> {
     let count = report.differences.len();
     let found = report.differences.get(index as usize);
     found

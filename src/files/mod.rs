@@ -16,7 +16,7 @@ use crate::codes::Status;
 use crate::config::Limits;
 use crate::error::{Error, Result};
 use crate::formats::replay::Source;
-use crate::formats::{AnyFile, DesyncReport, Replay, Save};
+use crate::formats::{AnyFile, Replay, Report, Save};
 use crate::peer::Peer;
 use crate::replay::VerifyOptions;
 
@@ -32,8 +32,8 @@ impl Save {
     }
 }
 
-impl DesyncReport {
-    /// Opens a file, as [`DesyncReport::open`] opens its bytes.
+impl Report {
+    /// Opens a file, as [`Report::open`] opens its bytes.
     pub fn open_file(path: impl AsRef<Path>, game: &str, limits: &Limits) -> Result<Self> {
         read(path.as_ref(), |file| Self::read_from(file, game, limits))
     }

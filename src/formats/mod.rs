@@ -15,7 +15,7 @@ use std::io::Read;
 pub(crate) use self::envelope::Bookmark;
 use self::envelope::{Kind, Reader};
 pub use self::replay::Replay;
-pub use self::report::{DesyncReport, Listed, ReportedAction, Rows, Witness};
+pub use self::report::{Listed, Report, ReportedAction, Rows, Witness};
 pub use self::save::Save;
 use crate::config::Limits;
 use crate::error::{Result, ensure};
@@ -26,7 +26,7 @@ pub enum AnyFile {
     /// A save.
     Save(Save),
     /// A desync report.
-    Report(DesyncReport),
+    Report(Report),
     /// A replay, which may be damaged.
     Replay(Replay),
 }
@@ -41,7 +41,7 @@ impl AnyFile {
         let file = Reader::open(source)?;
         match file.kind() {
             Kind::Save => Save::decode(file, "", limits).map(Self::Save),
-            Kind::Report => DesyncReport::decode(file, "", limits).map(Self::Report),
+            Kind::Report => Report::decode(file, "", limits).map(Self::Report),
             Kind::Replay => open_replay().map(Self::Replay),
         }
     }

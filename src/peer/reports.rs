@@ -9,7 +9,7 @@ use super::context::Context;
 use crate::codes::{DesyncCause, Evidence};
 use crate::config::MAX_MEMBERS;
 use crate::event::Event;
-use crate::formats::{DesyncReport, ReportedAction, Witness};
+use crate::formats::{Report, ReportedAction, Witness};
 use crate::ids::MemberId;
 use crate::lobby::Lobby;
 use crate::recovery::Finding;
@@ -17,11 +17,11 @@ use crate::wire::Case;
 
 /// The latest report on each member, newest first.
 #[derive(Default)]
-pub(super) struct Reports(VecDeque<Arc<DesyncReport>>);
+pub(super) struct Reports(VecDeque<Arc<Report>>);
 
 impl Reports {
     /// The older ones are kept while their contents fit `budget_bytes`.
-    fn insert(&mut self, report: DesyncReport, budget_bytes: usize) {
+    fn insert(&mut self, report: Report, budget_bytes: usize) {
         let mut bytes = 0;
         self.0.retain(|older| {
             let contents = older.differences.iter().flat_map(|it| it.host.iter().chain(&it.member));
@@ -31,7 +31,7 @@ impl Reports {
         self.0.truncate(MAX_MEMBERS as usize - 1);
         self.0.push_front(Arc::new(report));
     }
-    pub fn get(&self, member: MemberId) -> Option<&Arc<DesyncReport>> {
+    pub fn get(&self, member: MemberId) -> Option<&Arc<Report>> {
         self.0.iter().find(|report| report.member == member)
     }
 }
@@ -46,7 +46,7 @@ impl Context {
             name: lobby.name(member),
             state_hash: hash.map(Into::into),
         };
-        let report = DesyncReport {
+        let report = Report {
             game: self.config.game.clone(),
             game_version: self.config.game_version.clone(),
             cause: desync.state.map_or(DesyncCause::Failure, |_| DesyncCause::Mismatch),
@@ -61,7 +61,7 @@ impl Context {
             unlisted: differences.unlisted,
         };
         // A new host hears of an old desync, and cannot look into it.
-        let is_fuller = |older: &Arc<DesyncReport>| {
+        let is_fuller = |older: &Arc<Report>| {
             (older.version, older.agreed, older.evidence)
                 == (report.version, report.agreed, Evidence::Compared)
                 && older.host != report.host

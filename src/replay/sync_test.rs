@@ -20,7 +20,7 @@ use crate::config::Config;
 use crate::error::Result;
 use crate::event::{Event, Events};
 use crate::formats::replay::{self, Join};
-use crate::formats::{DesyncReport, Replay, ReportedAction};
+use crate::formats::{Replay, Report, ReportedAction};
 use crate::ids::{MemberId, Version};
 use crate::sequence::{Checkpoint, Replica, Suspect};
 use crate::store::{Records, View};
@@ -32,7 +32,7 @@ pub struct SyncTestResult {
     /// How many steps gave the same state in both runs.
     pub steps: u64,
     /// The first step that did not, with its records, unless the test passed.
-    pub report: Option<Arc<DesyncReport>>,
+    pub report: Option<Arc<Report>>,
 }
 
 pub(crate) struct SyncTest {
@@ -49,7 +49,7 @@ pub(crate) struct SyncTest {
     /// The game has finished a step that we have yet to look at, badly if there is a suspect.
     done: Option<Option<Suspect>>,
     /// What stopped the reloaded run. It stands unless the straight run finds something earlier.
-    report: Option<DesyncReport>,
+    report: Option<Report>,
 }
 
 enum Run {
@@ -187,7 +187,7 @@ impl SyncTest {
             (Run::Repeat(straight, agreed), None) => {
                 let at = (DesyncCause::SyncTest, replica.checkpoint_ledger().version);
                 let sides = [straight, replica.store.records().clone().into()];
-                let mut report = DesyncReport { agreed, ..self.compare(&replica.log, at, sides) };
+                let mut report = Report { agreed, ..self.compare(&replica.log, at, sides) };
                 if replica.state_hash() != self.hashes[self.agreed] {
                     report.evidence = Evidence::NotRepeated;
                 }
@@ -198,7 +198,7 @@ impl SyncTest {
                 let Suspect { desync, agreed, state } = failure?;
                 let at = (DesyncCause::Failure, desync.version);
                 let report = self.compare(&replica.log, at, [agreed.into(), state]);
-                self.report = Some(DesyncReport { agreed: desync.agreed.version, ..report });
+                self.report = Some(Report { agreed: desync.agreed.version, ..report });
                 self.run = run;
                 Some(self.end_run())
             }
@@ -220,14 +220,9 @@ impl SyncTest {
         Cue::End(MatchEnd::ReplayEnded)
     }
 
-    fn compare(
-        &self,
-        log: &ActionLog,
-        at: (DesyncCause, Version),
-        sides: [View; 2],
-    ) -> DesyncReport {
+    fn compare(&self, log: &ActionLog, at: (DesyncCause, Version), sides: [View; 2]) -> Report {
         let action = log.get(at.1).and_then(|logged| logged.entry.action()).map(ReportedAction::of);
-        DesyncReport { action, ..DesyncReport::of_own((&self.config, self.tester), at, sides) }
+        Report { action, ..Report::of_own((&self.config, self.tester), at, sides) }
     }
 }
 

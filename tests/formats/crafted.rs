@@ -2,7 +2,7 @@
 
 use instep::Status::{BadArgument, FileAltered, LimitExceeded};
 use instep::codec::encode;
-use instep::{DesyncReport, Limits, MemberId, Random, Save, Seat};
+use instep::{Limits, MemberId, Random, Report, Save, Seat};
 
 use crate::forge::{self, Block, Records};
 use crate::{REPORT, SAVE, assert_refused, open_report, open_save};
@@ -61,7 +61,7 @@ fn records_at_the_limits_open_and_one_more_does_not() {
     let words = "needs a `store_bytes` of 90015, and the limit is 90014";
     assert_refused(open(limits(90_014, 5)), LimitExceeded, words);
     assert_refused(open(limits(90_015, 4)), LimitExceeded, "`store_records` of 5");
-    let report = DesyncReport::open(REPORT, "", &limits(1000, 5));
+    let report = Report::open(REPORT, "", &limits(1000, 5));
     assert_refused(report, LimitExceeded, "the desync report needs a `store_bytes` of 90005");
 }
 
@@ -128,7 +128,7 @@ fn what_could_not_be_opened_is_not_written() {
     let nobody = save(|it| it.seats.extend([(Seat(2), Some(MemberId(0)))]));
     assert_refused(nobody, BadArgument, "member 0");
 
-    let report = |edit: fn(&mut DesyncReport)| {
+    let report = |edit: fn(&mut Report)| {
         let mut report = open_report(REPORT).unwrap();
         edit(&mut report);
         report.export()

@@ -3,7 +3,7 @@
 use instep::Status::{
     FileAltered, FileForeign, FileOfOtherGame, FileOfOtherKind, FileTooNew, FileTruncated,
 };
-use instep::{DesyncReport, Limits, Result, Save};
+use instep::{Limits, Report, Result, Save};
 
 use crate::{REPORT, SAVE, assert_refused, forge, open_report, open_save};
 
@@ -115,7 +115,7 @@ fn only_the_games_name_must_match() {
     let limits = Limits::default();
     let words = r#"is from the game "Outposts", and this is "Chess""#;
     assert_refused(Save::open(SAVE, "Chess", &limits), FileOfOtherGame, words);
-    assert_refused(DesyncReport::open(REPORT, "Chess", &limits), FileOfOtherGame, words);
+    assert_refused(Report::open(REPORT, "Chess", &limits), FileOfOtherGame, words);
 
     let mut patched = open_save(SAVE).unwrap();
     patched.game_version = "2.0 beta".into();

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use instep::Status::{BadArgument, FileFailed, FileTruncated, NotFound};
-use instep::{DesyncReport, Limits, Result, Save};
+use instep::{Limits, Report, Result, Save};
 use tempfile::tempdir;
 
 use crate::{REPORT, SAVE, assert_refused, open_report, open_save};
@@ -29,7 +29,7 @@ fn a_file_takes_the_place_of_a_longer_one_and_leaves_no_other() {
     let name = format!("存档 {}", "x".repeat(248));
     let (path, report) = (folder.path().join(&name), open_report(REPORT).unwrap());
     report.export_file(&path).unwrap();
-    assert_eq!(DesyncReport::open_file(&path, "", &Limits::default()).unwrap(), report);
+    assert_eq!(Report::open_file(&path, "", &Limits::default()).unwrap(), report);
     write(&path).unwrap();
     assert_eq!(read(&path).unwrap().read("units", 1), Some(&b"scout"[..]));
     assert_eq!(names(folder.path()), [name]);

@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use blake3::Hash;
-use instep::{DesyncCause, DesyncReport, Evidence, MemberId, Save, Seat, Turn, Version};
+use instep::{DesyncCause, Evidence, MemberId, Report, Save, Seat, Turn, Version};
 
 use crate::forge::Records;
 use crate::{REPORT, SAVE, open_report, open_save};
@@ -54,7 +54,7 @@ fn check_save(save: &Save) {
     );
 }
 
-fn check_report(report: &DesyncReport) {
+fn check_report(report: &Report) {
     assert_eq!((&*report.game, &*report.game_version), ("Outposts", "1.0"));
     assert_eq!((report.cause, report.evidence), (DesyncCause::Mismatch, Evidence::Compared));
     assert_eq!((report.version, report.agreed), (Version(412), Version(409)));

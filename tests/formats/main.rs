@@ -9,7 +9,7 @@ mod text;
 
 use std::fmt::Debug;
 
-use instep::{DesyncReport, Limits, Result, Save, Status};
+use instep::{Limits, Report, Result, Save, Status};
 
 const SAVE: &[u8] = include_bytes!("fixtures/format-1.save");
 const REPORT: &[u8] = include_bytes!("fixtures/format-1.report");
@@ -18,8 +18,8 @@ fn open_save(bytes: &[u8]) -> Result<Save> {
     Save::open(bytes, "Outposts", &Limits::default())
 }
 
-fn open_report(bytes: &[u8]) -> Result<DesyncReport> {
-    DesyncReport::open(bytes, "Outposts", &Limits::default())
+fn open_report(bytes: &[u8]) -> Result<Report> {
+    Report::open(bytes, "Outposts", &Limits::default())
 }
 
 #[track_caller]

@@ -1,10 +1,10 @@
 //! What a report tells a person. The tests of `instep inspect` have the whole text of the fixture.
 
-use instep::{DesyncCause, DesyncReport, Evidence};
+use instep::{DesyncCause, Evidence, Report};
 
 use crate::{REPORT, open_report};
 
-fn report(edit: impl FnOnce(&mut DesyncReport)) -> DesyncReport {
+fn report(edit: impl FnOnce(&mut Report)) -> Report {
     let mut report = open_report(REPORT).unwrap();
     edit(&mut report);
     report

@@ -17,7 +17,7 @@ fn diverge(table: &mut Table, index: usize) -> Version {
     version
 }
 
-fn report(table: &Table, reader: usize, on: usize) -> Arc<DesyncReport> {
+fn report(table: &Table, reader: usize, on: usize) -> Arc<Report> {
     let member = table[on].id;
     table[reader].peer().desync_report(member).unwrap()
 }
@@ -176,7 +176,7 @@ fn everyone_reloads_at_most_once_a_minute() {
     assert_eq!(table[HOST].loads(), [LoadCause::ReloadAll]);
 }
 
-fn check(player: &Player) -> Option<Arc<DesyncReport>> {
+fn check(player: &Player) -> Option<Arc<Report>> {
     let mut peer = player.peer();
     peer.begin_snapshot().unwrap();
     player.game.write_all(&mut peer);

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, ValueEnum};
-use instep::{AnyFile, DesyncReport, Replay, Save, Version};
+use instep::{AnyFile, Replay, Report, Save, Version};
 
 use crate::walk::Walk;
 use crate::{Opener, replay, save, words};
@@ -110,7 +110,7 @@ fn inspect_keyframe(replay: &Replay, options: &Options, stdout: &mut impl Write)
     Ok(())
 }
 
-fn inspect_report(report: &DesyncReport, options: &Options, stdout: &mut impl Write) -> Result<()> {
+fn inspect_report(report: &Report, options: &Options, stdout: &mut impl Write) -> Result<()> {
     let Some((table, out)) = options.table.as_ref().zip(options.out.as_ref()) else {
         return Ok(words::show(report, options.all, stdout)?);
     };

@@ -7,7 +7,7 @@ use blake3::Hasher;
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
-use super::{DesyncReport, ReportedAction, Witness};
+use super::{Report, ReportedAction, Witness};
 use crate::codes::{DesyncCause, Evidence};
 use crate::config::Limits;
 use crate::error::{Result, check_size, ensure, error};
@@ -21,7 +21,7 @@ const MAX_RANGES: usize = 256;
 const MAX_WITNESSES: usize = 1024;
 const MAX_NAME_BYTES: usize = 256;
 
-impl DesyncReport {
+impl Report {
     /// Opens a report of `game`, or of any game if that is empty. One with a side whose contents
     /// are past the store's `limits` is refused before they are unpacked.
     pub fn open(bytes: &[u8], game: &str, limits: &Limits) -> Result<Self> {
@@ -128,8 +128,8 @@ struct Head {
     unlisted: u64,
 }
 
-impl From<&DesyncReport> for Head {
-    fn from(report: &DesyncReport) -> Self {
+impl From<&Report> for Head {
+    fn from(report: &Report) -> Self {
         let action = |ReportedAction { seat, member, bytes }: &ReportedAction| {
             (seat.map(|seat| seat.0), member.map(|id| id.0), bytes.clone())
         };
@@ -159,7 +159,7 @@ impl Head {
         names.try_for_each(|name| check_size("a witness's name", name.len(), MAX_NAME_BYTES))
     }
 
-    fn into_report(self) -> Result<DesyncReport> {
+    fn into_report(self) -> Result<Report> {
         let unknown = |what: &str, number: u32| {
             error!(
                 FileTooNew,
@@ -172,7 +172,7 @@ impl Head {
             bytes,
         };
         let witness = |(id, name, state_hash)| Witness { member: MemberId(id), name, state_hash };
-        Ok(DesyncReport {
+        Ok(Report {
             game: self.game,
             game_version: self.game_version,
             cause: DesyncCause::from_repr(self.cause)

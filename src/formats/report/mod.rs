@@ -17,7 +17,7 @@ use crate::store::{Comparison, Difference, Differences, View};
 /// `{}` shows it to a person, with long lists and contents cut short, and `{:#}` shows it all.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct DesyncReport {
+pub struct Report {
     /// The game's name.
     pub game: String,
     /// The version of the game that made it.
@@ -75,7 +75,7 @@ pub struct Witness {
     pub state_hash: Option<[u8; 32]>,
 }
 
-impl DesyncReport {
+impl Report {
     /// A report of a peer's on itself, with no action or witness yet.
     pub(crate) fn of_own(
         (config, member): (&Config, MemberId),

@@ -6,7 +6,7 @@ use std::ops::Range;
 use blake3::Hash;
 use bytes::Bytes;
 
-use super::{DesyncReport, ReportedAction};
+use super::{Report, ReportedAction};
 use crate::codes::{DesyncCause, Evidence};
 use crate::ids::MemberId;
 use crate::store::Difference;
@@ -16,7 +16,7 @@ const SHORT_RECORDS: usize = 32;
 const SHORT_RANGES: usize = 8;
 const SHORT_BYTES: usize = 4 * Rows::BYTES;
 
-impl Display for DesyncReport {
+impl Display for Report {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         writeln!(f, "Desync report of {:?}, game version {:?}\n", self.game, self.game_version)?;
         self.write_cause(f)?;
@@ -29,7 +29,7 @@ impl Display for DesyncReport {
     }
 }
 
-impl DesyncReport {
+impl Report {
     /// What its text calls the host's side, and the member's.
     #[doc(hidden)]
     pub fn sides(&self) -> [&'static str; 2] {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::codes::{DesyncCause, HostState};
 use crate::error::{Result, ensure, error};
-use crate::formats::{DesyncReport, ReportedAction, Witness};
+use crate::formats::{Report, ReportedAction, Witness};
 use crate::ids::MemberId;
 use crate::peer::{Peer, Role};
 use crate::store::View;
@@ -30,14 +30,14 @@ impl Peer {
 
     /// The latest report on a member's desync. A member has only its own. A host forgets the oldest
     /// when their contents exceed the store's limit.
-    pub fn desync_report(&self, member: MemberId) -> Option<Arc<DesyncReport>> {
+    pub fn desync_report(&self, member: MemberId) -> Option<Arc<Report>> {
         self.cx.reports.get(member).cloned()
     }
 
     /// Ends a snapshot by comparing it with the store, and gives a report if they differ: the game
     /// has changed its state outside an entry, or has not written a record that it changed. If the
     /// store lacks the last action the check is refused, and the snapshot is over all the same.
-    pub fn check_snapshot(&mut self) -> Result<Option<Arc<DesyncReport>>> {
+    pub fn check_snapshot(&mut self) -> Result<Option<Arc<Report>>> {
         let written = self.cx.play.require_mut()?.end_snapshot_for_check();
         self.changed();
         let (written, cx, replica) = (written?, &self.cx, self.cx.play.require()?);
@@ -49,10 +49,10 @@ impl Peer {
         let sides = [replica.store.records().clone(), written].map(View::from);
         let action = replica.log.get(version).and_then(|logged| logged.entry.action());
         let (name, state_hash) = (cx.config.player_name.clone(), Some(replica.state_hash().into()));
-        Ok(Some(Arc::new(DesyncReport {
+        Ok(Some(Arc::new(Report {
             action: action.map(ReportedAction::of),
             witnesses: vec![Witness { member: cx.id, name, state_hash }],
-            ..DesyncReport::of_own((&cx.config, cx.id), (DesyncCause::Check, version), sides)
+            ..Report::of_own((&cx.config, cx.id), (DesyncCause::Check, version), sides)
         })))
     }
 

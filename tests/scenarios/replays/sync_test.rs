@@ -60,7 +60,7 @@ fn a_cache_that_the_save_omits_is_found_at_the_first_step_that_differs() {
         ("game", &[ByteRange { host: 25..26, member: 25..26 }][..])
     );
     assert!(report.to_string().contains("Version 6 gives another state"), "{report}");
-    let again = DesyncReport::open(&report.export().unwrap(), "", &Limits::default());
+    let again = Report::open(&report.export().unwrap(), "", &Limits::default());
     assert_eq!(again.as_ref(), Ok(&*report));
 }
 

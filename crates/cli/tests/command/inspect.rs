@@ -2,13 +2,13 @@
 
 use std::fs;
 
-use instep::{DesyncCause, DesyncReport, Evidence, Limits, Save};
+use instep::{DesyncCause, Evidence, Limits, Report, Save};
 use tempfile::{NamedTempFile, tempdir};
 
 use crate::{NASTY, REPORT, SAVE, assert_escapes_nasty, assert_fails, file_of, inspect, shown};
 
-fn report_with(edit: impl FnOnce(&mut DesyncReport)) -> NamedTempFile {
-    let mut report = DesyncReport::open_file(REPORT, "", &Limits::default()).unwrap();
+fn report_with(edit: impl FnOnce(&mut Report)) -> NamedTempFile {
+    let mut report = Report::open_file(REPORT, "", &Limits::default()).unwrap();
     edit(&mut report);
     file_of(&report.export().unwrap())
 }
