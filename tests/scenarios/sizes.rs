@@ -114,7 +114,6 @@ fn ten_times_the_size_takes_no_more_than_about_ten_times_the_memory() {
     for (what, sizes) in scaling::cases() {
         let [usual, large] = sizes.map(|size| memory::peak_bytes(|| scaling::play(size)));
         // A table grows by doubling, so it may be nearly full in one and half empty in the other.
-        println!("{what} {usual} {large} {}", large as f64 / usual as f64);
-        assert!(large <= 20 * usual, "{what}: {usual} bytes, and then {large}");
+        assert!(large <= 15 * usual, "{what}: {usual} bytes, and then {large}");
     }
 }
