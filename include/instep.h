@@ -503,7 +503,8 @@ enum InstepReason
   INSTEP_REASON_REPLACED = 20,
   // The platform or the operating system failed.
   INSTEP_REASON_PLATFORM_FAILED = 21,
-  // A newer link between the same two took this one's place.
+  // A newer link between the same two took this one's place, or the host's game has restarted and
+  // is joining again.
   INSTEP_REASON_RECONNECTED = 22,
   // The members chose another host.
   INSTEP_REASON_HOST_CHANGED = 23,
@@ -2091,9 +2092,9 @@ InstepStatus instep_log_read(InstepPeer peer,
                              uint32_t *len);
 
 // Writes a record, during an entry. It takes effect at the next checkpoint, and records that are
-// not written stay as they were. A table's name has 1 to 128 bytes. During a load the record is
-// only compared with the store's, and LOAD_DIFFERS reports a difference. During a snapshot it goes
-// to the snapshot, which starts with no records.
+// not written stay as they were. A table's name has 1 to 128 bytes, and no NUL. During a load the
+// record is only compared with the store's, and LOAD_DIFFERS reports a difference. During a
+// snapshot it goes to the snapshot, which starts with no records.
 InstepStatus instep_store_write(InstepPeer peer,
                                 const char *table,
                                 uint32_t table_len,
@@ -2444,8 +2445,8 @@ InstepStatus instep_match_save(InstepPeer peer, InstepSave *save);
 // its settings if the lobby has none. Write what a newer version of the game changes, reading the old
 // records with `instep_save_read`, then commit with the save's active seats and turn id. A seat that
 // is not among `seats` returns to its holder, and the AI plays it until that one is in the lobby.
-// With no `seats`, an absent single player's become ours, and a save is refused if none of its
-// several players is here. The first entry has the version after the save's.
+// With no `seats` and no holder here, those of a player who was alone in the match become ours, and
+// any other save is refused. The first entry has the version after the save's.
 InstepStatus instep_match_begin_resume(InstepPeer peer,
                                        InstepSave save,
                                        const struct InstepSeat *seats,

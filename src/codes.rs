@@ -107,7 +107,8 @@ pub enum Reason {
     Replaced = 20,
     /// The platform or the operating system failed.
     PlatformFailed = 21,
-    /// A newer link between the same two took this one's place.
+    /// A newer link between the same two took this one's place, or the host's game has restarted and
+    /// is joining again.
     Reconnected = 22,
     /// The members chose another host.
     HostChanged = 23,

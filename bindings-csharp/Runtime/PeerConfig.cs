@@ -29,7 +29,10 @@ namespace Instep
         /// </summary>
         public IDictionary<string, byte[]> Content { get; } = new Dictionary<string, byte[]>();
 
-        /// <summary>Every platform but Steam, and offline: what <see cref="Peer.GetIdentity"/> gave, or else a new one.</summary>
+        /// <summary>
+        /// Every platform but Steam, and offline: what <see cref="Peer.GetIdentity"/> gave, or null for a new one. An
+        /// empty one is refused.
+        /// </summary>
         public byte[]? Identity { get; set; }
 
         /// <summary>Direct: <c>ip:port</c> to listen on. With a loopback address, nothing leaves the machine.</summary>

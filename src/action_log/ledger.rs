@@ -103,6 +103,11 @@ impl Roster {
         self.seats.values().flatten().copied()
     }
 
+    /// Whether there is one member, and nobody else holds a seat.
+    pub fn is_solo(&self) -> bool {
+        matches!(self.members[..], [only] if self.holders().all(|holder| holder == only))
+    }
+
     /// The seats that their holders play.
     pub fn played(&self) -> impl Iterator<Item = (Seat, MemberId)> {
         let held = self.seats.iter().filter_map(|(&seat, &holder)| Some((seat, holder?)));

@@ -60,8 +60,8 @@ pub unsafe extern "C" fn instep_match_save(peer: InstepPeer, save: *mut InstepSa
 /// its settings if the lobby has none. Write what a newer version of the game changes, reading the old
 /// records with `instep_save_read`, then commit with the save's active seats and turn id. A seat that
 /// is not among `seats` returns to its holder, and the AI plays it until that one is in the lobby.
-/// With no `seats`, an absent single player's become ours, and a save is refused if none of its
-/// several players is here. The first entry has the version after the save's.
+/// With no `seats` and no holder here, those of a player who was alone in the match become ours, and
+/// any other save is refused. The first entry has the version after the save's.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn instep_match_begin_resume(
     peer: InstepPeer,

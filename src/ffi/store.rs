@@ -9,9 +9,9 @@ use crate::codes::Status;
 use crate::ids::Version;
 
 /// Writes a record, during an entry. It takes effect at the next checkpoint, and records that are
-/// not written stay as they were. A table's name has 1 to 128 bytes. During a load the record is
-/// only compared with the store's, and LOAD_DIFFERS reports a difference. During a snapshot it goes
-/// to the snapshot, which starts with no records.
+/// not written stay as they were. A table's name has 1 to 128 bytes, and no NUL. During a load the
+/// record is only compared with the store's, and LOAD_DIFFERS reports a difference. During a
+/// snapshot it goes to the snapshot, which starts with no records.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn instep_store_write(
     peer: InstepPeer,

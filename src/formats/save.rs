@@ -47,7 +47,10 @@ pub struct Save {
     pub turn_limit: Option<Duration>,
     /// What was left of that for the present turn.
     pub turn_left: Duration,
-    pub(crate) pacing: Pacing,
+    /// Whether the match had one member, who held every seat but the AI's.
+    pub is_solo: bool,
+    #[doc(hidden)]
+    pub pacing: Pacing,
     pub(crate) records: Records,
 }
 
@@ -161,6 +164,7 @@ struct Head {
     turn_left_ns: u64,
     actions: u64,
     pacing: Pacing,
+    is_solo: bool,
 }
 
 impl From<&Save> for Head {
@@ -182,6 +186,7 @@ impl From<&Save> for Head {
             turn_left_ns: nanos(save.turn_left),
             actions: save.actions,
             pacing: save.pacing,
+            is_solo: save.is_solo,
         }
     }
 }
@@ -203,6 +208,7 @@ impl From<Head> for Save {
             turn_limit: head.turn_limit_ns.map(Duration::from_nanos),
             turn_left: Duration::from_nanos(head.turn_left_ns),
             pacing: head.pacing,
+            is_solo: head.is_solo,
             records: Records::default(),
         }
     }

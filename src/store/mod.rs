@@ -187,6 +187,7 @@ impl Store {
 
 pub(crate) fn check_table(name: &str) -> Result<()> {
     ensure!(!name.is_empty(), BadArgument, "the table's name is empty");
+    check_size("the table's name", name.len(), MAX_TABLE_NAME_BYTES)?;
     ensure!(!name.contains('\0'), BadArgument, "the table's name {name:?} has a NUL; leave it out");
-    check_size("the table's name", name.len(), MAX_TABLE_NAME_BYTES)
+    Ok(())
 }

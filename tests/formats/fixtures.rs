@@ -20,6 +20,7 @@ fn check_save(save: &Save) {
     assert_eq!((&*save.game, &*save.game_version), ("Outposts", "1.0"));
     assert_eq!((save.seed, save.version), (0x0123_4567_89ab_cdef, Version(70_000)));
     assert_eq!((save.actions, save.netcode()), (69_000, instep::Netcode::Turns));
+    assert!(!save.is_solo);
     assert_eq!(save.chain_hash, std::array::from_fn(|index| index as u8));
     let seats = [(0, Some(ANN)), (1, None), (7, Some(BO)), (300, Some(MemberId(43)))];
     assert_eq!(save.seats, seats.map(|(seat, holder)| (Seat(seat), holder)).into());

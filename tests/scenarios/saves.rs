@@ -78,6 +78,7 @@ fn a_tables_name_with_its_terminator_is_refused_and_is_no_second_table() {
     host.begin_action(None, MOVE).unwrap();
     assert_refused(host.write("map\0", 0, b""), Status::BadArgument, "NUL");
     assert_refused(host.read("map\0", 0), Status::BadArgument, "NUL");
+    assert_refused(host.read(&"\0".repeat(100_000), 0), Status::LimitExceeded, "128");
 }
 
 #[test]

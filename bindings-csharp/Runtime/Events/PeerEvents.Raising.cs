@@ -29,12 +29,12 @@ namespace Instep
             {
                 case EventKind.LobbyCreated: Raise(nameof(LobbyCreated), LobbyCreated, it.lobby); break;
                 case EventKind.LobbyEntered: Raise(nameof(LobbyEntered), LobbyEntered, it.lobby); break;
-                case EventKind.LobbyFailed: Raise(nameof(LobbyFailed), LobbyFailed, PartingOf(raw)); break;
-                case EventKind.LobbyLeft: Raise(nameof(LobbyLeft), LobbyLeft, PartingOf(raw)); break;
+                case EventKind.LobbyFailed: Raise(nameof(LobbyFailed), LobbyFailed, EndingOf(raw)); break;
+                case EventKind.LobbyLeft: Raise(nameof(LobbyLeft), LobbyLeft, EndingOf(raw)); break;
                 case EventKind.LinkChanged: Raise(nameof(LinkChanged), LinkChanged, it.link_state); break;
                 case EventKind.MemberJoined: Raise(nameof(MemberJoined), MemberJoined, MemberOf(raw)); break;
-                case EventKind.MemberLeft: Raise(nameof(MemberLeft), MemberLeft, PartingOf(raw)); break;
-                case EventKind.MemberRefused: Raise(nameof(MemberRefused), MemberRefused, PartingOf(raw)); break;
+                case EventKind.MemberLeft: Raise(nameof(MemberLeft), MemberLeft, EndingOf(raw)); break;
+                case EventKind.MemberRefused: Raise(nameof(MemberRefused), MemberRefused, EndingOf(raw)); break;
                 case EventKind.MemberStateChanged:
                     Raise(nameof(MemberStateChanged), MemberStateChanged,
                         new StateChange(MemberOf(raw), it.member_state));
@@ -66,14 +66,14 @@ namespace Instep
                     Raise(nameof(RecordingEnded), RecordingEnded, peer.Recording.End(raw));
                     break;
                 case EventKind.PlaybackEnded: Raise(nameof(PlaybackEnded), PlaybackEnded, new PlaybackEnd(raw)); break;
-                case EventKind.HostLost: Raise(nameof(HostLost), HostLost, PartingOf(raw)); break;
+                case EventKind.HostLost: Raise(nameof(HostLost), HostLost, EndingOf(raw)); break;
                 case EventKind.Stranded: Raise(nameof(Stranded), Stranded); break;
                 case EventKind.HostFound: Raise(nameof(HostFound), HostFound); break;
                 case EventKind.HostChanged: Raise(nameof(HostChanged), HostChanged, MemberOf(raw)); break;
                 case EventKind.PlatformChanged:
                     Raise(nameof(PlatformChanged), PlatformChanged, it.platform_state);
                     break;
-                case EventKind.ServerLost: Raise(nameof(ServerLost), ServerLost, PartingOf(raw)); break;
+                case EventKind.ServerLost: Raise(nameof(ServerLost), ServerLost, EndingOf(raw)); break;
                 case EventKind.MatchFound: Raise(nameof(MatchFound), MatchFound); break;
                 case EventKind.OwnerChanged: Raise(nameof(OwnerChanged), OwnerChanged, MemberOf(raw)); break;
                 case EventKind.JoinRequested: Raise(nameof(JoinRequested), JoinRequested, new Invitation(raw)); break;
@@ -85,7 +85,7 @@ namespace Instep
 
         private Member MemberOf(PeerEvent raw) => peer.Lobby.GetMember(raw.MemberId == 0 ? peer.Id : raw.MemberId);
 
-        private Ending PartingOf(PeerEvent raw) => new Ending(MemberOf(raw), raw.Native.reason, raw.GetText());
+        private Ending EndingOf(PeerEvent raw) => new Ending(MemberOf(raw), raw.Native.reason, raw.GetText());
 
         private TextLine LineOf(PeerEvent raw) => new TextLine(MemberOf(raw), raw.GetText());
 

@@ -24,7 +24,7 @@ namespace Instep
         public void Start(ulong seed, params Seat[] seats)
         {
             Match.Begin(seed, seats);
-            Open(WriteWhole);
+            Open(() => Write(everything: true));
         }
 
         /// <summary>
@@ -34,18 +34,19 @@ namespace Instep
         public void StartImported(ulong seed, ulong version, params Seat[] seats)
         {
             Match.BeginImported(seed, version, seats);
-            Open(WriteWhole);
+            Open(() => Write(everything: true));
         }
 
         /// <summary>
         /// Host: starts a match from a save. The AI plays for a holder who is not in the lobby, until that one joins.
+        /// With no seats given, those of a player who was alone in the match, and is not here, become ours.
         /// </summary>
         /// <param name="save">It may be disposed afterwards.</param>
         /// <param name="seats">Those that change hands. The rest return to their holders.</param>
         /// <param name="upgrade">
         /// For a save from an older version of the game: rewrites the records that have changed.
         /// </param>
-        /// <exception cref="InstepException">No seats were given, and none of several holders is here.</exception>
+        /// <exception cref="InstepException">No seats were given, and no holder of a shared match is here.</exception>
         /// <exception cref="InvalidOperationException">The save is for another kind of loop.</exception>
         public void Resume(Save save, Seat[]? seats = null, Action<Save, Store>? upgrade = null)
         {
@@ -61,7 +62,7 @@ namespace Instep
         /// <summary>
         /// Host: ends the match as it stands, whatever the game says, such as to load another. The event
         /// <see cref="PeerEvents.MatchEnded"/> follows in an update. Returns false if we are not the host, or have
-        /// yet to catch up.
+        /// yet to catch up, as is usual in lockstep. Then call it again after the next update.
         /// </summary>
         public bool TryEnd()
         {
@@ -69,7 +70,7 @@ namespace Instep
             {
                 return false;
             }
-            Commit(WriteWhole);
+            Commit(() => Write(everything: false));
             return true;
         }
 
@@ -120,9 +121,9 @@ namespace Instep
             }
         }
 
-        private Turn WriteWhole()
+        private Turn Write(bool everything)
         {
-            game.WriteState(Peer.Store, everything: true);
+            game.WriteState(Peer.Store, everything);
             return PresentTurn();
         }
 

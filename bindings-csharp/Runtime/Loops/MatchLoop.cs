@@ -82,8 +82,9 @@ namespace Instep
 
         /// <summary>
         /// The development check: gives a report if the game has changed its state outside an action, or has not
-        /// written a record that it changed. It serializes the whole state. It gives null if all is well, outside play,
-        /// and in real time between two checkpoints.
+        /// written a record that it changed. It serializes the whole state. It gives null if all is well, and when there
+        /// is nothing to compare: outside play, while the game checks or executes an action, and between two
+        /// checkpoints of a real-time match or a replay. So call it from <c>Present</c> or after an update.
         /// </summary>
         /// <exception cref="InvalidOperationException">The last action was no checkpoint.</exception>
         public Report? CheckState()
@@ -98,7 +99,7 @@ namespace Instep
             }
             catch (InstepException error) when (error.Status == Status.WrongPhase)
             {
-                return netcode != Netcode.Turns ? null : throw new InvalidOperationException(
+                return netcode != Netcode.Turns || Peer.Info.Mode == Mode.Replay ? null : throw new InvalidOperationException(
                     "The last action was no checkpoint. Set the host's Checkpoints to EveryAction while checking.",
                     error);
             }

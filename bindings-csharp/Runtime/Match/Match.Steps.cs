@@ -21,7 +21,7 @@ namespace Instep
         }
 
         /// <summary>
-        /// Host: as <see cref="Begin"/>, with a save's records. With no seats, each returns to its holder.
+        /// Host: as <see cref="Begin"/>, with a save's records. Seats go as in <see cref="MatchLoop.Resume"/>.
         /// </summary>
         public void BeginResume(Save save, ReadOnlySpan<Seat> seats = default)
         {

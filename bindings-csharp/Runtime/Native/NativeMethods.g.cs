@@ -535,9 +535,9 @@ namespace Instep
 
         /// <summary>
         ///  Writes a record, during an entry. It takes effect at the next checkpoint, and records that are
-        ///  not written stay as they were. A table's name has 1 to 128 bytes. During a load the record is
-        ///  only compared with the store's, and LOAD_DIFFERS reports a difference. During a snapshot it goes
-        ///  to the snapshot, which starts with no records.
+        ///  not written stay as they were. A table's name has 1 to 128 bytes, and no NUL. During a load the
+        ///  record is only compared with the store's, and LOAD_DIFFERS reports a difference. During a
+        ///  snapshot it goes to the snapshot, which starts with no records.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_store_write", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_store_write(ulong peer, byte* table, uint table_len, ulong id, void* content, uint content_len);
@@ -939,8 +939,8 @@ namespace Instep
         ///  its settings if the lobby has none. Write what a newer version of the game changes, reading the old
         ///  records with `instep_save_read`, then commit with the save's active seats and turn id. A seat that
         ///  is not among `seats` returns to its holder, and the AI plays it until that one is in the lobby.
-        ///  With no `seats`, an absent single player's become ours, and a save is refused if none of its
-        ///  several players is here. The first entry has the version after the save's.
+        ///  With no `seats` and no holder here, those of a player who was alone in the match become ours, and
+        ///  any other save is refused. The first entry has the version after the save's.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_match_begin_resume", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_match_begin_resume(ulong peer, ulong save, InstepSeat* seats, uint seat_count);
@@ -3273,7 +3273,8 @@ namespace Instep
         /// </summary>
         PlatformFailed = 21,
         /// <summary>
-        ///  A newer link between the same two took this one's place.
+        ///  A newer link between the same two took this one's place, or the host's game has restarted and
+        ///  is joining again.
         /// </summary>
         Reconnected = 22,
         /// <summary>

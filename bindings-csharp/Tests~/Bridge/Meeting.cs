@@ -19,7 +19,7 @@ namespace Instep.Tests
         private readonly int me;
         private readonly List<TextLine> chat = new List<TextLine>();
         private Invitation accepted, offered;
-        private Ending? parting;
+        private Ending? ending;
 
         private Meeting(Game game, string[] args)
         {
@@ -31,7 +31,7 @@ namespace Instep.Tests
             peer.Events.Chat += chat.Add;
             peer.Events.JoinRequested += invitation => accepted = invitation;
             peer.Events.Invited += invitation => offered = invitation;
-            peer.Events.LobbyLeft += left => parting = left;
+            peer.Events.LobbyLeft += left => ending = left;
         }
 
         /// <summary>Takes everyone's SteamID, and then everyone's name.</summary>
@@ -72,7 +72,7 @@ namespace Instep.Tests
         private void Meet(int host)
         {
             chat.Clear();
-            parting = null;
+            ending = null;
             if (host == me)
             {
                 Host();
@@ -81,8 +81,8 @@ namespace Instep.Tests
             {
                 Visit(host);
             }
-            game.Until("the end of the lobby", () => parting != null);
-            Assert.Equal(parting!.Value.Reason, Reason.Disbanded);
+            game.Until("the end of the lobby", () => ending != null);
+            Assert.Equal(ending!.Value.Reason, Reason.Disbanded);
         }
 
         private void Host()

@@ -133,7 +133,7 @@ namespace Instep.Tests
             Assert.Refused(() => guest.TrySendChat(new string('x', 3000)), Status.LimitExceeded, "3000");
         }
 
-        public static void APartingNamesTheMemberAndTheReason()
+        public static void AnEndingNamesTheMemberAndTheReason()
         {
             using var table = Table.InLobby(3);
             var heard = new List<string>();

@@ -41,6 +41,8 @@ namespace Instep.Tests
 
         public bool IsOver { get; private set; }
 
+        public bool WroteEverything { get; private set; }
+
         public string State => string.Join(" ", Places.Concat(Speeds).Concat(Taps)) + string.Concat(Flags);
 
         /// <summary>Runs in each of the game's methods, with its name.</summary>
@@ -95,6 +97,7 @@ namespace Instep.Tests
         public void WriteState(Store store, bool everything)
         {
             Trap?.Invoke(nameof(WriteState));
+            WroteEverything = everything;
             store.Write("over", 0, BitConverter.GetBytes(IsOver));
             for (uint seat = 0; seat < Seats; seat++)
             {

@@ -42,6 +42,17 @@ namespace Instep.Tests
             Assert.Contains(refusal.Message, $"is of {netcode}");
         });
 
+        public static void AHostEndsAMatchWithTheSameWritesAsItsMembers() => Array.ForEach(Both, netcode =>
+        {
+            using Race race = Race.Running(netcode);
+            race.Play(3);
+            bool hasEnded = false;
+            race.Until(() => hasEnded = hasEnded || race.Host.Loop.TryEnd(), "the last entry");
+            race.Until(() => race.Players.All(it => it.Match.Phase == MatchPhase.None), "the end");
+            Assert.Equal((race.Host.WroteEverything, race.Guest.State), (false, race.Host.State));
+            race.AssertNoTrouble();
+        });
+
         public static void ALateJoinerLoadsAndKeepsUp() => Array.ForEach(Both, netcode =>
         {
             using Race race = Race.Running(netcode);

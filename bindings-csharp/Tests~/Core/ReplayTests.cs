@@ -45,6 +45,17 @@ namespace Instep.Tests
             Assert.Equal((viewer.Sum, viewer.Peer.Store.Digest), (table.Host.Sum, table.Host.Peer.Store.Digest));
         }
 
+        public static void TheDevelopmentCheckPassesOverAReplaysActionThatIsNoCheckpoint()
+        {
+            using var table = Table.InLobby();
+            table.Host.Loop.Checkpoints = Checkpoints.EveryTurn;
+            using var file = Recorded.Stirring(table, 3);
+            Player viewer = Watch(table, file, new PlaybackOptions { IsPaused = true });
+            viewer.Peer.Playback.Step();
+            table.Until(() => viewer.Shown.Count == 1, "the first action");
+            Assert.Equal((viewer.Match.Phase, viewer.Loop.CheckState()), (MatchPhase.Playing, null));
+        }
+
         public static void APlayerCannotActInItsOwnReplay()
         {
             using var table = Table.InLobby();

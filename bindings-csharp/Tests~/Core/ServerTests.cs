@@ -84,7 +84,7 @@ namespace Instep.Tests
         {
             using Peer peer = Connect(config => config.ServerFingerprint = null);
             var reasons = new List<Reason>();
-            peer.Events.ServerLost += parting => reasons.Add(parting.Reason);
+            peer.Events.ServerLost += ending => reasons.Add(ending.Reason);
             Until(() => reasons.Count == 1, peer);
             peer.Server.UseToken("another try");
             Until(() => reasons.Count == 2, peer);

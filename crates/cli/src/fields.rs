@@ -26,10 +26,12 @@ impl Fields {
     pub fn of_save(save: &Save) -> Self {
         let names = save.names.keys().map(|&member| who(Some(member), &save.names));
         Self::of_match(&save.game, &save.game_version, save.seed, &save.settings)
+            .text("Netcode", words::netcode(save.pacing))
             .text("Last entry", save.version)
             .text("Actions", save.actions)
             .text("Seats", seats(&save.seats))
             .text("Names", list(names))
+            .text("Solo", save.is_solo)
             .text("Banned", list(&save.bans))
             .text("Turn", words::turn(&save.turn))
             .text("Turn limit", crate::save::clock(save))

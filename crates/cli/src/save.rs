@@ -15,13 +15,14 @@ const SHORT_RECORDS: usize = 8;
 pub fn show(save: &Save, title: &str, shows_all: bool, out: &mut impl Write) -> Result<()> {
     writeln!(out, "{title} of {:?}, game version {:?}\n", save.game, save.game_version)?;
     let facts = [
-        ("Netcode", format!("{:?}", save.netcode())),
+        ("Netcode", words::netcode(save.pacing)),
         ("Last entry", save.version.to_string()),
         ("Actions", save.actions.to_string()),
         ("Seed", save.seed.to_string()),
         ("Turn", save.turn.id.to_string()),
         ("Active seats", list(&save.turn.active)),
         ("Turn limit", clock(save)),
+        ("Solo", if save.is_solo { "yes" } else { "no" }.into()),
         ("Settings", count(save.settings.len(), "byte")),
         ("Banned", list(&save.bans)),
         ("State hash", HEXLOWER.encode(&save.state_hash())),

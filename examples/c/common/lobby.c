@@ -172,7 +172,7 @@ static bool begin_when_full(const Player *player, Opening *opening) {
   }
   if (opening->seat_count < terms.players) return false;
 
-  // With no seats given, each returns to its holder. The AI plays for those who are not here.
+  // Seats that are not given return to their holders. The AI plays for those who are not here.
   if (player->save) return CHECK(instep_match_begin_resume(player->peer, player->save, NULL, 0));
   InstepStatus status = instep_match_begin(player->peer, terms.seed, seats, opening->seat_count);
   return status != INSTEP_STATUS_NOT_FOUND && CHECK(status);  // Someone may have just left.

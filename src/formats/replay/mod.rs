@@ -224,6 +224,7 @@ impl Replay {
         let mut names = self.0.names.clone();
         names.retain(|&member, _| roster.has_seat(member));
         Ok(Save {
+            is_solo: roster.is_solo(),
             game: self.game().into(),
             game_version: self.game_version().into(),
             seed,

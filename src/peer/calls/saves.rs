@@ -1,6 +1,6 @@
 //! Saving a match, and starting one from a save.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use bytes::Bytes;
 
@@ -73,6 +73,7 @@ impl Peer {
             turn_limit: clock.map(|reading| reading.limit),
             turn_left: clock.map(left).unwrap_or_default(),
             turn,
+            is_solo: roster.is_solo(),
             pacing,
             records,
         })
@@ -81,8 +82,8 @@ impl Peer {
     /// Begins a match's first entry, with the records, seed, netcode, bans and clock of a save, and
     /// its settings if the lobby has none. Write what a newer version of the game changes, then
     /// commit. A seat that is not among `seats` returns to its holder, and the AI plays it until that
-    /// one is in the lobby. With no `seats`, an absent single player's become ours, and a save is
-    /// refused if none of its several players is here.
+    /// one is in the lobby. With no `seats` and no holder here, a solo save's become ours, and any
+    /// other is refused.
     pub fn begin_resume(&mut self, save: &Save, seats: Option<Seats>) -> Result<()> {
         self.check_save(save)?;
         let limits = self.cx.config.limits;
@@ -147,12 +148,12 @@ impl Peer {
 }
 
 fn returned_seats(save: &Save, lobby: &Lobby, us: MemberId) -> Result<Seats> {
-    let holders = BTreeSet::from_iter(save.seats.values().flatten());
-    if holders.iter().any(|&&holder| lobby.is_present(holder)) {
+    let holders = || save.seats.values().flatten();
+    if holders().any(|&holder| lobby.is_present(holder)) {
         return Ok(save.seats.clone());
     }
     ensure!(
-        holders.len() <= 1,
+        save.is_solo || holders().next().is_none(),
         BadArgument,
         "none of the save's players is in the lobby, so the AI would play every seat; give the \
          seats, or keep the player's identity and make the peer with it"

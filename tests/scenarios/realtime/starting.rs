@@ -60,6 +60,21 @@ fn a_dedicated_host_holds_no_seat_and_runs_the_same_world() {
 }
 
 #[test]
+fn a_dedicated_host_does_not_take_its_only_players_seat_by_resuming() {
+    let track = Track::lobby(2);
+    let seats = [(Seat(0), Some(track[1].id))];
+    let old = track.raced_by(seats.into(), BOTH[0]);
+    let mut peer = old[HOST].peer();
+    peer.begin_snapshot().unwrap();
+    old[HOST].game.world.write(&mut peer);
+    let save = peer.save().unwrap();
+
+    let later = Track::lobby(1);
+    let resuming = later[HOST].peer().begin_resume(&save, None);
+    assert_refused(resuming, Status::BadArgument, "none of the save's players");
+}
+
+#[test]
 fn offline_one_player_holds_two_seats_and_uses_the_same_calls() {
     for choose in BOTH {
         let mut track = Track::new();

@@ -19,9 +19,9 @@ namespace TH1_Logic.Net
             PeerEvents events = session.Peer.Events;
             events.LobbyCreated += id => OnLobbyCreatedEvent?.Invoke(id);
             events.LobbyEntered += id => OnLobbyEnteredEvent?.Invoke(id);
-            events.LobbyLeft += parting => OnLobbyLeftEvent?.Invoke(parting.Reason);
+            events.LobbyLeft += ending => OnLobbyLeftEvent?.Invoke(ending.Reason);
             events.MemberJoined += member => OnMemberJoinedEvent?.Invoke(member.Id);
-            events.MemberLeft += parting => OnMemberLeftEvent?.Invoke(parting.Member.Id);
+            events.MemberLeft += ending => OnMemberLeftEvent?.Invoke(ending.Member.Id);
             events.HostChanged += host => OnOwnerChangedEvent?.Invoke(host.Id);
         }
 

@@ -116,9 +116,9 @@ namespace Arena
             return game = Game.Of(netcode, peer);
         }
 
-        private void Part(Ending parting)
+        private void Part(Ending ending)
         {
-            Tell($"Not in a lobby: {parting.Reason}.");
+            Tell($"Not in a lobby: {ending.Reason}.");
             Close();
         }
 

@@ -30,7 +30,7 @@ namespace Frontier
             events.RequestRejected += outcome => app.Tell(Explain(outcome));
             events.Chat += line => Add($"{line.Sender.Name}: {line.Text}");
             events.MemberJoined += member => Note($"{member.Name} joined.");
-            events.MemberLeft += parting => Note($"{parting.Member.Name} left.");
+            events.MemberLeft += ending => Note($"{ending.Member.Name} left.");
             events.HostChanged += member => Note($"{member.Name} is now the host.");
             events.Desync += desync => Note($"{desync.Member.Name} went out of step, and is being repaired.");
             events.PlaybackEnded += TellOfDamage;
@@ -106,11 +106,11 @@ namespace Frontier
             }
         }
 
-        private void TellWhyLeft(Ending parting)
+        private void TellWhyLeft(Ending ending)
         {
-            if (parting.Reason != Reason.Left)
+            if (ending.Reason != Reason.Left)
             {
-                app.Tell($"You are out of the lobby: {parting.Detail}");
+                app.Tell($"You are out of the lobby: {ending.Detail}");
             }
         }
 
