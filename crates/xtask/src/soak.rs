@@ -40,6 +40,8 @@ pub fn run(options: &Options) -> Result<()> {
     let game = |player: Player, arguments: &str| {
         let mut game = Command::new(&arena);
         game.args(["--verbose", "--no-map", "--identity"]).arg(keys.path().join(player.banner()));
+        // Otherwise glibc raises this, and keeps whichever large buffers it likes once they are freed.
+        game.env("MALLOC_MMAP_THRESHOLD_", "131072");
         game.args(server.flags()).args(arguments.split(' ')).stdout(Stdio::null());
         game
     };
