@@ -234,6 +234,10 @@ impl Link {
             _ if code == Some(TransportErrorCode::CONNECTION_REFUSED) => {
                 (Reason::Unreachable, "has no room for another link".into())
             }
+            // A dialler's handshake is over one flight before the other side's.
+            _ if code == Some(TransportErrorCode::APPLICATION_ERROR) => {
+                (Reason::Unreachable, "gave up before our handshake had arrived".into())
+            }
             _ if code == Some(alert(AlertDescription::AccessDenied)) => {
                 (Reason::WrongIdentity, "has another key than the one expected".into())
             }

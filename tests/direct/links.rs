@@ -7,7 +7,7 @@ use instep::codes::Reason;
 use instep::link::{Ending, Lane};
 use instep::platform::direct::Sockets;
 use instep::platform::pipe::Conditions;
-use instep::quic::Event;
+use instep::quic::{Event, HANDSHAKE_TIMEOUT};
 use instep::random::Random;
 
 use crate::flows::{self, Controller, Flow, bottleneck};
@@ -180,6 +180,23 @@ fn handshakes_that_never_finish_do_not_keep_out_a_player() {
     let start = machines.now;
     machines.link(player, host);
     assert!(machines.now - start < SECOND / 4, "{:?}", machines.now - start);
+}
+
+#[test]
+fn a_dialler_whose_last_flight_never_arrives_has_lost_its_link_and_blames_nobody() {
+    let mut machines = Machines::new(1, Conditions { delay: SECOND / 50, ..Conditions::default() });
+    let [dialler, host] = [(); 2].map(|()| machines.add(|_| ()));
+    machines.dial(dialler, host);
+    assert!(matches!(machines.next(dialler), (_, Event::Opened(..))));
+
+    set_cut(&machines, dialler, true);
+    wait(&mut machines, HANDSHAKE_TIMEOUT - SECOND / 50 - SECOND / 1000);
+    set_cut(&machines, dialler, false);
+
+    let ending = ending(&mut machines, dialler);
+    assert_eq!(ending.reason, Reason::Unreachable, "{ending:?}");
+    assert!(ending.detail.ends_with("gave up before our handshake had arrived"), "{ending:?}");
+    assert_eq!(machines.all[host].events, []);
 }
 
 #[test]
