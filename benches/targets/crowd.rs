@@ -110,7 +110,7 @@ impl Member {
             Err(error) if error.status() == Status::Busy => Ok(()),
             result => result,
         });
-        if std::mem::take(&mut self.player.has_found_match) {
+        if std::mem::take(&mut self.player.has_found_match) && self.player.disturbance.is_none() {
             let peer = self.player.driver.peer();
             let (id, lobby) = (peer.id(), peer.lobby().unwrap());
             let seats: Seats = (0..).map(Seat).zip(lobby.present().map(|it| Some(it.id))).collect();

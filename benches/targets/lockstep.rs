@@ -85,7 +85,9 @@ impl Lockstep {
             let next = self.clock.poll_timeout().unwrap_or(end).min(due).min(end);
             self.clock.advance(next - self.clock.now());
             if next == due {
-                self.players[index].run_loop(Seat(index as u32), self.submit);
+                let player = &mut self.players[index];
+                player.run_loop(Seat(index as u32), self.submit);
+                assert!(player.disturbance.is_none(), "disturbed by {:?}", player.disturbance);
                 self.next_loop = (due + self.stagger, (index + 1) % self.players.len());
             }
             watch(self);

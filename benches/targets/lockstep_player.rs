@@ -1,4 +1,4 @@
-//! The game of the lockstep benchmarks. It panics if its match is disturbed.
+//! The game of the lockstep benchmarks.
 
 use instep::platform::Platform;
 use instep::*;
@@ -18,6 +18,8 @@ pub struct Player {
     pub is_playing: bool,
     pub has_found_match: bool,
     pub frames: u64,
+    /// What disturbed its match, after which it plays no more.
+    pub disturbance: Option<Event>,
 }
 
 impl Player {
@@ -37,6 +39,7 @@ impl Player {
             is_playing,
             has_found_match,
             frames,
+            disturbance: None,
         }
     }
 
@@ -57,7 +60,7 @@ impl Player {
     pub fn run_loop(&mut self, seat: Seat, submit: Submit) {
         self.driver.peer().update();
         self.handle_events();
-        if !self.is_playing {
+        if !self.is_playing || self.disturbance.is_some() {
             return;
         }
         let input = self.script.next_input();
@@ -77,7 +80,7 @@ impl Player {
                 | Event::ServerLost(_)
                 | Event::Desync { .. }
                 | Event::SeatChanged { .. }
-                | Event::LobbyLeft(_) => panic!("the match was disturbed: {event:?}"),
+                | Event::LobbyLeft(_) => _ = self.disturbance.get_or_insert(event),
                 _ => {}
             }
         }

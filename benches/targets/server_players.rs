@@ -54,8 +54,10 @@ pub fn run() -> Figures {
             busy * 100.0,
             mib(),
         );
+        let disturbance = crowd.members.iter().find_map(|it| it.player.disturbance.as_ref());
+        disturbance.inspect(|event| eprintln!("server_players: a player heard {event:?}"));
         // Players who fall behind are no load, whether that is the server's fault or this thread's.
-        if timely < 0.99 || fewest + 3 < due {
+        if timely < 0.99 || fewest + 3 < due || disturbance.is_some() {
             break;
         }
         carried = players;
