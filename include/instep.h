@@ -1406,7 +1406,8 @@ typedef struct InstepSaveInfo {
   uint8_t chain_hash[32];
   // How its match was played. Resuming it keeps that, and its options.
   InstepNetcode netcode;
-  uint32_t reserved;
+  // 1 if the match had one member, who held every seat but the AI's. Whoever resumes it gets those.
+  uint32_t is_solo;
 } InstepSaveInfo;
 
 // What a desync was. Like a save, it belongs to no peer and never changes.

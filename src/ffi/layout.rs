@@ -128,7 +128,7 @@ layout! {
     save::InstepSaveInfo: 120 {
         struct_size: 0..4, record_count: 4..8, record_bytes: 8..16, seed: 16..24, version: 24..32,
         turn_id: 32..40, turn_limit_ms: 40..44, turn_left_ms: 44..48, state_hash: 48..80,
-        chain_hash: 80..112, netcode: 112..116, reserved: 116..120,
+        chain_hash: 80..112, netcode: 112..116, is_solo: 116..120,
     }
     report::InstepReportInfo: 80 {
         struct_size: 0..4, cause: 4..8, version: 8..16, agreed: 16..24, host: 24..32,

@@ -42,7 +42,8 @@ pub struct InstepSaveInfo {
     pub chain_hash: [u8; 32],
     /// How its match was played. Resuming it keeps that, and its options.
     pub netcode: Netcode,
-    pub reserved: u32,
+    /// 1 if the match had one member, who held every seat but the AI's. Whoever resumes it gets those.
+    pub is_solo: u32,
 }
 
 pub(super) fn insert(save: Save) -> Result<InstepSave> {
@@ -122,7 +123,7 @@ pub unsafe extern "C" fn instep_save_info(save: InstepSave, info: *mut InstepSav
             state_hash: save.state_hash(),
             chain_hash: save.chain_hash,
             netcode: save.netcode(),
-            reserved: 0,
+            is_solo: save.is_solo.into(),
         });
         Ok(())
     })

@@ -36,7 +36,7 @@ static void a_member_hosts_its_save_another_day_and_the_old_host_joins_late(void
     play_ms(2000);
     InstepSave save = save_and_reopen(guest);
     InstepSaveInfo saved = save_info(save);
-    CHECK(saved.version == 1 && saved.turn_id == 1 && saved.turn_limit_ms == 60000);
+    CHECK(saved.version == 1 && saved.turn_id == 1 && saved.turn_limit_ms == 60000 && !saved.is_solo);
     CHECK(memcmp(saved.state_hash, match_info(host).state_hash, 32) == 0);
     uint64_t state = host->state;
     crash(host);
@@ -84,6 +84,7 @@ static void a_newer_game_upgrades_a_save_and_deals_its_seats_anew(void) {
 static void another_game_cannot_resume_a_save(void) {
     start_match_on(INSTEP_PLATFORM_OFFLINE);
     InstepSave save = save_and_reopen(host);
+    CHECK(save_info(save).is_solo);
     InstepConfig config = config_for(INSTEP_PLATFORM_OFFLINE, "Other");
     config.game = (InstepText){TEXT("Go")};
     Player *other = add_player(config);

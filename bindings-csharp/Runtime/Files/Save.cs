@@ -18,6 +18,7 @@ namespace Instep
             Check(instep_save_info(handle, &info));
             Seed = info.seed;
             Netcode = info.netcode;
+            IsSolo = info.is_solo != 0;
             Version = info.version;
             TurnId = info.turn_id;
             TurnLimit = TimeSpan.FromMilliseconds(info.turn_limit_ms);
@@ -45,6 +46,11 @@ namespace Instep
 
         /// <summary>How its match was played.</summary>
         public Netcode Netcode { get; }
+
+        /// <summary>
+        /// Whether the match had one member, who held every seat but the AI's. Whoever resumes it gets those.
+        /// </summary>
+        public bool IsSolo { get; }
 
         /// <summary>The turn as of that entry.</summary>
         public ulong TurnId { get; }

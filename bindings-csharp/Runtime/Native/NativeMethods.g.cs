@@ -2512,7 +2512,10 @@ namespace Instep
         ///  How its match was played. Resuming it keeps that, and its options.
         /// </summary>
         public Netcode netcode;
-        public uint reserved;
+        /// <summary>
+        ///  1 if the match had one member, who held every seat but the AI's. Whoever resumes it gets those.
+        /// </summary>
+        public uint is_solo;
     }
 
     /// <summary>

@@ -219,6 +219,8 @@ namespace Instep.Tests
             table.Start(ai: 1);
             table.Move(alone, Player.Pass);
             Assert.Equal((string.Concat(alone.Shown), alone.Peer.Info.Mode), ("2311123", Mode.Single));
+            using Save save = alone.Loop.Save();
+            Assert.True(save.IsSolo, "the save is not solo");
         }
 
         public static void AMemberCanQuitAndAHostCannot()

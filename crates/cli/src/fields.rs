@@ -31,7 +31,7 @@ impl Fields {
             .text("Actions", save.actions)
             .text("Seats", seats(&save.seats))
             .text("Names", list(names))
-            .text("Solo", save.is_solo)
+            .text("Solo", words::yes_or_no(save.is_solo))
             .text("Banned", list(&save.bans))
             .text("Turn", words::turn(&save.turn))
             .text("Turn limit", crate::save::clock(save))

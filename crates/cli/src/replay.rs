@@ -34,7 +34,6 @@ fn show_head(replay: &Replay, out: &mut impl Write) -> io::Result<()> {
     let (game, names) = (replay.game(), replay.names());
     writeln!(out, "Replay of {game:?}, game version {:?}\n", replay.game_version())?;
     let (first, last) = (replay.first_version(), replay.last_version());
-    let yes_or_no = |is_so| if is_so { "yes".into() } else { "no".into() };
     let pacing = Walk::new(replay).next().map_or(Pacing::Turns, |step| step.ledger.pacing);
     let facts = [
         ("Netcode", words::netcode(pacing)),
@@ -44,8 +43,8 @@ fn show_head(replay: &Replay, out: &mut impl Write) -> io::Result<()> {
             replay.action_count().to_string(),
         ),
         ("Length", format!("{:?}", replay.duration())),
-        ("Finished", yes_or_no(replay.is_finished())),
-        ("Has gaps", yes_or_no(replay.has_gaps())),
+        ("Finished", words::yes_or_no(replay.is_finished())),
+        ("Has gaps", words::yes_or_no(replay.has_gaps())),
         ("Seed", replay.seed().to_string()),
         ("Recorded by", who(Some(replay.recorded_by()), names)),
         ("Content", list(replay.content().map(|name| format!("{name:?}")))),

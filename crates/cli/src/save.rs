@@ -22,7 +22,7 @@ pub fn show(save: &Save, title: &str, shows_all: bool, out: &mut impl Write) -> 
         ("Turn", save.turn.id.to_string()),
         ("Active seats", list(&save.turn.active)),
         ("Turn limit", clock(save)),
-        ("Solo", if save.is_solo { "yes" } else { "no" }.into()),
+        ("Solo", words::yes_or_no(save.is_solo)),
         ("Settings", count(save.settings.len(), "byte")),
         ("Banned", list(&save.bans)),
         ("State hash", HEXLOWER.encode(&save.state_hash())),

@@ -19,6 +19,10 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+pub fn yes_or_no(flag: bool) -> String {
+    if flag { "yes" } else { "no" }.into()
+}
+
 /// `None` is the AI.
 pub fn who(member: Option<MemberId>, names: &Names) -> String {
     match member.map(|member| (member, names.get(&member))) {

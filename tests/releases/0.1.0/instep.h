@@ -823,7 +823,7 @@ typedef struct InstepSaveInfo {
   uint8_t state_hash[32];
   uint8_t chain_hash[32];
   InstepNetcode netcode;
-  uint32_t reserved;
+  uint32_t is_solo;
 } InstepSaveInfo;
 typedef uint64_t InstepReport;
 typedef struct InstepReportInfo {
