@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::envelope::{Kind, Reader, Writer};
 use super::{check_game, records};
-use crate::action_log::{Pacing, Turn};
+use crate::action_log::{Ledger, Pacing, Turn};
 use crate::codes::Netcode;
 use crate::config::{Limits, check_seat_count};
 use crate::error::{Result, ensure};
@@ -112,6 +112,35 @@ impl Save {
         let [ours, theirs] = [self, other].map(|save| save.records.clone().into());
         let Differences { listed, unlisted } = Comparison::new(ours, theirs).finish();
         (listed, unlisted)
+    }
+
+    /// All that a ledger tells, which leaves out the game, the settings and the clock. Of `names`
+    /// it keeps the players'.
+    pub(crate) fn of(
+        ledger: Ledger,
+        mut names: BTreeMap<MemberId, String>,
+        records: Records,
+    ) -> Self {
+        let Ledger { seed, actions, version, chain, roster, turn, pacing, .. } = ledger;
+        names.retain(|&member, _| roster.has_seat(member));
+        Self {
+            game: String::new(),
+            game_version: String::new(),
+            seed,
+            actions,
+            version,
+            chain_hash: chain.into(),
+            seats: roster.seats.clone(),
+            names,
+            bans: roster.bans.0.iter().copied().collect(),
+            turn,
+            settings: Bytes::new(),
+            turn_limit: None,
+            turn_left: Duration::ZERO,
+            is_solo: roster.is_solo(),
+            pacing,
+            records,
+        }
     }
 
     pub(crate) fn read_from(source: impl Read, game: &str, limits: &Limits) -> Result<Self> {

@@ -99,7 +99,11 @@ namespace Instep
             }
             catch (InstepException error) when (error.Status == Status.WrongPhase)
             {
-                return netcode != Netcode.Turns || Peer.Info.Mode == Mode.Replay ? null : throw new InvalidOperationException(
+                if (netcode != Netcode.Turns || Peer.Info.Mode == Mode.Replay)
+                {
+                    return null;
+                }
+                throw new InvalidOperationException(
                     "The last action was no checkpoint. Set the host's Checkpoints to EveryAction while checking.",
                     error);
             }

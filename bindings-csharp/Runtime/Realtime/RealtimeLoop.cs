@@ -55,20 +55,14 @@ namespace Instep
             }
             try
             {
-                if (!game.IsOver || !Match.TryBeginEnd())
-                {
-                    return false;
-                }
-                game.WriteState(Peer.Store, everything: false);
-                Match.Commit(default);
+                return game.IsOver && TryEnd();
             }
             catch (Exception error) when (!Peer.IsDisposed)
             {
-                Abort();
                 Rest();
                 Peer.ReportFault("IsOver, or WriteState for the match's end, threw. It will be asked again.", error);
+                return true;
             }
-            return true;
         }
     }
 }

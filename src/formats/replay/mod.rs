@@ -219,27 +219,11 @@ impl Replay {
     /// The keyframe that `cursor` has just read, as a save with no clock. This unpacks its records.
     #[doc(hidden)]
     pub fn unpack(&self, keyframe: &Keyframe, cursor: &mut Cursor) -> Result<Save> {
-        let Ledger { seed, actions, version, chain, roster, turn, pacing, .. } =
-            keyframe.ledger.clone();
-        let mut names = self.0.names.clone();
-        names.retain(|&member, _| roster.has_seat(member));
         Ok(Save {
-            is_solo: roster.is_solo(),
             game: self.game().into(),
             game_version: self.game_version().into(),
-            seed,
-            actions,
-            version,
-            chain_hash: chain.into(),
-            seats: roster.seats.clone(),
-            names,
-            bans: roster.bans.0.iter().copied().collect(),
-            turn,
             settings: self.0.head.settings.clone(),
-            turn_limit: None,
-            turn_left: Duration::ZERO,
-            pacing,
-            records: cursor.records()?,
+            ..Save::of(keyframe.ledger.clone(), self.0.names.clone(), cursor.records()?)
         })
     }
 

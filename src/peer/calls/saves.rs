@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bytes::Bytes;
 
-use crate::action_log::{Bans, Ledger};
+use crate::action_log::Bans;
 use crate::error::{Result, check_size, ensure};
 use crate::formats::Save;
 use crate::ids::{MemberId, Version};
@@ -50,32 +50,21 @@ impl Peer {
     /// action. A peer that is loading or has desynced saves its last checkpoint.
     pub fn save(&mut self) -> Result<Save> {
         let (ledger, records) = self.cx.play.require_mut()?.savable()?;
-        let Ledger { seed, actions, version, chain, roster, turn, pacing, .. } = ledger.clone();
+        let ledger = ledger.clone();
         self.changed();
 
         let config = &self.cx.config;
         let lobby = self.lobby().ok().map(Keepsake::of).or_else(|| self.last_lobby.clone());
-        let Keepsake { mut names, settings } = lobby.unwrap_or_default();
-        names.retain(|&id, _| roster.has_seat(id));
-        let clock = self.cx.turn_timer.read(self.cx.now);
-        let left = |it: Reading| if it.turn_id == Some(turn.id) { it.left } else { it.limit };
+        let Keepsake { names, settings } = lobby.unwrap_or_default();
+        let (clock, turn_id) = (self.cx.turn_timer.read(self.cx.now), Some(ledger.turn.id));
+        let left = |it: Reading| if it.turn_id == turn_id { it.left } else { it.limit };
         Ok(Save {
             game: config.game.clone(),
             game_version: config.game_version.clone(),
-            seed,
-            actions,
-            version,
-            chain_hash: chain.into(),
-            seats: roster.seats.clone(),
-            names,
-            bans: roster.bans.0.iter().copied().collect(),
             settings,
             turn_limit: clock.map(|reading| reading.limit),
             turn_left: clock.map(left).unwrap_or_default(),
-            turn,
-            is_solo: roster.is_solo(),
-            pacing,
-            records,
+            ..Save::of(ledger, names, records)
         })
     }
 
