@@ -72,7 +72,7 @@ fn two_hundred_are_matched_once_and_finish_after_a_node_and_then_the_directory_d
     let mut players = queue(&nodes, 200);
     play_to(&mut players, 2);
     until_sum(&nodes, "rooms", 50);
-    assert_eq!(sum(&nodes, "placements_total"), 200);
+    until_sum(&nodes, "placements_total", 200);
 
     nodes.sort_by_key(|node| node.metric("rooms"));
     let moved = nodes[2].metric("rooms") as usize * ROOM_SIZE;
