@@ -5,7 +5,7 @@ use std::process::Command;
 use anyhow::Result;
 
 use crate::shell::{self, cargo};
-use crate::{cc, csharp, demo, harness, lua};
+use crate::{cc, csharp, demo, harness, lua, steamless};
 
 pub fn run() -> Result<()> {
     shell::require("rustfmt", &mut cargo("fmt --version"), "rustup component add rustfmt")?;
@@ -13,7 +13,7 @@ pub fn run() -> Result<()> {
 
     shell::run(&mut cargo("fmt --all --check"))?;
     shell::run(&mut cargo("clippy --workspace --all-targets -- -D warnings"))?;
-    shell::run(&mut cargo("clippy --package instep --no-default-features -- -D warnings"))?;
+    shell::run(&mut cargo(&format!("clippy {} -- -D warnings", steamless::SCOPE)))?;
     shell::run(&mut doc())?;
 
     demo::lint()?;

@@ -8,6 +8,9 @@ use anyhow::{Context, Result, ensure};
 use crate::plugin::Plugin;
 use crate::shell::{self, cargo};
 
+/// Tells cargo to leave Steam out and change nothing else, so that no dependency is built again.
+pub const SCOPE: &str =
+    "--workspace --exclude instep-fuzz --no-default-features --features instep/bindings";
 /// In the names of the stand-in's symbols and of its source files.
 const STANDIN_MARKS: [&str; 2] = ["steam_standin", "steam-standin"];
 
@@ -19,7 +22,17 @@ pub fn test(plugin: &Plugin) -> Result<()> {
     check_links(&shell::read(readelf().args(options).arg(&plugin.library))?)?;
     check_contents(&fs::read(&plugin.library).context("cannot read the plugin")?)?;
 
-    shell::run(&mut cargo("test --workspace --no-default-features --lib --test conformance"))
+    // These few tests take less time than optimising the library again would.
+    let plain = ["instep", "instep-server"]
+        .map(|it| format!("--config=profile.dev.package.{it}.opt-level=0"));
+    let tests = || {
+        let mut tests = cargo(&format!("test {SCOPE} --lib --test conformance"));
+        tests.args(&plain);
+        tests
+    };
+    let list = shell::read(tests().args(["--", "--list"]))?;
+    ensure!(!list.contains("steam_standin::"), "a package of the workspace turns `steam` on");
+    shell::run(&mut tests())
 }
 
 /// Reads `readelf`'s list of the libraries that the plugin needs, and of its imports and exports.
