@@ -17,7 +17,7 @@ use anyhow::Result;
 
 use self::files::Files;
 use self::plugins::Plugins;
-pub use self::trial::{prepare, test};
+pub use self::trial::{prepare_macos, test};
 use crate::cross::{self, Target};
 use crate::shell;
 

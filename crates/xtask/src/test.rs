@@ -1,8 +1,11 @@
 //! `cargo xtask test`: every test, in suites that can be run alone.
 
+use std::{panic, thread};
+
 use anyhow::Result;
 use clap::builder::PossibleValuesParser;
 
+use crate::cross::Target;
 use crate::csharp::Programs;
 use crate::plugin::Plugin;
 use crate::shell::{self, cargo};
@@ -16,9 +19,12 @@ const NATIVE: &[Suite] = &[
     ("c", || cc::check_header().and_then(|()| harness::test(&plugin()?))),
     ("demo", || demo::test(&plugin()?)),
 ];
-const FOREIGN: &[Suite] = &[("wine", harness::test_under_wine), ("vectors", vectors::test)];
-const AFTER_CSHARP: &[Suite] =
-    &[("package", package::test), ("steamless", || steamless::test(&plugin()?))];
+const AFTER_CSHARP: &[Suite] = &[
+    ("wine", harness::test_under_wine),
+    ("vectors", vectors::test),
+    ("package", package::test),
+    ("steamless", || steamless::test(&plugin()?)),
+];
 /// Stands for all of [`csharp::SUITES`].
 const CSHARP: &str = "csharp";
 
@@ -38,7 +44,6 @@ pub fn run(options: &Options) -> Result<()> {
     };
 
     run_wanted(NATIVE)?;
-    run_wanted(FOREIGN)?;
     let suites: Vec<_> = csharp::SUITES.iter().filter(|it| wants(CSHARP) || wants(it.0)).collect();
     if !suites.is_empty() {
         let programs = Programs::build(&plugin()?)?;
@@ -47,9 +52,18 @@ pub fn run(options: &Options) -> Result<()> {
     run_wanted(AFTER_CSHARP)
 }
 
-/// Does the builds for other systems ahead of the suites that need them.
+/// Does the builds for other systems ahead of the suites that need them. Cargo runs one build at a
+/// time for a profile, so the two profiles have a thread each.
 pub fn prepare() -> Result<()> {
-    package::prepare().and(cross::standin_for_windows()).and(cross::vector_tests()).map(|_| ())
+    cross::Rust::find().and(cross::Zig::find())?;
+    thread::scope(|scope| {
+        let unoptimised =
+            scope.spawn(|| cross::vector_tests().and_then(|_| package::prepare_macos()));
+        cross::plugin(Target::Windows)?;
+        cross::standin_for_windows()?;
+        cross::plugin(Target::Linux)?;
+        unoptimised.join().unwrap_or_else(|panic| panic::resume_unwind(panic))
+    })
 }
 
 fn run_one(name: &str, suite: impl FnOnce() -> Result<()>) -> Result<()> {
@@ -58,7 +72,7 @@ fn run_one(name: &str, suite: impl FnOnce() -> Result<()>) -> Result<()> {
 }
 
 fn names() -> Vec<&'static str> {
-    let own = NATIVE.iter().chain(FOREIGN).chain(AFTER_CSHARP).map(|it| it.0);
+    let own = NATIVE.iter().chain(AFTER_CSHARP).map(|it| it.0);
     own.chain([CSHARP]).chain(csharp::SUITES.iter().map(|it| it.0)).collect()
 }
 

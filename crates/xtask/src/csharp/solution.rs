@@ -25,7 +25,10 @@ pub fn build(dotnet: &Dotnet) -> Result<()> {
     fs::create_dir_all(output())
         .and_then(|()| fs::write(shell::root().join(FOLDER).join(SOLUTION), text))
         .with_context(|| format!("cannot write {FOLDER}/{SOLUTION}"))?;
-    run(dotnet, &format!("build {SOLUTION} --verbosity quiet"))
+    // One compiler for all the projects takes a third of the time.
+    let built =
+        run(dotnet, &format!("build {SOLUTION} --verbosity quiet -p:UseSharedCompilation=true"));
+    built.and(run(dotnet, "build-server shutdown --vbcscompiler"))
 }
 
 /// Checks the analyzers and the formatting.

@@ -9,15 +9,17 @@ use std::process::Command;
 
 use anyhow::{Result, ensure};
 
-use super::{Contents, PLUGIN_SIZE_LIMIT, Plugins, plugin_size, sdk, upm};
+use super::{Contents, PLUGIN_SIZE_LIMIT, plugin_size, sdk, upm};
+use crate::cross::{self, Target};
 use crate::shell;
 
 /// No test can run the libraries for macOS, so here they are only linked, inspected and packed.
 const MAC_PROFILE: &str = "cross";
 
-/// Does the builds that the test needs.
-pub fn prepare() -> Result<()> {
-    Plugins::build(MAC_PROFILE).map(|_| ())
+/// Does the builds for macOS that the test needs.
+pub fn prepare_macos() -> Result<()> {
+    cross::library(Target::MacX64, MAC_PROFILE)?;
+    cross::library(Target::MacArm, MAC_PROFILE).map(|_| ())
 }
 
 pub fn test() -> Result<()> {
