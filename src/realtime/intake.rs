@@ -125,3 +125,42 @@ impl Intake {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::action_log::{Body, Entry, Pacing, Roster, Turn};
+    use crate::ids::{Epoch, Seat, Version};
+
+    const MEMBER: MemberId = MemberId(1);
+
+    fn lockstep_at_frame(actions: u64) -> Ledger {
+        let (opening, seats) = (blake3::hash(b""), [(Seat(0), Some(MEMBER))].into());
+        let pacing =
+            Pacing::Lockstep { rate: 15, checkpoint_frames: 1, wait_ms: 0, min_input_delay_ms: 0 };
+        let (roster, turn) = (Box::new(Roster { seats, ..Roster::default() }), Turn::default());
+        let body = Body::Start { seed: 0, actions, opening, roster, turn, follows: None, pacing };
+        let (version, epoch) = (Version(0), Epoch::default());
+        Ledger::start(&Entry { version, epoch, is_checkpoint: true, body }, opening)
+    }
+
+    #[test]
+    fn a_batch_may_reach_8192_frames_ahead_and_no_further() {
+        let (mut intake, ledger) = (Intake::default(), lockstep_at_frame(100));
+        for (through, heard) in [(100 + 8193, 0), (100 + 8192, 100 + 8192)] {
+            intake.accept(MEMBER, &Batch::new(0, through, [].iter()), &ledger).unwrap();
+            assert_eq!(intake.heard(MEMBER, &ledger), heard);
+        }
+    }
+
+    #[test]
+    fn a_member_may_have_512_kib_of_inputs_waiting_and_no_more() {
+        let (mut intake, ledger) = (Intake::default(), lockstep_at_frame(0));
+        let mut send = |number, size| {
+            let input = Input { seat: Seat(0), number, bytes: vec![0; size].into() };
+            intake.accept(MEMBER, &Batch::new(number - 1, number, [input].iter()), &ledger)
+        };
+        (1..=512).for_each(|number| send(number, 1024 - Input::weight_of(b"")).unwrap());
+        assert_eq!(send(513, 0).unwrap_err().0, "the member has too many inputs waiting");
+    }
+}

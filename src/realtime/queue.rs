@@ -161,3 +161,20 @@ impl InputQueue {
         self.settings.values_mut().for_each(|setting| setting.is_owed = true);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::codes::Status;
+
+    #[test]
+    fn a_game_may_have_256_kib_of_inputs_waiting_and_no_more() {
+        let (mut queue, input) = (InputQueue::default(), vec![0; 1024 - Input::weight_of(b"")]);
+        queue.handle_heard(0);
+        for number in 1..=256 {
+            queue.send(Seat(0), &input).unwrap();
+            assert!(queue.seal(number));
+        }
+        assert_eq!(queue.send(Seat(0), b"").unwrap_err().status(), Status::Busy);
+    }
+}

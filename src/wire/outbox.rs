@@ -204,6 +204,17 @@ impl Queue {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::wire::Talk;
+
+    #[test]
+    fn talk_is_relayed_until_16_mib_of_it_waits_and_then_counted() {
+        let (mut outbox, talk) = (Outbox::new(MemberId(1)), Bytes::from(vec![0; 256 << 10]));
+        let dropped = (0..66).map(|_| {
+            outbox.push(ToMember::Talk(MemberId(2), Talk::Reliable(talk.clone())));
+            outbox.dropped_talk
+        });
+        assert_eq!(Vec::from_iter(dropped)[62..], [0, 0, 1, 2]);
+    }
 
     #[test]
     fn a_link_with_a_full_queue_is_given_up_at_once() {
