@@ -12,13 +12,6 @@ fn endings(player: &Player) -> Vec<Result<Option<Version>>> {
     seen!(player, Event::RecordingEnded(outcome) => outcome)
 }
 
-/// Waits for a recording's thread, which takes real time.
-#[track_caller]
-fn until_written(mut is_done: impl FnMut() -> bool) {
-    let mut attempts = (0..5_000_000).inspect(|_| std::thread::yield_now());
-    assert!(attempts.any(|_| is_done()), "it was never written");
-}
-
 #[test]
 fn every_peer_records_the_same_match_and_the_head_says_which() {
     let (shelf, mut table) = (Shelf::new(), Table::lobby(3));

@@ -43,6 +43,13 @@ pub fn noise(bytes: usize) -> Vec<u8> {
     noise
 }
 
+/// Waits for a recording's thread, which takes real time.
+#[track_caller]
+pub fn until_written(mut is_done: impl FnMut() -> bool) {
+    let mut attempts = (0..5_000_000).inspect(|_| std::thread::yield_now());
+    assert!(attempts.any(|_| is_done()), "it was never written");
+}
+
 /// Asserts that a call was refused with this status, and a message that has these words.
 #[track_caller]
 pub fn assert_refused<T>(result: Result<T>, status: Status, words: &str) {
