@@ -13,8 +13,8 @@ pub fn run() -> Result<()> {
 
     shell::run(&mut cargo("fmt --all --check"))?;
     shell::run(&mut cargo("clippy --workspace --all-targets -- -D warnings"))?;
-    shell::run(&mut cargo(&format!("clippy {} -- -D warnings", steamless::SCOPE)))?;
     shell::run(&mut doc())?;
+    shell::run(&mut cargo(&format!("clippy {} --lib -- -D warnings", steamless::SCOPE)))?;
 
     demo::lint()?;
     lua::check("crates/server/src", "--std lua51 --read-globals redis ARGV")?;

@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use self::files::Files;
-use self::plugins::Plugins;
+use self::plugins::{Macos, Plugins};
 pub use self::trial::{prepare_macos, test};
 use crate::cross::{self, Target};
 use crate::shell;
@@ -30,9 +30,6 @@ pub struct Options {
     /// Also commit the Unity package to this branch, for Unity's install by git URL
     #[arg(long, value_name = "NAME")]
     branch: Option<String>,
-    /// The cargo profile of the libraries for macOS
-    #[arg(long, default_value = "plugin", hide = true)]
-    mac_profile: String,
 }
 
 /// What the archives hold.
@@ -52,7 +49,7 @@ pub fn run(options: &Options) -> Result<()> {
     let branch = options.branch.as_deref().map(|name| branch::Branch::find(shell::root(), name));
     let branch = branch.transpose()?;
 
-    let contents = Contents::build(&options.mac_profile)?;
+    let contents = Contents::build(&Macos::SHIPPED)?;
     let Archives { upm, assets, sdk } = contents.write(&shell::root().join("dist"))?;
     for archive in [upm, assets, sdk] {
         println!("wrote {}", archive.display());
@@ -69,8 +66,8 @@ pub fn plugin_size() -> Result<u64> {
 }
 
 impl Contents {
-    fn build(mac_profile: &str) -> Result<Self> {
-        let plugins = Plugins::build(mac_profile)?;
+    fn build(macos: &Macos) -> Result<Self> {
+        let plugins = Plugins::build(macos)?;
         let legal = notices::gather()?;
         Ok(Self { unity: upm::package(&plugins, &legal)?, sdk: sdk::gather(&plugins, &legal)? })
     }

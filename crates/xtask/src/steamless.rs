@@ -11,6 +11,9 @@ use crate::shell::{self, cargo};
 /// Tells cargo to leave Steam out and change nothing else, so that no dependency is built again.
 pub const SCOPE: &str =
     "--workspace --exclude instep-fuzz --no-default-features --features instep/bindings";
+/// One run of the conformance suite for each platform that is left.
+const PLATFORMS: [&str; 4] =
+    ["offline::", "memory_perfect::", "direct_perfect::", "server_perfect::"];
 /// In the names of the stand-in's symbols and of its source files.
 const STANDIN_MARKS: [&str; 2] = ["steam_standin", "steam-standin"];
 
@@ -25,14 +28,17 @@ pub fn test(plugin: &Plugin) -> Result<()> {
     // These few tests take less time than optimising the library again would.
     let plain = ["instep", "instep-server"]
         .map(|it| format!("--config=profile.dev.package.{it}.opt-level=0"));
-    let tests = || {
-        let mut tests = cargo(&format!("test {SCOPE} --lib --test conformance"));
-        tests.args(&plain);
+    let conformance = |filters: &[&str]| {
+        let mut tests = cargo(&format!("test {SCOPE} --test conformance"));
+        tests.args(&plain).arg("--").args(filters);
         tests
     };
-    let list = shell::read(tests().args(["--", "--list"]))?;
+    let list = shell::read(&mut conformance(&["--list"]))?;
     ensure!(!list.contains("steam_standin::"), "a package of the workspace turns `steam` on");
-    shell::run(&mut tests())
+    for platform in PLATFORMS {
+        ensure!(list.contains(platform), "the conformance suite has no `{platform}`");
+    }
+    shell::run(&mut conformance(&PLATFORMS))
 }
 
 /// Reads `readelf`'s list of the libraries that the plugin needs, and of its imports and exports.

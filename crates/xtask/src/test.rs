@@ -21,9 +21,9 @@ const NATIVE: &[Suite] = &[
 ];
 const AFTER_CSHARP: &[Suite] = &[
     ("wine", harness::test_under_wine),
+    ("steamless", || steamless::test(&plugin()?)),
     ("vectors", vectors::test),
     ("package", package::test),
-    ("steamless", || steamless::test(&plugin()?)),
 ];
 /// Stands for all of [`csharp::SUITES`].
 const CSHARP: &str = "csharp";

@@ -14,21 +14,32 @@ const PAGE_BITS: u32 = 14;
 pub struct Plugins {
     pub windows: Vec<u8>,
     pub linux: Vec<u8>,
-    /// For both processors.
     pub macos: Vec<u8>,
 }
 
+/// How the library for macOS is built.
+pub struct Macos {
+    pub targets: &'static [Target],
+    pub profile: &'static str,
+}
+
 impl Plugins {
-    /// `mac_profile` is the cargo profile for macOS.
-    pub fn build(mac_profile: &str) -> Result<Self> {
+    pub fn build(macos: &Macos) -> Result<Self> {
         Ok(Self {
             windows: build(Target::Windows, "plugin")?,
             linux: build(Target::Linux, "plugin")?,
-            macos: universal(
-                &build(Target::MacX64, mac_profile)?,
-                &build(Target::MacArm, mac_profile)?,
-            ),
+            macos: macos.build()?,
         })
+    }
+}
+
+impl Macos {
+    pub const SHIPPED: Self =
+        Self { targets: &[Target::MacX64, Target::MacArm], profile: "plugin" };
+
+    pub fn build(&self) -> Result<Vec<u8>> {
+        let parts = self.targets.iter().map(|&target| Ok((target, build(target, self.profile)?)));
+        Ok(universal(&parts.collect::<Result<Vec<_>>>()?))
     }
 }
 
@@ -41,12 +52,13 @@ fn build(target: Target, profile: &str) -> Result<Vec<u8>> {
 }
 
 /// What `lipo -create` does. Each part keeps its bytes, and so its signature.
-fn universal(x64: &[u8], arm64: &[u8]) -> Vec<u8> {
-    let (mut header, mut file) = (vec![FAT_MAGIC, 2], vec![0]);
-    for (cpu, subtype, part) in [
-        (CPU_TYPE_X86_64, CPU_SUBTYPE_X86_64_ALL, x64),
-        (CPU_TYPE_ARM64, CPU_SUBTYPE_ARM64_ALL, arm64),
-    ] {
+fn universal(parts: &[(Target, Vec<u8>)]) -> Vec<u8> {
+    let (mut header, mut file) = (vec![FAT_MAGIC, parts.len() as u32], vec![0]);
+    for (target, part) in parts {
+        let (cpu, subtype) = match target {
+            Target::MacArm => (CPU_TYPE_ARM64, CPU_SUBTYPE_ARM64_ALL),
+            _ => (CPU_TYPE_X86_64, CPU_SUBTYPE_X86_64_ALL),
+        };
         file.resize(file.len().next_multiple_of(1 << PAGE_BITS), 0);
         header.extend([cpu, subtype, file.len() as u32, part.len() as u32, PAGE_BITS]);
         file.extend(part);
@@ -66,7 +78,7 @@ mod tests {
     #[test]
     fn a_universal_library_holds_each_part_on_a_page() {
         let (x64, arm64) = (vec![1; 20_000], vec![2; 5]);
-        let file = universal(&x64, &arm64);
+        let file = universal(&[(Target::MacX64, x64.clone()), (Target::MacArm, arm64.clone())]);
         let parts: Vec<_> = (MachOFatFile32::parse(&*file).unwrap().arches().iter())
             .map(|part| (part.architecture(), part.offset(), part.data(&*file).unwrap()))
             .collect();

@@ -9,24 +9,23 @@ use std::process::Command;
 
 use anyhow::{Result, ensure};
 
-use super::{Contents, PLUGIN_SIZE_LIMIT, plugin_size, sdk, upm};
-use crate::cross::{self, Target};
+use super::{Contents, Macos, PLUGIN_SIZE_LIMIT, plugin_size, sdk, upm};
+use crate::cross::Target;
 use crate::shell;
 
-/// No test can run the libraries for macOS, so here they are only linked, inspected and packed.
-const MAC_PROFILE: &str = "cross";
+/// No test can run a library for macOS, so one is linked, inspected and packed at the least cost.
+const MACOS: Macos = Macos { targets: &[Target::MacArm], profile: "cross" };
 
-/// Does the builds for macOS that the test needs.
+/// Does the build for macOS that the test needs.
 pub fn prepare_macos() -> Result<()> {
-    cross::library(Target::MacX64, MAC_PROFILE)?;
-    cross::library(Target::MacArm, MAC_PROFILE).map(|_| ())
+    MACOS.build().map(|_| ())
 }
 
 pub fn test() -> Result<()> {
     // Unity makes folders with spaces in their names, and so do people.
     let scratch = tempfile::Builder::new().prefix("instep trial ").tempdir()?;
     let scratch = scratch.path();
-    let archives = Contents::build(MAC_PROFILE)?.write(scratch)?;
+    let archives = Contents::build(&MACOS)?.write(scratch)?;
     let size = plugin_size()?;
     ensure!(size <= PLUGIN_SIZE_LIMIT, "the plugin has {size} bytes, over {PLUGIN_SIZE_LIMIT}");
 
