@@ -74,11 +74,13 @@ pub fn plugin(target: Target) -> Result<PathBuf> {
 
 /// Builds it with a cargo profile.
 pub fn library(target: Target, profile: &str) -> Result<PathBuf> {
+    let is_shipped = profile == "plugin";
+    let profile = if is_shipped && target == Target::Linux { "plugin-linux" } else { profile };
     // Cargo skips link-time optimisation for a library that is also built as an rlib.
     let mut build = cargo(target, "rustc --package instep --lib --crate-type cdylib", profile)?;
     build.arg("--no-default-features");
     // Without that optimisation, Zig's linker keeps a need for Steam's library.
-    build.args((profile == "plugin").then_some("--features=steam"));
+    build.args(is_shipped.then_some("--features=steam"));
     build.arg("--").arg(format!("-Clink-arg=-Wl,{}", target.link_option()));
     built_file(&mut build, target.file_name())
 }

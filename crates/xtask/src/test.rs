@@ -52,8 +52,8 @@ pub fn run(options: &Options) -> Result<()> {
     run_wanted(AFTER_CSHARP)
 }
 
-/// Does the builds for other systems ahead of the suites that need them. Cargo runs one build at a
-/// time for a profile, so the two profiles have a thread each.
+/// Does the builds for other systems ahead of the suites that need them. Linking a plugin keeps
+/// only one core busy, so the unoptimised builds have a thread of their own.
 pub fn prepare() -> Result<()> {
     cross::Rust::find().and(cross::Zig::find())?;
     thread::scope(|scope| {

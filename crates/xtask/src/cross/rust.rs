@@ -48,9 +48,6 @@ impl Rust {
         cargo.env("CARGO_ENCODED_RUSTFLAGS", self.path_flags()?.join("\x1f"));
         // Under rustup this names the user's compiler library, which another Rust would load.
         cargo.env_remove("LD_LIBRARY_PATH").env("RUSTC_BOOTSTRAP", "1");
-        // As cargo-zigbuild has it, so that builds with Zig and without share their build scripts.
-        cargo.env("CARGO_UNSTABLE_TARGET_APPLIES_TO_HOST", "true");
-        cargo.env("CARGO_TARGET_APPLIES_TO_HOST", "false");
         // With smaller sorts, and without backtraces, which a stripped library cannot give.
         cargo.args([
             "-Zbuild-std=std,panic_unwind",
