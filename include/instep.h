@@ -1406,7 +1406,7 @@ typedef struct InstepSaveInfo {
   uint8_t chain_hash[32];
   // How its match was played. Resuming it keeps that, and its options.
   InstepNetcode netcode;
-  // 1 if the match had one member, who held every seat but the AI's. Whoever resumes it gets those.
+  // 1 if the match had one member, who held every seat but the AI's.
   uint32_t is_solo;
 } InstepSaveInfo;
 
@@ -2447,7 +2447,7 @@ InstepStatus instep_match_save(InstepPeer peer, InstepSave *save);
 // records with `instep_save_read`, then commit with the save's active seats and turn id. A seat that
 // is not among `seats` returns to its holder, and the AI plays it until that one is in the lobby.
 // With no `seats` and no holder here, those of a player who was alone in the match become ours, and
-// any other save is refused. The first entry has the version after the save's.
+// any other save with a holder is refused. The first entry has the version after the save's.
 InstepStatus instep_match_begin_resume(InstepPeer peer,
                                        InstepSave save,
                                        const struct InstepSeat *seats,

@@ -42,7 +42,7 @@ pub struct InstepSaveInfo {
     pub chain_hash: [u8; 32],
     /// How its match was played. Resuming it keeps that, and its options.
     pub netcode: Netcode,
-    /// 1 if the match had one member, who held every seat but the AI's. Whoever resumes it gets those.
+    /// 1 if the match had one member, who held every seat but the AI's.
     pub is_solo: u32,
 }
 

@@ -61,7 +61,7 @@ pub unsafe extern "C" fn instep_match_save(peer: InstepPeer, save: *mut InstepSa
 /// records with `instep_save_read`, then commit with the save's active seats and turn id. A seat that
 /// is not among `seats` returns to its holder, and the AI plays it until that one is in the lobby.
 /// With no `seats` and no holder here, those of a player who was alone in the match become ours, and
-/// any other save is refused. The first entry has the version after the save's.
+/// any other save with a holder is refused. The first entry has the version after the save's.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn instep_match_begin_resume(
     peer: InstepPeer,

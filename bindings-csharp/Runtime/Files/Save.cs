@@ -47,9 +47,7 @@ namespace Instep
         /// <summary>How its match was played.</summary>
         public Netcode Netcode { get; }
 
-        /// <summary>
-        /// Whether the match had one member, who held every seat but the AI's. Whoever resumes it gets those.
-        /// </summary>
+        /// <summary>Whether the match had one member, who held every seat but the AI's.</summary>
         public bool IsSolo { get; }
 
         /// <summary>The turn as of that entry.</summary>

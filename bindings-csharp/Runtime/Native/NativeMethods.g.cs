@@ -940,7 +940,7 @@ namespace Instep
         ///  records with `instep_save_read`, then commit with the save's active seats and turn id. A seat that
         ///  is not among `seats` returns to its holder, and the AI plays it until that one is in the lobby.
         ///  With no `seats` and no holder here, those of a player who was alone in the match become ours, and
-        ///  any other save is refused. The first entry has the version after the save's.
+        ///  any other save with a holder is refused. The first entry has the version after the save's.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_match_begin_resume", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_match_begin_resume(ulong peer, ulong save, InstepSeat* seats, uint seat_count);
@@ -2513,7 +2513,7 @@ namespace Instep
         /// </summary>
         public Netcode netcode;
         /// <summary>
-        ///  1 if the match had one member, who held every seat but the AI's. Whoever resumes it gets those.
+        ///  1 if the match had one member, who held every seat but the AI's.
         /// </summary>
         public uint is_solo;
     }

@@ -72,7 +72,7 @@ impl Peer {
     /// its settings if the lobby has none. Write what a newer version of the game changes, then
     /// commit. A seat that is not among `seats` returns to its holder, and the AI plays it until that
     /// one is in the lobby. With no `seats` and no holder here, a solo save's become ours, and any
-    /// other is refused.
+    /// other with a holder is refused.
     pub fn begin_resume(&mut self, save: &Save, seats: Option<Seats>) -> Result<()> {
         self.check_save(save)?;
         let limits = self.cx.config.limits;
