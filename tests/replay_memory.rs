@@ -120,7 +120,8 @@ fn verify(path: &Path, actions: u64) {
 fn a_match_five_times_as_long_takes_the_same_memory() {
     let folder = tempfile::tempdir().unwrap();
     let peaks = |actions| {
-        let path = folder.path().join("match.replay");
+        // Until it was replaced, an earlier match's file would pass for this one's progress.
+        let path = folder.path().join(format!("{actions}.replay"));
         [record, play, verify].map(|work| peak_bytes(|| work(&path, actions)))
     };
     let (short, long) = (peaks(4000), peaks(20_000));
