@@ -54,6 +54,22 @@ namespace Frontier.Tests
             AssertJudged(ann.Profile.GetReplays().Single(), Verdict.Verified, "verified");
         }
 
+        public static void AMatchIsWatchedWholeTheMomentThatItIsLeft()
+        {
+            using var table = new Table();
+            Person ann = table.Seat("Ann");
+            ann.Click("Single player");
+            ann.App.Session!.Start(1);
+            ann.EndTurn();
+            ann.See("Round 2 of 30: your turn");
+            ulong last = ann.Peer.Match.Info!.Value.Applied;
+            ann.Peer.Lobby.Leave();
+            ann.App.Session!.Watch(ann.Profile.GetReplays().Single());
+            table.Until(() => ann.Peer.Playback.Info!.Value.IsAtEnd);
+            Assert.Equal(ann.Peer.Playback.Info!.Value.Version, last);
+            Assert.True(!ann.Text.Contains("not whole", StringComparison.Ordinal), ann.Text);
+        }
+
         public static void ADamagedReplayIsExplainedAndAResumedMatchIsRecordedAnew()
         {
             using var table = new Table();
@@ -72,9 +88,8 @@ namespace Frontier.Tests
             ann.Click("Resume");
             ann.EndTurn();
             ann.Click("Leave");
-            ann.Peer.Recording.Stop();
-            AssertJudged(ann.Profile.GetReplays().Single(), Verdict.Incomplete, "starts from a save");
             ann.Click("Watch");
+            AssertJudged(ann.Profile.GetReplays().Single(), Verdict.Incomplete, "starts from a save");
             ann.See("Round 2 of 30");
         }
 

@@ -97,10 +97,10 @@ namespace Instep.Tests
 
             loop.Start(issuedSeed, seats);
             session.Until(() => game.Count == 3 && peer.Match.Phase == MatchPhase.None);
-            peer.Recording.Stop();
             peer.Lobby.Leave();
             Engine.Frame();
 
+            peer.Recording.Stop();
             using var replay = Replay.OpenFile(path);
             peer.Playback.Start(replay);
             peer.Playback.Seek(replay.LastVersion / 2);

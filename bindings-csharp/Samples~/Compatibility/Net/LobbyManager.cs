@@ -86,6 +86,12 @@ namespace TH1_Logic.Net
             return alone = new NetSession(OfflineConfig());
         }
 
+        internal void FinishRecordings()
+        {
+            Online.FinishRecording();
+            alone?.FinishRecording();
+        }
+
         internal NetSession StartAlone()
         {
             NetSession session = OpenAlone();

@@ -132,6 +132,22 @@ namespace TH1_Logic.Net
             }
         }
 
+        /// <summary>Waits until the replay of a match that is over is whole on the disk.</summary>
+        public void FinishRecording()
+        {
+            try
+            {
+                if (!Peer.IsDisposed && Peer.Match.Phase == MatchPhase.None)
+                {
+                    Peer.Recording.Stop();
+                }
+            }
+            catch (InstepException)
+            {
+                // WarnOfFailure hears of it too.
+            }
+        }
+
         private void Record()
         {
             if (Replays.RecordTo is string path && !IsReplay)

@@ -21,7 +21,7 @@ namespace TH1_Logic.Net
             Playback? playback = null;
             _ = LobbyManager.Instance.CheckRoomIsIdle() && LobbyManager.Instance.Online.Try(_ =>
             {
-                using Replay replay = Replay.OpenFile(path);
+                using Replay replay = Open(path);
                 Playback opened = LobbyManager.Instance.OpenAlone().Peer.Playback;
                 opened.Start(replay, new PlaybackOptions { HoldsAtEnd = true });
                 playback = opened;
@@ -30,14 +30,23 @@ namespace TH1_Logic.Net
         }
 
         /// <summary>Plays a replay to its verdict before returning. No action is presented.</summary>
-        public static Verification Verify(string path, VerifyOptions? options = null) =>
-            Headless(session => session.Loop.VerifyFile(path, options));
+        public static Verification Verify(string path, VerifyOptions? options = null)
+        {
+            LobbyManager.Instance.FinishRecordings();
+            return Headless(session => session.Loop.VerifyFile(path, options));
+        }
 
         /// <summary>Finds the first action of a replay that does something else after the map is reloaded.</summary>
         public static SyncTestResult RunSyncTest(string path)
         {
-            using Replay replay = Replay.OpenFile(path);
+            using Replay replay = Open(path);
             return Headless(session => SyncTest.Run(session.Peer, replay, () => session.Game));
+        }
+
+        private static Replay Open(string path)
+        {
+            LobbyManager.Instance.FinishRecordings();
+            return Replay.OpenFile(path);
         }
 
         private static T Headless<T>(Func<NetSession, T> run)

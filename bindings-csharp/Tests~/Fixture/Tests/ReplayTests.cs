@@ -66,6 +66,23 @@ namespace Instep.Tests
             ExpectLogged("missing.replay");
         }
 
+        public static void AMatchIsWatchedWholeInTheFrameInWhichItEnds()
+        {
+            Visitor.LaunchGame();
+            Replays.RecordTo = Path;
+            Main.Instance.MapConfig.RoundLimit = 1;
+            Main.StartGame(NetMode.Single, 7);
+            PlayTurn();
+            UntilNotice("The match has ended: Finished");
+            string end = Hash;
+
+            Playback playback = Replays.Watch(Path);
+            playback.SetSpeed(Playback.FullSpeed);
+            Until("the replay is at its end", () => playback.Info.Value.IsAtEnd);
+            Assert.Equal(Hash, end);
+            ExpectQuietConsole();
+        }
+
         public static void ARoomsMatchWithASurrenderOutOfTurnIsVerified()
         {
             Visitor.LaunchGame();
@@ -81,7 +98,6 @@ namespace Instep.Tests
             ExpectLogged("still running");
             Assert.True(Do(CommonActionType.PlayerSurrender, 1), "we could not surrender");
             UntilNotice("The match has ended: Finished");
-            LobbyManager.Instance.Peer.Recording.Stop();
             Verification found = Replays.Verify(Path);
             Assert.True(found.Verdict == Verdict.Verified, found.Detail);
             ExpectQuietConsole();

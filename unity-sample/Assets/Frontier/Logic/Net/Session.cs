@@ -144,6 +144,7 @@ namespace Frontier
         /// <summary>Plays a replay, outside any lobby. <see cref="Peer.Playback"/> steers it.</summary>
         public void Watch(string path)
         {
+            FinishRecording();
             using Replay replay = Replay.OpenFile(path);
             Peer.Playback.Start(replay, new PlaybackOptions { HoldsAtEnd = true });
         }
@@ -196,6 +197,19 @@ namespace Frontier
             catch (InstepException)
             {
                 return false;
+            }
+        }
+
+        /// <summary>The last match's replay may still be on its way to the disk.</summary>
+        private void FinishRecording()
+        {
+            try
+            {
+                Peer.Recording.Stop();
+            }
+            catch (InstepException)
+            {
+                // RecordingEnded tells of it too.
             }
         }
 
