@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use quinn_proto::congestion::ControllerFactory;
-use quinn_proto::{EndpointConfig, TransportConfig, VarInt};
+use quinn_proto::{EndpointConfig, RandomConnectionIdGenerator, TransportConfig, VarInt};
 use rustls::sign::CertifiedKey;
 
 use super::Identity;
@@ -15,6 +15,7 @@ use crate::link::Lane;
 pub(super) const LANE_WINDOW_BYTES: u32 = 1 << 20;
 /// Unreliable messages wait in a queue of this size each way, which drops its oldest.
 const UNRELIABLE_QUEUE_BYTES: usize = 64 << 10;
+const CONNECTION_ID_BYTES: usize = 8;
 /// Often enough to hold a NAT's mapping open.
 const LONGEST_KEEP_ALIVE: Duration = Duration::from_secs(2);
 
@@ -66,6 +67,9 @@ impl Config {
         let mut config = EndpointConfig::default();
         // With the fixed bit always set, a socket can carry other datagrams beside QUIC's.
         config.grease_quic_bit(false).rng_seed(self.seed);
+        // The default ids have 24 random bits, and a Retry does not check that its id is free. A
+        // busy server would then take some handshakes for another link's packets.
+        config.cid_generator(|| Box::new(RandomConnectionIdGenerator::new(CONNECTION_ID_BYTES)));
         Arc::new(config)
     }
 

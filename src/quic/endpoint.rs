@@ -188,7 +188,7 @@ impl Endpoint {
         }
     }
 
-    /// Takes in one datagram. What is not QUIC, or not for us, is ignored.
+    /// Takes in one datagram. What is for no link of ours gets at most a short reply from QUIC.
     pub fn handle_datagram(&mut self, now: Time, from: SocketAddr, datagram: &[u8]) {
         let now = self.clock.set(now);
         let mut bytes = Vec::new();

@@ -1,5 +1,6 @@
 //! The QUIC layer alone: its limits, its timeouts and its endings.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use bytes::Bytes;
@@ -166,6 +167,30 @@ fn a_crowd_that_dials_at_once_gets_in_up_to_the_limit() {
         _ => None,
     });
     assert_eq!(Vec::from_iter(refusals), [(Reason::Unreachable, true); 5]);
+}
+
+/// The dialler sends to that id, and would never get in if another link had it. Ids of 24 bits would
+/// repeat about twelve times here.
+#[test]
+fn each_retry_hands_out_a_connection_id_of_its_own() {
+    const RETRIES: usize = 20_000;
+    let mut machines = Machines::new(1, Conditions::default());
+    let [dialler, host] = [(); 2].map(|()| machines.add(|config| config.max_links = 1));
+    machines.dial(dialler, host);
+    let (now, from) = (machines.now, machines.all[dialler].sockets.local_address());
+    let mut initial = Vec::new();
+    machines.all[dialler].endpoint.transmit(now, |_, datagram| initial = datagram.into());
+
+    let (host, mut ids) = (&mut machines.all[host].endpoint, BTreeSet::new());
+    for _ in 0..RETRIES {
+        host.handle_datagram(now, from, &initial);
+        host.transmit(now, |_, retry| {
+            // After a flag byte and the version come two ids, each behind its length.
+            let source = &retry[6 + usize::from(retry[5])..];
+            ids.insert(source[1..][..source[0].into()].to_vec());
+        });
+    }
+    assert_eq!(ids.len(), RETRIES);
 }
 
 #[test]
