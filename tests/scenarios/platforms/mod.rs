@@ -4,7 +4,6 @@ mod direct;
 pub mod survival;
 
 use std::net::Ipv4Addr;
-use std::time::Instant;
 
 use instep::platform::direct::seeded::SeededNetwork;
 
@@ -52,14 +51,11 @@ fn on_virtual_time(table: &mut Table, is_done: &dyn Fn(&Table) -> bool) {
     table.until(is_done);
 }
 
-#[expect(clippy::disallowed_methods, reason = "real sockets need a real deadline")]
 fn on_real_time(table: &mut Table, is_done: &dyn Fn(&Table) -> bool) {
-    let start = Instant::now();
-    while !is_done(table) {
-        assert!(start.elapsed() < secs(120), "it never happened");
+    wait_for(|| {
         table.players.iter_mut().for_each(Player::frame);
-        std::thread::yield_now();
-    }
+        is_done(table)
+    });
 }
 
 fn table_of(drivers: impl IntoIterator<Item = Result<Driver>>) -> Table {

@@ -171,10 +171,6 @@ fn state_sync_has_no_log_to_record_and_says_so() {
     let (seats, mut track) = (track.seats(), track);
     track[HOST].begin_race(seats, STATE_SYNC);
     track.until_together();
-    until_written(|| {
-        track[1].frame();
-        !seen!(track[1], Event::RecordingEnded(_) => ()).is_empty()
-    });
-    let [ended] = &seen!(track[1], Event::RecordingEnded(ended) => ended)[..] else { panic!() };
+    let [ended] = &recordings_ended(&mut track[1])[..] else { panic!() };
     assert_refused(ended.clone(), Status::WrongPhase, "has no log to record");
 }

@@ -23,11 +23,7 @@ fn every_peer_records_the_same_match_and_the_head_says_which() {
     finish(&mut table, HOST);
 
     for index in 0..3 {
-        until_written(|| {
-            table[index].frame();
-            !endings(&table[index]).is_empty()
-        });
-        assert_eq!(endings(&table[index]), [Ok(Some(Version(26)))]);
+        assert_eq!(recordings_ended(&mut table[index]), [Ok(Some(Version(26)))]);
         let bytes = fs::read(shelf.path(index)).unwrap();
         assert_is_whole_match(&bytes, &table[HOST]);
         let replay = open(&bytes);
@@ -191,7 +187,7 @@ fn the_file_has_an_entry_while_the_game_is_still_executing_it() {
     table[1].peer().next_entry().unwrap().unwrap();
 
     let read = || Replay::open_file(shelf.path(1), "", &Limits::default());
-    until_written(|| read().map(|replay| replay.last_version()) == Ok(Version(1)));
+    wait_for(|| read().map(|replay| replay.last_version()) == Ok(Version(1)));
     assert_eq!(read().unwrap().damage().map(Error::status), Some(Status::FileTruncated));
 }
 

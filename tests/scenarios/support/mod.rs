@@ -7,6 +7,7 @@ mod table;
 mod tap;
 
 pub use std::time::Duration;
+use std::time::Instant;
 
 pub use instep::wire::{Message, ToHost, ToMember};
 pub use instep::*;
@@ -43,11 +44,26 @@ pub fn noise(bytes: usize) -> Vec<u8> {
     noise
 }
 
-/// Waits for a recording's thread, which takes real time.
+/// Waits for what another thread or a real socket does.
 #[track_caller]
-pub fn until_written(mut is_done: impl FnMut() -> bool) {
-    let mut attempts = (0..5_000_000).inspect(|_| std::thread::yield_now());
-    assert!(attempts.any(|_| is_done()), "it was never written");
+#[expect(clippy::disallowed_methods, reason = "real threads need a real deadline")]
+pub fn wait_for(mut is_done: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !is_done() {
+        assert!(start.elapsed() < secs(120), "it never happened");
+        std::thread::yield_now();
+    }
+}
+
+/// Runs a player's frames until its recording has ended. Gives every such outcome so far.
+#[track_caller]
+pub fn recordings_ended<G: Loop>(player: &mut Player<G>) -> Vec<Result<Option<Version>>> {
+    let ended = |player: &Player<G>| crate::seen!(player, Event::RecordingEnded(ended) => ended);
+    wait_for(|| {
+        player.frame();
+        !ended(player).is_empty()
+    });
+    ended(player)
 }
 
 /// Asserts that a call was refused with this status, and a message that has these words.

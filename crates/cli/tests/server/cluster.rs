@@ -77,6 +77,7 @@ fn two_hundred_are_matched_once_and_finish_after_a_node_and_then_the_directory_d
     nodes.sort_by_key(|node| node.metric("rooms"));
     let moved = nodes[2].metric("rooms") as usize * ROOM_SIZE;
     players.iter_mut().for_each(|player| player.frame(3, false));
+    assert_eq!(sum(&nodes, "placements_total"), 200);
     drop(nodes.pop());
     play_to(&mut players, 4);
     assert!(players.iter().filter(|player| player.losses > 0).count() >= moved);
