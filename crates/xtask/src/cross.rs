@@ -69,18 +69,20 @@ impl Target {
 
 /// Builds the library as it is shipped.
 pub fn plugin(target: Target) -> Result<PathBuf> {
-    library(target, "plugin")
+    let profile = if target == Target::Linux { "plugin-linux" } else { "plugin" };
+    library(target, profile, &["--features=steam"])
 }
 
-/// Builds it with a cargo profile.
-pub fn library(target: Target, profile: &str) -> Result<PathBuf> {
-    let is_shipped = profile == "plugin";
-    let profile = if is_shipped && target == Target::Linux { "plugin-linux" } else { profile };
+/// Builds it unoptimised. That leaves Steam out, because without link-time optimisation Zig's linker
+/// keeps a need for Steam's library.
+pub fn unoptimised(target: Target) -> Result<PathBuf> {
+    library(target, "cross", &[])
+}
+
+fn library(target: Target, profile: &str, features: &[&str]) -> Result<PathBuf> {
     // Cargo skips link-time optimisation for a library that is also built as an rlib.
     let mut build = cargo(target, "rustc --package instep --lib --crate-type cdylib", profile)?;
-    build.arg("--no-default-features");
-    // Without that optimisation, Zig's linker keeps a need for Steam's library.
-    build.args(is_shipped.then_some("--features=steam"));
+    build.arg("--no-default-features").args(features);
     build.arg("--").arg(format!("-Clink-arg=-Wl,{}", target.link_option()));
     built_file(&mut build, target.file_name())
 }

@@ -1,5 +1,7 @@
 //! The three libraries that are shipped.
 
+use std::path::PathBuf;
+
 use anyhow::{Context, Result};
 use object::macho::{CPU_SUBTYPE_ARM64_ALL, CPU_SUBTYPE_X86_64_ALL};
 use object::macho::{CPU_TYPE_ARM64, CPU_TYPE_X86_64, FAT_MAGIC};
@@ -17,17 +19,20 @@ pub struct Plugins {
     pub macos: Vec<u8>,
 }
 
+/// One of the ways in which [`cross`] builds the library.
+type Build = fn(Target) -> Result<PathBuf>;
+
 /// How the library for macOS is built.
 pub struct Macos {
     pub targets: &'static [Target],
-    pub profile: &'static str,
+    pub library: Build,
 }
 
 impl Plugins {
     pub fn build(macos: &Macos) -> Result<Self> {
         Ok(Self {
-            windows: build(Target::Windows, "plugin")?,
-            linux: build(Target::Linux, "plugin")?,
+            windows: build(Target::Windows, cross::plugin)?,
+            linux: build(Target::Linux, cross::plugin)?,
             macos: macos.build()?,
         })
     }
@@ -35,16 +40,16 @@ impl Plugins {
 
 impl Macos {
     pub const SHIPPED: Self =
-        Self { targets: &[Target::MacX64, Target::MacArm], profile: "plugin" };
+        Self { targets: &[Target::MacX64, Target::MacArm], library: cross::plugin };
 
     pub fn build(&self) -> Result<Vec<u8>> {
-        let parts = self.targets.iter().map(|&target| Ok((target, build(target, self.profile)?)));
+        let parts = self.targets.iter().map(|&target| Ok((target, build(target, self.library)?)));
         Ok(universal(&parts.collect::<Result<Vec<_>>>()?))
     }
 }
 
-fn build(target: Target, profile: &str) -> Result<Vec<u8>> {
-    let path = cross::library(target, profile)?;
+fn build(target: Target, library: Build) -> Result<Vec<u8>> {
+    let path = library(target)?;
     let library = read_bytes(&path)?;
     inspect::check(target, &library)
         .with_context(|| format!("{} is not fit to ship", path.display()))?;

@@ -10,11 +10,11 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 
 use super::{Contents, Macos, PLUGIN_SIZE_LIMIT, plugin_size, sdk, upm};
-use crate::cross::Target;
+use crate::cross::{self, Target};
 use crate::shell;
 
 /// No test can run a library for macOS, so one is linked, inspected and packed at the least cost.
-const MACOS: Macos = Macos { targets: &[Target::MacArm], profile: "cross" };
+const MACOS: Macos = Macos { targets: &[Target::MacArm], library: cross::unoptimised };
 
 /// Does the build for macOS that the test needs.
 pub fn prepare_macos() -> Result<()> {
