@@ -188,8 +188,9 @@ impl Endpoint {
         }
     }
 
-    /// Takes in one datagram. What is for no link of ours gets at most a short reply from QUIC.
-    pub fn handle_datagram(&mut self, now: Time, from: SocketAddr, datagram: &[u8]) {
+    /// Takes in one datagram, and says whether it was addressed to a link that we had. Junk gets at
+    /// most a short reply from QUIC.
+    pub fn handle_datagram(&mut self, now: Time, from: SocketAddr, datagram: &[u8]) -> bool {
         let now = self.clock.set(now);
         let mut bytes = Vec::new();
         let reply = match self.quic.handle(now, from, None, None, datagram.into(), &mut bytes) {
@@ -200,7 +201,7 @@ impl Endpoint {
                     slot.link.connection.handle_event(event);
                     self.may_tell.insert(*id);
                 }
-                None
+                return true;
             }
             Some(DatagramEvent::NewConnection(incoming)) => self.accept(now, incoming, &mut bytes),
             Some(DatagramEvent::Response(reply)) => Some(reply),
@@ -209,6 +210,7 @@ impl Endpoint {
         if let Some(reply) = reply.filter(|_| self.replies.len() < MAX_REPLIES) {
             self.replies.push((reply.destination, bytes));
         }
+        false
     }
 
     fn accept(&mut self, now: Instant, incoming: Incoming, out: &mut Vec<u8>) -> Option<Transmit> {

@@ -171,7 +171,9 @@ mod tests {
         ends[0].dial(Time::ZERO, address, Some(pin)).unwrap();
         for _ in 0..8 {
             let [from, to] = &mut ends;
-            from.transmit(Time::ZERO, |_, bytes| to.handle_datagram(Time::ZERO, address, bytes));
+            from.transmit(Time::ZERO, |_, bytes| {
+                _ = to.handle_datagram(Time::ZERO, address, bytes)
+            });
             to.advance(Time::ZERO);
             ends.reverse();
         }

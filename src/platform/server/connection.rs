@@ -36,7 +36,7 @@ pub struct Connection {
     /// With no session: when to start one, unless the server has refused us.
     retry_at: Option<Time>,
     pause: Duration,
-    /// When we dialled, or last had a datagram.
+    /// When we dialled, or last had a datagram for a link.
     heard_at: Time,
     /// The server has said where to go when this link ends.
     is_sent_on: bool,
@@ -93,9 +93,9 @@ impl Connection {
         if let Some(Route { sockets, address }) = &mut self.route {
             self.has_unread = (0..DATAGRAMS_PER_PUMP).all(|_| {
                 let Some((from, datagram)) = sockets.receive(now) else { return false };
-                if from == *address {
+                // A node that has started again answers with resets that no link of ours accepts.
+                if from == *address && self.endpoint.handle_datagram(now, from, datagram) {
                     self.heard_at = now;
-                    self.endpoint.handle_datagram(now, from, datagram);
                 }
                 true
             });

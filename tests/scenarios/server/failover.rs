@@ -54,6 +54,15 @@ fn a_match_and_its_code_outlive_one_node_after_another() {
 }
 
 #[test]
+fn a_node_that_crashes_and_is_back_at_once_is_given_up_as_soon() {
+    let table = &mut Cluster::playing(3);
+    home(table).start(|_| {});
+    assert!(until_together(table) < secs(8));
+    assert_ending(&losses(&table[1])[..1], Reason::TimedOut, "was silent for 5s");
+    assert_nothing_was_lost(table);
+}
+
+#[test]
 fn every_node_can_be_drained_and_started_again_in_turn() {
     let table = &mut Cluster::playing(3);
     for _ in 0..4 {
