@@ -64,7 +64,8 @@ namespace Frontier.Tests
             ann.See("Round 2 of 30: your turn");
             ulong last = ann.Peer.Match.Info!.Value.Applied;
             ann.Peer.Lobby.Leave();
-            ann.App.Session!.Watch(ann.Profile.GetReplays().Single());
+            ann.App.Session!.Watch(Path.Combine(ann.Profile.Folder, "1.replay"));
+            ann.Peer.Playback.SetSpeed(Playback.FullSpeed);
             table.Until(() => ann.Peer.Playback.Info!.Value.IsAtEnd);
             Assert.Equal(ann.Peer.Playback.Info!.Value.Version, last);
             Assert.True(!ann.Text.Contains("not whole", StringComparison.Ordinal), ann.Text);

@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Diagnostics;
 using System.Linq;
 using Instep;
 using Instep.Tests;
@@ -46,12 +47,13 @@ namespace Frontier.Tests
             people.ForEach(other => SetCut(id, other.Peer.Id, false));
         }
 
+        /// <summary>Waits in real time, on which a single player's peer and any recording run.</summary>
         public void Until(Func<bool> condition)
         {
-            for (int frame = 0; !condition(); frame++)
+            for (var clock = Stopwatch.StartNew(); !condition(); Frame())
             {
-                Assert.True(frame < 5000, $"it never came about:\n{string.Join("\n", people.Select(it => it.Text))}");
-                Frame();
+                string shown = string.Join("\n", people.Select(it => it.Text));
+                Assert.True(clock.Elapsed.TotalSeconds < 120, $"it never came about:\n{shown}");
             }
         }
 

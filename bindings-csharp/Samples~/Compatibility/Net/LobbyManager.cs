@@ -86,10 +86,14 @@ namespace TH1_Logic.Net
             return alone = new NetSession(OfflineConfig());
         }
 
-        internal void FinishRecordings()
+        /// <summary>Makes a replay whole before it is opened, unless the room's match is still adding to it.</summary>
+        internal void FinishRecording(string path)
         {
-            Online.FinishRecording();
-            alone?.FinishRecording();
+            alone?.FinishRecording(path);
+            if (!Peer.IsDisposed && Peer.Match.Phase == MatchPhase.None)
+            {
+                Online.FinishRecording(path);
+            }
         }
 
         internal NetSession StartAlone()

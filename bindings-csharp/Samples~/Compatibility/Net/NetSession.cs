@@ -2,6 +2,7 @@
 
 using System;
 using System.Diagnostics;
+using System.IO;
 using Instep;
 using Instep.Unity;
 using TH1_Logic.Steam;
@@ -132,12 +133,12 @@ namespace TH1_Logic.Net
             }
         }
 
-        /// <summary>Waits until the replay of a match that is over is whole on the disk.</summary>
-        public void FinishRecording()
+        /// <summary>Ends a recording to a file of this name, and waits until the disk has it all.</summary>
+        public void FinishRecording(string path)
         {
             try
             {
-                if (!Peer.IsDisposed && Peer.Match.Phase == MatchPhase.None)
+                if (!Peer.IsDisposed && Path.GetFileName(Peer.Recording.Path) == Path.GetFileName(path))
                 {
                     Peer.Recording.Stop();
                 }

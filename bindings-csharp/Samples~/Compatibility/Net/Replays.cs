@@ -32,7 +32,7 @@ namespace TH1_Logic.Net
         /// <summary>Plays a replay to its verdict before returning. No action is presented.</summary>
         public static Verification Verify(string path, VerifyOptions? options = null)
         {
-            LobbyManager.Instance.FinishRecordings();
+            LobbyManager.Instance.FinishRecording(path);
             return Headless(session => session.Loop.VerifyFile(path, options));
         }
 
@@ -45,7 +45,7 @@ namespace TH1_Logic.Net
 
         private static Replay Open(string path)
         {
-            LobbyManager.Instance.FinishRecordings();
+            LobbyManager.Instance.FinishRecording(path);
             return Replay.OpenFile(path);
         }
 

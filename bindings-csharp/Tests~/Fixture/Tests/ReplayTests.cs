@@ -66,20 +66,23 @@ namespace Instep.Tests
             ExpectLogged("missing.replay");
         }
 
-        public static void AMatchIsWatchedWholeInTheFrameInWhichItEnds()
+        public static void ARunningMatchIsWatchedUpToItsLastAction()
         {
             Visitor.LaunchGame();
             Replays.RecordTo = Path;
-            Main.Instance.MapConfig.RoundLimit = 1;
             Main.StartGame(NetMode.Single, 7);
             PlayTurn();
-            UntilNotice("The match has ended: Finished");
-            string end = Hash;
+            UntilMyTurn();
+            Assert.Equal(Replays.Watch("missing.replay"), null);
+            ExpectLogged("missing.replay");
+            PlayTurn();
+            UntilMyTurn();
+            uint actions = Map.Net.GetActionVersion();
 
             Playback playback = Replays.Watch(Path);
             playback.SetSpeed(Playback.FullSpeed);
             Until("the replay is at its end", () => playback.Info.Value.IsAtEnd);
-            Assert.Equal(Hash, end);
+            Assert.Equal(Map.Net.GetActionVersion(), actions);
             ExpectQuietConsole();
         }
 

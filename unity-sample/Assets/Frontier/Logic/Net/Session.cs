@@ -205,7 +205,10 @@ namespace Frontier
         {
             try
             {
-                Peer.Recording.Stop();
+                if (Peer.Match.Phase == MatchPhase.None)
+                {
+                    Peer.Recording.Stop();
+                }
             }
             catch (InstepException)
             {
