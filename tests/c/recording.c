@@ -87,11 +87,11 @@ static void a_recording_ends_with_its_match_and_says_so_once(void) {
 
 static void destroying_a_peer_in_mid_recording_leaves_a_whole_file_and_no_thread(void) {
     const char *path = record_two_actions(INSTEP_PLATFORM_MEMORY);
-    UNTIL(count_threads() == 2);
+    await_threads(2);
     OK(instep_peer_destroy(host->peer));
     host->peer = 0;
     CHECK(!check_whole(path, 2).is_finished);
-    UNTIL(count_threads() == 1);
+    await_threads(1);
     remove_folder();
 }
 
@@ -105,7 +105,7 @@ static void shutting_down_in_mid_recording_leaves_a_whole_file_and_no_thread(voi
         // If the guest is shut down first, its departure may be the last entry.
         EQUAL(read_whole(path).action_count, 2);
         clear_rig();
-        UNTIL(count_threads() == 1);
+        await_threads(1);
         remove_folder();
     }
 }

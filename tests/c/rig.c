@@ -5,6 +5,7 @@
 #include <sched.h>
 #include <time.h>
 
+#include "os.h"
 #include "steam_game.h"
 
 #define FRAME_MS 10
@@ -201,6 +202,10 @@ void start_waiting(void) {
 
 bool may_wait_longer(void) {
     return waited_ms / 1000 < PATIENCE_SECONDS && time(NULL) - waiting_since < PATIENCE_SECONDS;
+}
+
+void await_threads(size_t count) {
+    for (start_waiting(); count_threads() != count; sched_yield()) CHECK(may_wait_longer());
 }
 
 InstepEvent await(const char *file, int line, const char *code, Player *player,

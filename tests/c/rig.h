@@ -90,6 +90,7 @@ void play_ms(uint32_t span_ms);  // Virtual time passes, and every game runs.
 void pass_ms(uint32_t span_ms);  // Virtual time passes, and no game takes anything.
 void start_waiting(void);
 bool may_wait_longer(void);
+void await_threads(size_t count);  // The kernel lists one for a moment after it has been joined.
 InstepEvent await(const char *file, int line, const char *code, Player *player,
                   InstepEventKind kind);
 size_t count_events(Player *player, InstepEventKind kind);

@@ -3,14 +3,9 @@
 #include "os.h"
 #include "rig.h"
 
-// The kernel lists a thread for a moment after it has been joined.
-static void await_only_this_thread(void) {
-    UNTIL(count_threads() == 1);
-}
-
 static void shutting_down_again_and_again_leaves_no_thread_or_descriptor(void) {
     size_t descriptors_before = count_descriptors();
-    await_only_this_thread();
+    await_threads(1);
     for (int round = 0; round < 5; round++) {
         InstepStream stream;
         OK(instep_stream_create(0, &stream));
@@ -24,13 +19,13 @@ static void shutting_down_again_and_again_leaves_no_thread_or_descriptor(void) {
         FAILS(instep_peer_update(host->peer), BAD_HANDLE, "was destroyed");
         FAILS(instep_stream_destroy(stream), BAD_HANDLE, "was destroyed");
         clear_rig();
-        await_only_this_thread();
+        await_threads(1);
     }
 }
 
 static void offline_and_memory_peers_have_no_thread_or_descriptor(void) {
     size_t descriptors_before = count_descriptors();
-    await_only_this_thread();
+    await_threads(1);
     start_match_on(INSTEP_PLATFORM_MEMORY);
     add_player(config_for(INSTEP_PLATFORM_OFFLINE, "Alone"));
     EQUAL(count_threads(), 1);
