@@ -6,11 +6,6 @@ use instep::action_log::Place;
 use instep::wire::Recall;
 
 use super::*;
-use crate::seen;
-
-fn endings(player: &Player) -> Vec<Result<Option<Version>>> {
-    seen!(player, Event::RecordingEnded(outcome) => outcome)
-}
 
 #[test]
 fn every_peer_records_the_same_match_and_the_head_says_which() {
@@ -205,7 +200,7 @@ fn an_older_file_is_kept_until_there_is_a_match_to_replace_it() {
     assert_refused(again, Status::WrongPhase, "already recording");
     assert_eq!(shelf.take(&table[HOST], 0), older);
     table.frame();
-    assert_eq!(endings(&table[HOST]), [Ok(None)]);
+    assert_eq!(table[HOST].recording_ends(), [Ok(None)]);
 
     shelf.continue_recording(&table[HOST], 0);
     let seats = table.seats();

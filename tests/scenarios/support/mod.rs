@@ -58,12 +58,11 @@ pub fn wait_for(mut is_done: impl FnMut() -> bool) {
 /// Runs a player's frames until its recording has ended. Gives every such outcome so far.
 #[track_caller]
 pub fn recordings_ended<G: Loop>(player: &mut Player<G>) -> Vec<Result<Option<Version>>> {
-    let ended = |player: &Player<G>| crate::seen!(player, Event::RecordingEnded(ended) => ended);
     wait_for(|| {
         player.frame();
-        !ended(player).is_empty()
+        !player.recording_ends().is_empty()
     });
-    ended(player)
+    player.recording_ends()
 }
 
 /// Asserts that a call was refused with this status, and a message that has these words.

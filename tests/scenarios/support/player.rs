@@ -146,6 +146,10 @@ impl<G: Loop> Player<G> {
         seen!(self, Event::Load { cause, .. } => cause)
     }
 
+    pub fn recording_ends(&self) -> Vec<Result<Option<Version>>> {
+        seen!(self, Event::RecordingEnded(outcome) => outcome)
+    }
+
     pub fn match_ends(&self) -> Vec<MatchEnd> {
         seen!(self, Event::MatchEnded(end) => end)
     }
