@@ -105,7 +105,9 @@ fn run(shared: &Shared, mut poll: Poll, stop_by: &OnceLock<Time>) {
         if stop_by
             .is_some_and(|stop_by| now >= stop_by || !may_pump || !node.platform.is_lingering())
         {
-            return;
+            // On Windows a wait for a socket belongs to the thread that began it. Cancelled after
+            // that thread has ended, it may finish once the poll is gone, and mio leaks a handle.
+            return node.platform.deregister();
         }
         jobs.extend(std::iter::from_fn(|| node.peer.poll_job()));
         let alarm = Time::earliest([node.poll_timeout(), stop_by]).filter(|_| may_pump);

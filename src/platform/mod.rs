@@ -73,4 +73,7 @@ pub trait Platform: Links + Send {
 
     /// Whether a closed link has yet to deliver its last messages and its ending.
     fn is_lingering(&self) -> bool;
+
+    /// The last pump is over: its sockets stop waking the driver's poll.
+    fn deregister(&mut self) {}
 }

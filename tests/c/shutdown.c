@@ -23,6 +23,17 @@ static void shutting_down_again_and_again_leaves_no_thread_or_descriptor(void) {
     }
 }
 
+// Each ends while the threads of others run, and the system may finish its closing on any of them.
+static void peers_that_end_together_leave_no_descriptor(void) {
+    size_t descriptors_before = count_descriptors();
+    for (int round = 0; round < 50; round++) {
+        for (int i = 0; i < 8; i++) add_player(config_for(INSTEP_PLATFORM_DIRECT, "Player"));
+        play_frame();
+        clear_rig();
+    }
+    EQUAL(count_descriptors(), descriptors_before);
+}
+
 static void offline_and_memory_peers_have_no_thread_or_descriptor(void) {
     size_t descriptors_before = count_descriptors();
     await_threads(1);
@@ -34,5 +45,6 @@ static void offline_and_memory_peers_have_no_thread_or_descriptor(void) {
 
 void shutdown_tests(void) {
     RUN(shutting_down_again_and_again_leaves_no_thread_or_descriptor);
+    RUN(peers_that_end_together_leave_no_descriptor);
     RUN(offline_and_memory_peers_have_no_thread_or_descriptor);
 }

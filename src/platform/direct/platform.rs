@@ -377,4 +377,8 @@ impl<S: Sockets> Platform for Direct<S> {
     fn is_lingering(&self) -> bool {
         self.endpoint.is_lingering()
     }
+
+    fn deregister(&mut self) {
+        self.sockets.deregister();
+    }
 }

@@ -33,4 +33,7 @@ pub trait Sockets: Send {
     fn next_arrival(&self) -> Option<Time> {
         None
     }
+
+    /// Stops waking that poll, for good.
+    fn deregister(&mut self) {}
 }

@@ -128,6 +128,12 @@ impl Sockets for UdpSockets {
             sockets.into_iter().flatten().find_map(|socket| receive(socket, &mut self.buffer))?;
         Some((from, &self.buffer[..length]))
     }
+
+    fn deregister(&mut self) {
+        for socket in self.search.iter_mut().chain([&mut self.main]) {
+            _ = self.registry.deregister(socket);
+        }
+    }
 }
 
 fn bind(address: SocketAddr, registry: &Registry) -> io::Result<UdpSocket> {

@@ -223,6 +223,10 @@ impl Connection {
         }
     }
 
+    pub fn deregister(&mut self) {
+        self.route.iter_mut().for_each(|route| route.sockets.deregister());
+    }
+
     pub fn poll_timeout(&self) -> Option<Time> {
         let own = match &self.session {
             None => self.retry_at,

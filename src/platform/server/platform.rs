@@ -439,4 +439,8 @@ impl Platform for Served {
     fn is_lingering(&self) -> bool {
         self.connection.is_lingering()
     }
+
+    fn deregister(&mut self) {
+        self.connection.deregister();
+    }
 }
