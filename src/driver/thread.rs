@@ -105,7 +105,7 @@ fn run(shared: &Shared, mut poll: Poll, stop_by: &OnceLock<Time>) {
         if stop_by
             .is_some_and(|stop_by| now >= stop_by || !may_pump || !node.platform.is_lingering())
         {
-            // On Windows a wait for a socket belongs to the thread that began it. Cancelled after
+            // Under Wine a wait for a socket belongs to the thread that began it. Cancelled after
             // that thread has ended, it may finish once the poll is gone, and mio leaks a handle.
             return node.platform.deregister();
         }
