@@ -23,6 +23,7 @@ use self::cast::Cast;
 use self::options::Fault;
 pub use self::options::{Mode, Options};
 use self::record::Record;
+pub use self::replay::await_opening;
 pub use self::suite::test;
 use self::venue::Venue;
 use crate::cc;
@@ -102,7 +103,7 @@ fn play(game: &Path, options: &Options, fault: Fault, venue: &Venue) -> Result<(
                 }
             }
             "fault" if is_doomed => {
-                cast.replay_of(player).as_deref().map(replay::await_opening).transpose()?;
+                cast.replay_of(player).as_deref().map(await_opening).transpose()?;
                 players.kill(player)?;
             }
             "fault" if fault == Fault::CrashNode => {

@@ -9,7 +9,7 @@ use self::table::{ANN, BOB, CEM, State, Table};
 use self::verifier::Verifier;
 use super::steam::Steam;
 use super::{Programs, Runtime};
-use crate::shell;
+use crate::{demo, shell};
 
 const TESTS: &str = "Frontier.Tests";
 const SEED: u64 = 5;
@@ -88,6 +88,7 @@ fn desync(table: &mut Table, agreed: &State) -> Result<()> {
 }
 
 fn rejoin(table: &mut Table) -> Result<()> {
+    demo::await_opening(&table.replay(CEM, SEED))?;
     table.tell_all("play 5")?;
     table.expect(CEM, "acted 3")?;
     table.kill(CEM)?;
