@@ -133,12 +133,12 @@ namespace TH1_Logic.Net
             }
         }
 
-        /// <summary>Ends a recording to a file of this name, and waits until the disk has it all.</summary>
+        /// <summary>Ends a recording to this file, and waits until the disk has it all.</summary>
         public void FinishRecording(string path)
         {
             try
             {
-                if (!Peer.IsDisposed && Path.GetFileName(Peer.Recording.Path) == Path.GetFileName(path))
+                if (!Peer.IsDisposed && Peer.Recording.Path is string recorded && IsSameFile(recorded, path))
                 {
                     Peer.Recording.Stop();
                 }
@@ -146,6 +146,20 @@ namespace TH1_Logic.Net
             catch (InstepException)
             {
                 // WarnOfFailure hears of it too.
+            }
+        }
+
+        private static bool IsSameFile(string first, string second)
+        {
+            try
+            {
+                // Windows and macOS ignore case.
+                return Path.GetFullPath(first).Equals(Path.GetFullPath(second), StringComparison.OrdinalIgnoreCase);
+            }
+            catch (ArgumentException)
+            {
+                // It is no path, and opening it says so.
+                return false;
             }
         }
 

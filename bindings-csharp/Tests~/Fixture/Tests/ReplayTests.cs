@@ -73,13 +73,13 @@ namespace Instep.Tests
             Main.StartGame(NetMode.Single, 7);
             PlayTurn();
             UntilMyTurn();
-            Assert.Equal(Replays.Watch("missing.replay"), null);
-            ExpectLogged("missing.replay");
+            Assert.Equal(Replays.Watch($"missing/{Path}"), null);
+            ExpectLogged($"missing/{Path}");
             PlayTurn();
             UntilMyTurn();
             uint actions = Map.Net.GetActionVersion();
 
-            Playback playback = Replays.Watch(Path);
+            Playback playback = Replays.Watch($"./{Path}");
             playback.SetSpeed(Playback.FullSpeed);
             Until("the replay is at its end", () => playback.Info.Value.IsAtEnd);
             Assert.Equal(Map.Net.GetActionVersion(), actions);
