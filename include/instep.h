@@ -1769,7 +1769,8 @@ InstepStatus instep_shutdown_all(void);
 InstepStatus instep_peer_create(const struct InstepConfig *config,
                                 InstepPeer *peer);
 
-// Leaves the lobby, ends the peer's thread and frees its ports and memory.
+// Leaves the lobby, ends the peer's thread and frees its ports and memory. Calls on the peer that
+// other threads have begun are finished first.
 InstepStatus instep_peer_destroy(InstepPeer peer);
 
 // Takes in what has arrived. Call it once a frame, before polling the queues. Links, heartbeats

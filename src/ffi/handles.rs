@@ -14,6 +14,8 @@ use crate::random::Random;
 const MAX_HANDLES: usize = 1 << 16;
 
 static TABLE: Lazy<RwLock<Table>> = Lazy::new(RwLock::default);
+/// Shared by calls that destroy a peer, so that a shutdown can wait for them.
+pub static DESTROYING: RwLock<()> = RwLock::new(());
 
 /// What a handle stands for. A call holds its own reference, so another thread may destroy the
 /// handle meanwhile.
@@ -31,6 +33,17 @@ pub struct Player {
     pub driver: Driver,
     /// What makes a later peer the same member, on a platform where the game keeps that.
     pub identity: Option<Vec<u8>>,
+}
+
+impl Player {
+    /// Drops a peer whose handle is gone, here and now. Calls that other threads had begun return
+    /// first, or the last of them would drop it later.
+    pub fn end(mut self: Arc<Self>) {
+        while let Err(in_use) = Arc::try_unwrap(self) {
+            self = in_use;
+            std::thread::yield_now();
+        }
+    }
 }
 
 /// A handle is a slot's generation in the high half, never 0, and its index in the low half.

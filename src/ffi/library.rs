@@ -4,7 +4,7 @@ use std::ffi::c_char;
 
 use super::args::{self, Buffer, Out};
 use super::guard::{self, guard};
-use super::handles::{self, Object};
+use super::handles::{self, Object, Player};
 use crate::codes::Status;
 use crate::config;
 
@@ -50,17 +50,20 @@ pub unsafe extern "C" fn instep_last_error(
 #[unsafe(no_mangle)]
 pub extern "C" fn instep_shutdown_all() -> Status {
     guard(|| {
-        let objects = handles::remove_all();
+        let _alone = handles::DESTROYING.write();
+        let players = Vec::from_iter(handles::remove_all().into_iter().filter_map(|it| match it {
+            Object::Peer(player) => Some(player),
+            _ => None,
+        }));
         // All say goodbye first, so that their waits overlap.
-        for object in &objects {
-            if let Object::Peer(player) = object {
-                // One that a panic has stopped has nothing to say.
-                let _ = player.driver.call(|peer| {
-                    peer.leave_lobby();
-                    Ok(())
-                });
-            }
+        for player in &players {
+            // One that a panic has stopped has nothing to say.
+            let _ = player.driver.call(|peer| {
+                peer.leave_lobby();
+                Ok(())
+            });
         }
+        players.into_iter().for_each(Player::end);
         Ok(())
     })
 }

@@ -85,10 +85,15 @@ pub unsafe extern "C" fn instep_peer_create(
     })
 }
 
-/// Leaves the lobby, ends the peer's thread and frees its ports and memory.
+/// Leaves the lobby, ends the peer's thread and frees its ports and memory. Calls on the peer that
+/// other threads have begun are finished first.
 #[unsafe(no_mangle)]
 pub extern "C" fn instep_peer_destroy(peer: InstepPeer) -> Status {
-    guard(|| handles::player(peer).and_then(|_player| handles::remove(peer)))
+    guard(|| {
+        let _destroying = handles::DESTROYING.read();
+        let player = handles::player(peer)?;
+        handles::remove(peer).map(|()| player.end())
+    })
 }
 
 /// Takes in what has arrived. Call it once a frame, before polling the queues. Links, heartbeats

@@ -4,7 +4,9 @@
 
 #include <pthread.h>
 #include <sched.h>
+#include <stdio.h>
 
+#include "os.h"
 #include "rig.h"
 
 #define WORKERS 4
@@ -124,6 +126,35 @@ static void everything_shuts_down_while_other_threads_call(void) {
     join_workers(INSTEP_STATUS_BAD_HANDLE);
 }
 
+static void *update_until_refused(void *argument) {
+    Worker *worker = argument;
+    add_busy_workers(1);
+    while ((worker->status = instep_peer_update(worker->handle)) == INSTEP_STATUS_OK) sched_yield();
+    return NULL;
+}
+
+static void a_port_is_free_once_its_peer_has_ended_while_other_threads_called(void) {
+    uint16_t port = 22000;
+    intptr_t socket;
+    while ((socket = bind_port(port)) < 0) CHECK(++port < 23000);
+    char address[32];
+    sprintf(address, "127.0.0.1:%d", port);
+    InstepConfig config = config_for(INSTEP_PLATFORM_DIRECT, "Player");
+    config.listen_address = (InstepText){TEXT(address)};
+
+    for (int round = 0; round < 40; round++) {
+        close_port(socket);
+        start_workers(update_until_refused, add_player(config)->peer);
+        UNTIL(add_busy_workers(0) == WORKERS);
+        OK(round % 2 ? instep_shutdown_all() : instep_peer_destroy(host->peer));
+        socket = bind_port(port);
+        join_workers(INSTEP_STATUS_BAD_HANDLE);
+        CHECK(socket >= 0);
+        clear_rig();
+    }
+    close_port(socket);
+}
+
 static void *destroy(void *argument) {
     Worker *worker = argument;
     add_busy_workers(1);
@@ -146,5 +177,6 @@ void thread_tests(void) {
     RUN(each_thread_has_its_own_last_error);
     RUN(a_peer_plays_and_is_destroyed_while_other_threads_call_it);
     RUN(everything_shuts_down_while_other_threads_call);
+    RUN(a_port_is_free_once_its_peer_has_ended_while_other_threads_called);
     RUN(of_threads_that_destroy_one_peer_exactly_one_succeeds);
 }

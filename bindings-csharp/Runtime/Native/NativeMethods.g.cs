@@ -134,7 +134,8 @@ namespace Instep
         internal static extern Status instep_peer_create(InstepConfig* config, ulong* peer);
 
         /// <summary>
-        ///  Leaves the lobby, ends the peer's thread and frees its ports and memory.
+        ///  Leaves the lobby, ends the peer's thread and frees its ports and memory. Calls on the peer that
+        ///  other threads have begun are finished first.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_peer_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_peer_destroy(ulong peer);
