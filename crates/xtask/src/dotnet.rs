@@ -34,14 +34,16 @@ impl Dotnet {
         }
         let prefix = tools::cache_folder()?.join("dotnet-8");
         let cached = Self(prefix.join("lib/dotnet/dotnet"));
-        if !cached.has_sdk() {
+        let install = || {
             tools::install(&prefix, "dotnet-sdk=8", ADVICE)?;
             let prefix = prefix.display();
             ensure!(
                 cached.has_sdk(),
                 "the SDK in {prefix} does not run; install your own .NET 8 SDK"
             );
-        }
+            Ok(())
+        };
+        tools::provide(&prefix, || cached.has_sdk(), install)?;
         Ok(cached)
     }
 
@@ -70,10 +72,10 @@ impl Dotnet {
 pub fn for_windows(wine: &Wine) -> Result<Command> {
     let prefix = tools::cache_folder()?.join("dotnet-9-windows");
     let program = prefix.join("dotnet/dotnet.exe");
-    if !program.exists() {
-        let advice = format!("unpack the .NET 9 runtime for Windows as {}", program.display());
-        tools::install(&prefix, "--platform win-64 --no-deps dotnet-runtime=9", &advice)?;
-    }
+    let advice = format!("unpack the .NET 9 runtime for Windows as {}", program.display());
+    let install =
+        || tools::install(&prefix, "--platform win-64 --no-deps dotnet-runtime=9", &advice);
+    tools::provide(&prefix, || program.exists(), install)?;
     let mut command = wine.command(program);
     command.env("DOTNET_ROLL_FORWARD", "Major").env_remove("DOTNET_ROOT");
     Ok(command)

@@ -36,11 +36,9 @@ impl Mono {
     /// The one in the cache folder, which is installed on first use.
     pub fn find() -> Result<Self> {
         let mono = Self { prefix: tools::cache_folder()?.join(format!("mono-{VERSION}")) };
-        if !mono.prefix.join("bin/mono").exists() {
-            let advice =
-                format!("Mono {VERSION} is missing; link its prefix into the cache folder");
-            tools::install(&mono.prefix, &format!("mono={VERSION}"), &advice)?;
-        }
+        let advice = format!("Mono {VERSION} is missing; link its prefix into the cache folder");
+        let install = || tools::install(&mono.prefix, &format!("mono={VERSION}"), &advice);
+        tools::provide(&mono.prefix, || mono.prefix.join("bin/mono").exists(), install)?;
         Ok(mono)
     }
 

@@ -34,9 +34,7 @@ impl Wine {
         let version = shell::read(&mut version())?;
         let version = version.split_whitespace().next().context("Wine did not give its version")?;
         let prefix = tools::cache_folder()?.join(version);
-        if !prefix.join(SHIM).exists() {
-            set_up(&prefix)?;
-        }
+        tools::provide(&prefix, || prefix.join(SHIM).exists(), || set_up(&prefix))?;
 
         let mut shell = command(&prefix, "cmd".as_ref());
         shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());

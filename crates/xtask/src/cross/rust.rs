@@ -28,12 +28,13 @@ impl Rust {
         }
 
         let sysroot = tools::cache_folder()?.join(format!("rust-{VERSION}"));
-        if !sysroot.join(SOURCES).exists() {
+        let install = || {
             let std = format!("rust-std-{}", Target::Linux.triple());
             let packages = format!("--no-deps rust={VERSION} rust-src={VERSION} {std}={VERSION}");
             let advice = "Rust's own sources are missing; run `rustup component add rust-src`";
-            tools::install(&sysroot, &packages, advice)?;
-        }
+            tools::install(&sysroot, &packages, advice)
+        };
+        tools::provide(&sysroot, || sysroot.join(SOURCES).exists(), install)?;
         Ok(Self { sysroot })
     }
 

@@ -19,7 +19,7 @@ impl Zig {
     /// Installs them on first use, from the wheels that their makers publish.
     pub fn find() -> Result<Self> {
         let zig = Self(tools::cache_folder()?.join(format!("zig-{VERSION}-{ZIGBUILD_VERSION}")));
-        if !zig.zigbuild().exists() {
+        let install = || {
             let pip = || {
                 let mut python = Command::new("python3");
                 python.args(["-m", "pip"]);
@@ -29,8 +29,9 @@ impl Zig {
             let mut install = pip();
             install.args(["install", "--quiet", "--upgrade", "--no-deps", "--target"]).arg(&zig.0);
             install.arg(format!("ziglang=={VERSION}"));
-            shell::run(install.arg(format!("cargo-zigbuild=={ZIGBUILD_VERSION}")))?;
-        }
+            shell::run(install.arg(format!("cargo-zigbuild=={ZIGBUILD_VERSION}")))
+        };
+        tools::provide(&zig.0, || zig.zigbuild().exists(), install)?;
         Ok(zig)
     }
 
