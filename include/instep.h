@@ -1761,7 +1761,8 @@ InstepStatus instep_hash(const uint8_t *data, uint32_t len, uint8_t *out32);
 InstepStatus instep_last_error(char *buffer, uint32_t capacity, uint32_t *len);
 
 // Destroys every handle, and so ends every thread and frees every port. The library can be used
-// again afterwards. Call it before a script reload, or before unloading the library.
+// again afterwards. Call it before a script reload, or before unloading the library. Calls on
+// a peer that other threads have begun are finished first.
 InstepStatus instep_shutdown_all(void);
 
 // Makes a peer. On the direct and server platforms that opens a UDP port and starts one thread. On Steam it

@@ -1,6 +1,7 @@
 //! The table behind the caller's handles.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use once_cell::sync::Lazy;
 use parking_lot::{Mutex, RwLock};
@@ -41,7 +42,8 @@ impl Player {
     pub fn end(mut self: Arc<Self>) {
         while let Err(in_use) = Arc::try_unwrap(self) {
             self = in_use;
-            std::thread::yield_now();
+            #[expect(clippy::disallowed_methods, reason = "a signal would slow every call")]
+            std::thread::sleep(Duration::from_millis(1));
         }
     }
 }
@@ -101,7 +103,7 @@ pub fn get(handle: u64) -> Result<Object> {
     Ok(table.slots[table.index(handle)?].object.clone().expect("the slot is live"))
 }
 
-/// Ends a handle. Whoever drops the last reference to its object does so with no lock held.
+/// Ends a handle. Whoever drops the last reference to its object does so with the table unlocked.
 pub fn remove(handle: u64) -> Result<()> {
     let mut table = TABLE.write();
     let index = table.index(handle)?;

@@ -46,7 +46,8 @@ pub unsafe extern "C" fn instep_last_error(
 }
 
 /// Destroys every handle, and so ends every thread and frees every port. The library can be used
-/// again afterwards. Call it before a script reload, or before unloading the library.
+/// again afterwards. Call it before a script reload, or before unloading the library. Calls on
+/// a peer that other threads have begun are finished first.
 #[unsafe(no_mangle)]
 pub extern "C" fn instep_shutdown_all() -> Status {
     guard(|| {

@@ -121,7 +121,8 @@ namespace Instep
 
         /// <summary>
         ///  Destroys every handle, and so ends every thread and frees every port. The library can be used
-        ///  again afterwards. Call it before a script reload, or before unloading the library.
+        ///  again afterwards. Call it before a script reload, or before unloading the library. Calls on
+        ///  a peer that other threads have begun are finished first.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "instep_shutdown_all", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status instep_shutdown_all();
