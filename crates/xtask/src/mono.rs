@@ -1,7 +1,7 @@
 //! Mono, the family of Unity's runtimes: with its JIT, and without one, as under IL2CPP.
 
 use std::env;
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -53,9 +53,7 @@ impl Mono {
     pub fn without_jit(&self, assemblies: &[PathBuf], folder: &Path) -> Result<Command> {
         let libraries = CLASS_LIBRARIES.map(|name| self.prefix.join("lib/mono/4.5").join(name));
         let compiled = tools::cache_folder()?.join(format!("mono-{VERSION}-aot"));
-        // Other checkouts share the class libraries.
-        let lock = File::create(compiled.with_added_extension("lock"))?;
-        lock.lock()?;
+        let _lock = tools::lock(&compiled)?;
         let stamp = self.compile(&libraries, &compiled, &compiled, "")?;
         self.compile(assemblies, folder, &compiled, &stamp)?;
         let mut command = self.command();

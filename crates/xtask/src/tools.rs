@@ -16,6 +16,13 @@ pub fn cache_folder() -> Result<PathBuf> {
         .context("there is no home folder to keep tools in; set XDG_CACHE_HOME")
 }
 
+/// Waits for its turn at a folder that other checkouts share. Dropping the file ends the turn.
+pub fn lock(folder: &Path) -> Result<File> {
+    let lock = File::create(folder.with_added_extension("lock"))?;
+    lock.lock()?;
+    Ok(lock)
+}
+
 /// Has `install` fill `prefix`, unless the tool `is_there`. It waits for another process's install,
 /// and starts afresh after one that was killed.
 pub fn provide(
@@ -25,8 +32,7 @@ pub fn provide(
 ) -> Result<()> {
     let failed = || format!("cannot install in {}", prefix.display());
     fs::create_dir_all(prefix.parent().unwrap_or(prefix)).with_context(failed)?;
-    let lock = File::create(prefix.with_added_extension("lock")).with_context(failed)?;
-    lock.lock()?;
+    let _lock = lock(prefix).with_context(failed)?;
     let unfinished = prefix.with_added_extension("unfinished");
     if unfinished.exists() && prefix.exists() {
         fs::remove_dir_all(prefix).with_context(failed)?;
